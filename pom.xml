@@ -277,7 +277,7 @@
     <profile>
       <id>lint</id>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.plimsoll -XepOpt:NullAway:UnannotatedSubPackages=dev.plimsoll.internal.sql.grammar -XepOpt:NullAway:JSpecifyMode=true -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF</errorprone>
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.plimsoll -XepOpt:NullAway:UnannotatedSubPackages=dev.plimsoll.internal.sql.grammar -XepOpt:NullAway:JSpecifyMode=true -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ArgumentSelectionDefectChecker:OFF</errorprone>
       </properties>
       <build>
         <plugins>

@@ -1,0 +1,117 @@
+package dev.plimsoll.internal.columnar;
+
+import dev.plimsoll.kernels.Masks;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A few thousand rows, and the mask of those that count.
+ *
+ * <p>A column is loaded when it is first asked for, and only the rows still selected then need be
+ * right. So a selective filter spares the reading of the other columns. A batch and its vectors are
+ * valid until the next call on the cursor that gave it: whoever keeps rows copies them.
+ */
+public final class Batch {
+  /** The usual number of rows. */
+  public static final int DEFAULT_ROWS = 2048;
+
+  /** Loads the columns of one batch, each at most once. */
+  @FunctionalInterface
+  public interface Loader {
+    /** Returns a vector of the batch's size, which is right at least in the {@code wanted} rows. */
+    Vector load(int column, long[] wanted);
+  }
+
+  private final int size;
+  private final @Nullable Vector[] columns;
+  private final Loader loader;
+  private long[] selection;
+
+  /** Creates a batch with every row selected. */
+  public Batch(int size, List<? extends Vector> columns) {
+    this(size, Masks.fill(new long[Masks.words(size)], size, true), columns);
+  }
+
+  public Batch(int size, long[] selection, List<? extends Vector> columns) {
+    this(size, selection, columns.size(), (column, _) -> columns.get(column));
+  }
+
+  public Batch(int size, long[] selection, int columnCount, Loader loader) {
+    this.size = size;
+    this.selection = selection;
+    this.columns = new Vector[columnCount];
+    this.loader = loader;
+  }
+
+  /** Returns the number of rows, selected or not. */
+  public int size() {
+    return size;
+  }
+
+  public int columnCount() {
+    return columns.length;
+  }
+
+  public Vector column(int index) {
+    Vector column = columns[index];
+    if (column == null) {
+      column = loader.load(index, selection);
+      columns[index] = column;
+    }
+    return column;
+  }
+
+  public List<Vector> columns() {
+    List<Vector> all = new ArrayList<>(columns.length);
+    for (int index = 0; index < columns.length; index++) {
+      all.add(column(index));
+    }
+    return all;
+  }
+
+  /** Returns the mask of the rows that count. Callers do not write to it. */
+  public long[] selection() {
+    return selection;
+  }
+
+  public int selectedCount() {
+    return Masks.count(selection, size);
+  }
+
+  /** Keeps only these rows, all of which are selected now. */
+  public void narrow(long[] rows) {
+    selection = rows;
+  }
+
+  /** Returns the selected rows alone, borrowing from this batch and the workspace. */
+  public Batch compact(Workspace workspace) {
+    if (selectedCount() == size) {
+      return this;
+    }
+    int[] rows = workspace.ints(size);
+    int count = Masks.toRows(selection, size, rows);
+    return new Batch(
+        count,
+        workspace.mask(count, true),
+        columns.length,
+        (column, _) -> Vectors.gather(column(column), rows, count, workspace));
+  }
+
+  /** Returns the selected rows alone, in a batch that borrows nothing. */
+  public Batch copy() {
+    int count = selectedCount();
+    int[] rows = count == size ? null : new int[count];
+    if (rows != null) {
+      Masks.toRows(selection, size, rows);
+    }
+    List<Vector> copies = new ArrayList<>(columns.length);
+    for (Vector column : columns()) {
+      copies.add(
+          rows == null
+              ? Vectors.copy(column)
+              : new VectorBuilder(column.type(), count).appendRows(column, rows, 0, count).build());
+    }
+    return new Batch(count, copies);
+  }
+}

@@ -1,0 +1,10 @@
+package dev.plimsoll.internal.columnar;
+
+/** How a type's values lie in memory: one constant for each kind of {@link Vector}. */
+public enum Layout {
+  LANE,
+  WIDE,
+  BYTES,
+  LIST,
+  STRUCT
+}

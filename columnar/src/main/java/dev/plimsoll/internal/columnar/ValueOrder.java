@@ -1,0 +1,173 @@
+package dev.plimsoll.internal.columnar;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.plimsoll.kernels.Comparison;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+
+/**
+ * Extends {@link LaneOrder} to every type: the one order, equality and hash of values.
+ *
+ * <p>Two vectors that meet here have the same layout, lane order and scale. Strings order by their
+ * bytes, lists and structs member by member. NULL equals NULL and comes last; SQL's three-valued
+ * logic at the top level is the caller's job.
+ */
+public final class ValueOrder {
+  private static final long NULL_HASH = 0x6a09_e667_f3bc_c909L;
+  private static final Hasher64 BYTES_HASHER = Hashing.komihash5_0();
+
+  private ValueOrder() {}
+
+  /** Compares by value: the zeros tie. */
+  public static int compare(Vector left, int leftRow, Vector right, int rightRow) {
+    return compare(left, leftRow, right, rightRow, false);
+  }
+
+  private static int compare(Vector left, int leftRow, Vector right, int rightRow, boolean byBits) {
+    if (left.isNull(leftRow) || right.isNull(rightRow)) {
+      return Boolean.compare(left.isNull(leftRow), right.isNull(rightRow));
+    }
+    return switch (left) {
+      case LaneVector lanes -> {
+        LaneOrder order = lanes.type().order();
+        long one = lanes.lanes()[leftRow];
+        long other = ((LaneVector) right).lanes()[rightRow];
+        int byValue = order.compare(one, other);
+        yield byValue == 0 && byBits ? Long.compare(one, other) : byValue;
+      }
+      case WideVector wide -> {
+        int byValue = wideKey(wide, leftRow).compareTo(wideKey((WideVector) right, rightRow));
+        yield byValue == 0 && byBits
+            ? wide.get(leftRow).compareTo(((WideVector) right).get(rightRow))
+            : byValue;
+      }
+      case BytesVector bytes -> {
+        BytesVector other = (BytesVector) right;
+        yield compareBytes(
+            bytes.heap(), bytes.spans()[leftRow], other.heap(), other.spans()[rightRow]);
+      }
+      case ListVector list -> {
+        ListVector other = (ListVector) right;
+        int sign = 0;
+        for (int i = 0;
+            sign == 0 && i < Math.min(list.length(leftRow), other.length(rightRow));
+            i++) {
+          sign =
+              compare(
+                  list.elements(),
+                  list.offset(leftRow) + i,
+                  other.elements(),
+                  other.offset(rightRow) + i,
+                  byBits);
+        }
+        yield sign != 0 ? sign : Integer.compare(list.length(leftRow), other.length(rightRow));
+      }
+      case StructVector struct -> {
+        int sign = 0;
+        for (int i = 0; sign == 0 && i < struct.members().size(); i++) {
+          sign =
+              compare(
+                  struct.members().get(i),
+                  leftRow,
+                  ((StructVector) right).members().get(i),
+                  rightRow,
+                  byBits);
+        }
+        yield sign;
+      }
+    };
+  }
+
+  /**
+   * Compares by value and breaks a tie by the bits, -0.0 first: a choice among equals that no row
+   * order changes.
+   */
+  public static int compareStrictly(Vector left, int leftRow, Vector right, int rightRow) {
+    int byValue = compare(left, leftRow, right, rightRow, false);
+    return byValue != 0 ? byValue : compare(left, leftRow, right, rightRow, true);
+  }
+
+  /** Returns whether two rows have the same bits. */
+  public static boolean identical(Vector left, int leftRow, Vector right, int rightRow) {
+    return compare(left, leftRow, right, rightRow, true) == 0;
+  }
+
+  public static int compareBytes(byte[] leftHeap, long leftSpan, byte[] rightHeap, long rightSpan) {
+    return Arrays.compareUnsigned(
+        leftHeap,
+        Span.offset(leftSpan),
+        Span.end(leftSpan),
+        rightHeap,
+        Span.offset(rightSpan),
+        Span.end(rightSpan));
+  }
+
+  /** Returns the integer by which a wide value orders. */
+  public static Int128 wideKey(WideVector vector, int row) {
+    return vector.type().id() == TypeId.INTERVAL
+        ? Interval.unpack(vector.get(row)).length()
+        : vector.get(row);
+  }
+
+  /** Returns the mask of those of {@code rows} where {@code left op right}. */
+  public static long[] select(
+      Comparison op, Vector left, Vector right, long[] rows, Workspace workspace) {
+    int size = left.size();
+    long[] out = workspace.mask(size);
+    if (left instanceof LaneVector lanes) {
+      workspace
+          .kernels()
+          .compare(
+              lanes.type().order(), op, lanes.lanes(), ((LaneVector) right).lanes(), size, out);
+      return Masks.and(out, rows, size, out);
+    }
+    Masks.fill(out, size, false);
+    for (int row = Masks.next(rows, 0, size); row >= 0; row = Masks.next(rows, row + 1, size)) {
+      out[row >>> 6] |= (op.holds(compare(left, row, right, row)) ? 1L : 0L) << row;
+    }
+    return out;
+  }
+
+  /**
+   * Returns a hash that is the same for equal values. It is for memory only, and may change between
+   * releases.
+   */
+  public static long hash(Vector vector, int row) {
+    if (vector.isNull(row)) {
+      return NULL_HASH;
+    }
+    return switch (vector) {
+      case LaneVector lanes -> lanes.type().order().hash(lanes.lanes()[row]);
+      case WideVector wide -> {
+        Int128 key = wideKey(wide, row);
+        yield combine(LaneOrder.mix(key.high()), LaneOrder.mix(key.low()));
+      }
+      case BytesVector bytes -> hashBytes(bytes.heap(), bytes.spans()[row]);
+      case ListVector list -> {
+        long hash = list.length(row);
+        for (int i = 0; i < list.length(row); i++) {
+          hash = combine(hash, hash(list.elements(), list.offset(row) + i));
+        }
+        yield hash;
+      }
+      case StructVector struct -> {
+        long hash = 0;
+        for (Vector member : struct.members()) {
+          hash = combine(hash, hash(member, row));
+        }
+        yield hash;
+      }
+    };
+  }
+
+  public static long hashBytes(byte[] heap, long span) {
+    return BYTES_HASHER.hashBytesToLong(heap, Span.offset(span), Span.length(span));
+  }
+
+  /** Returns the hash of a sequence, from that of its start and that of its next value. */
+  public static long combine(long start, long next) {
+    return LaneOrder.mix(start + 0x243f_6a88_85a3_08d3L) + next;
+  }
+}

@@ -1,0 +1,28 @@
+package dev.plimsoll.internal.columnar;
+
+import dev.plimsoll.kernels.Masks;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of values of one type. Nobody writes to a vector that they did not make.
+ *
+ * <p>Arrays may be longer than the vector. Under a NULL, or in a row that its batch does not
+ * select, a lane holds anything, but a span or a dictionary code is always within bounds.
+ */
+public sealed interface Vector
+    permits LaneVector, WideVector, BytesVector, ListVector, StructVector {
+  DataType type();
+
+  int size();
+
+  /** Returns the mask of the rows that are not NULL, or null if none is NULL. */
+  long @Nullable [] presence();
+
+  /** Returns the same values under another presence mask. */
+  Vector withPresence(long @Nullable [] presence);
+
+  default boolean isNull(int row) {
+    long[] presence = presence();
+    return presence != null && !Masks.get(presence, row);
+  }
+}

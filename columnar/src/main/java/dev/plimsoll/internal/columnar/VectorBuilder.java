@@ -1,0 +1,262 @@
+package dev.plimsoll.internal.columnar;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.kernels.Masks;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A growing vector that owns its rows. Appended vectors must have the layout of its type. */
+public final class VectorBuilder {
+  private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 64;
+  private static final long[] NO_LANES = {};
+
+  private final DataType type;
+  private final Layout layout;
+  private final List<VectorBuilder> children = new ArrayList<>();
+  private int size;
+  private int capacity;
+
+  /** Lanes, spans or low words. */
+  private long[] lanes = NO_LANES;
+
+  private long[] high = NO_LANES;
+
+  /** Made at the first NULL. The bits of rows still to come are set. */
+  private long @Nullable [] presence;
+
+  private byte[] heap = {};
+  private int heapSize;
+
+  public VectorBuilder(DataType type) {
+    this(type, 0);
+  }
+
+  public VectorBuilder(DataType type, int expectedRows) {
+    this.type = type;
+    this.layout = type.layout();
+    for (Field field : type.fields()) {
+      children.add(new VectorBuilder(field.type()));
+    }
+    reserve(expectedRows);
+  }
+
+  public DataType type() {
+    return type;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Returns the builder of a list's elements (0) or of a struct's member. */
+  public VectorBuilder child(int index) {
+    return children.get(index);
+  }
+
+  @CanIgnoreReturnValue
+  public VectorBuilder appendNull() {
+    reserve(1);
+    if (layout == Layout.STRUCT) {
+      children.forEach(VectorBuilder::appendNull);
+    } else {
+      lanes[size] = 0;
+    }
+    markNull(size++);
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public VectorBuilder appendLane(long lane) {
+    reserve(1);
+    lanes[size++] = lane;
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public VectorBuilder appendDouble(double value) {
+    return appendLane(Double.doubleToRawLongBits(value));
+  }
+
+  /** Appends an interval's bits, or the unscaled value of a decimal of either layout. */
+  @CanIgnoreReturnValue
+  public VectorBuilder appendWide(Int128 value) {
+    appendLane(value.low());
+    if (layout == Layout.WIDE) {
+      high[size - 1] = value.high();
+    }
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public VectorBuilder appendBytes(byte[] source, int offset, int length) {
+    if (length > heap.length - heapSize) {
+      heap = Arrays.copyOf(heap, grown(heap.length, (long) heapSize + length));
+    }
+    System.arraycopy(source, offset, heap, heapSize, length);
+    heapSize += length;
+    return appendLane(Span.of(heapSize - length, length));
+  }
+
+  @CanIgnoreReturnValue
+  public VectorBuilder appendString(String value) {
+    byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+    return appendBytes(bytes, 0, bytes.length);
+  }
+
+  /** Appends the list made of the last {@code length} rows of the element builder. */
+  @CanIgnoreReturnValue
+  public VectorBuilder endList(int length) {
+    return appendLane(Span.of(child(0).size - length, length));
+  }
+
+  /** Appends the struct made of the last row of each member's builder. */
+  @CanIgnoreReturnValue
+  public VectorBuilder endStruct() {
+    reserve(1);
+    size++;
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public VectorBuilder append(Vector source, int row) {
+    if (source.isNull(row)) {
+      return appendNull();
+    }
+    return switch (layout) {
+      case LANE -> appendLane(((LaneVector) source).lanes()[row]);
+      case WIDE -> appendWide(((WideVector) source).get(row));
+      case BYTES -> {
+        BytesVector bytes = (BytesVector) source;
+        yield appendBytes(bytes.heap(), bytes.offset(row), bytes.length(row));
+      }
+      case LIST -> {
+        ListVector list = (ListVector) source;
+        child(0).appendRange(list.elements(), list.offset(row), list.length(row));
+        yield endList(list.length(row));
+      }
+      case STRUCT -> {
+        for (int member = 0; member < children.size(); member++) {
+          child(member).append(((StructVector) source).members().get(member), row);
+        }
+        yield endStruct();
+      }
+    };
+  }
+
+  @CanIgnoreReturnValue
+  public VectorBuilder appendRange(Vector source, int from, int count) {
+    reserve(count);
+    if (!(source instanceof LaneVector flat)) {
+      for (int i = 0; i < count; i++) {
+        append(source, from + i);
+      }
+      return this;
+    }
+    System.arraycopy(flat.lanes(), from, lanes, size, count);
+    long[] present = flat.presence();
+    for (int row = from, end = from + count; present != null && row < end; row = (row | 63) + 1) {
+      long inRange = (-1L << row) & Masks.lastWord(Math.min(end, (row | 63) + 1));
+      for (long absent = ~present[row >>> 6] & inRange; absent != 0; absent &= absent - 1) {
+        markNull(size + (row & -64) + Long.numberOfTrailingZeros(absent) - from);
+      }
+    }
+    size += count;
+    return this;
+  }
+
+  /** Appends the rows {@code rows[from]} to {@code rows[from + count - 1]}. */
+  @CanIgnoreReturnValue
+  public VectorBuilder appendRows(Vector source, int[] rows, int from, int count) {
+    reserve(count);
+    if (!(source instanceof LaneVector flat)) {
+      for (int i = 0; i < count; i++) {
+        append(source, rows[from + i]);
+      }
+      return this;
+    }
+    long[] values = flat.lanes();
+    for (int i = 0; i < count; i++) {
+      lanes[size + i] = values[rows[from + i]];
+    }
+    long[] present = flat.presence();
+    for (int i = 0; present != null && i < count; i++) {
+      if (!Masks.get(present, rows[from + i])) {
+        markNull(size + i);
+      }
+    }
+    size += count;
+    return this;
+  }
+
+  /**
+   * Returns the rows so far, without copying. Appending leaves the result intact; {@link #clear}
+   * does not.
+   */
+  public Vector build() {
+    return switch (layout) {
+      case LANE -> new LaneVector(type, size, presence, lanes);
+      case WIDE -> new WideVector(type, size, presence, high, lanes);
+      case BYTES -> new BytesVector(type, size, presence, lanes, heap);
+      case LIST -> new ListVector(type, size, presence, lanes, child(0).build());
+      case STRUCT ->
+          new StructVector(
+              type, size, presence, children.stream().map(VectorBuilder::build).toList());
+    };
+  }
+
+  /** Forgets the rows and keeps the room. */
+  public void clear() {
+    size = 0;
+    heapSize = 0;
+    presence = null;
+    children.forEach(VectorBuilder::clear);
+  }
+
+  public long retainedBytes() {
+    return Vectors.retainedBytes(build());
+  }
+
+  private void markNull(int row) {
+    if (presence == null) {
+      presence = padPresence(NO_LANES);
+    }
+    Masks.clear(presence, row);
+  }
+
+  private long[] padPresence(long[] words) {
+    long[] padded = Arrays.copyOf(words, Masks.words(capacity));
+    Arrays.fill(padded, words.length, padded.length, -1L);
+    return padded;
+  }
+
+  private void reserve(int rows) {
+    if (rows > capacity - size) {
+      grow(rows);
+    }
+  }
+
+  private void grow(int rows) {
+    capacity = grown(capacity, (long) size + rows);
+    if (layout != Layout.STRUCT) {
+      lanes = Arrays.copyOf(lanes, capacity);
+    }
+    if (layout == Layout.WIDE) {
+      high = Arrays.copyOf(high, capacity);
+    }
+    if (presence != null) {
+      presence = padPresence(presence);
+    }
+  }
+
+  private int grown(int current, long needed) {
+    if (needed > MAX_ARRAY_LENGTH) {
+      throw new PlimsollException(
+          ErrorCode.LIMIT_EXCEEDED, "A run of " + type + " values is too large: the limit is 2 GB");
+    }
+    return Math.clamp(2L * current, (int) needed, MAX_ARRAY_LENGTH);
+  }
+}

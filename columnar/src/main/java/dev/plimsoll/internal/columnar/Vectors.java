@@ -1,0 +1,185 @@
+package dev.plimsoll.internal.columnar;
+
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Moves rows between vectors. Results borrow from the workspace and from the input. */
+public final class Vectors {
+  private static final byte[] NO_BYTES = {};
+
+  private Vectors() {}
+
+  /** Picks rows, in any order and as often as they are listed. */
+  public static Vector gather(Vector vector, int[] rows, int count, Workspace workspace) {
+    long[] presence =
+        vector.presence() == null ? null : gatherBits(vector.presence(), rows, count, workspace);
+    DataType type = vector.type();
+    return switch (vector) {
+      case LaneVector lanes ->
+          new LaneVector(type, count, presence, gather(lanes.lanes(), rows, count, workspace));
+      case WideVector wide ->
+          new WideVector(
+              type,
+              count,
+              presence,
+              gather(wide.high(), rows, count, workspace),
+              gather(wide.low(), rows, count, workspace));
+      case BytesVector bytes ->
+          new BytesVector(
+              type,
+              count,
+              presence,
+              gather(bytes.spans(), rows, count, workspace),
+              bytes.heap(),
+              gather(bytes.dictionary(), rows, count, workspace));
+      case ListVector list ->
+          new ListVector(
+              type, count, presence, gather(list.spans(), rows, count, workspace), list.elements());
+      case StructVector struct ->
+          new StructVector(
+              type,
+              count,
+              presence,
+              struct.members().stream()
+                  .map(member -> gather(member, rows, count, workspace))
+                  .toList());
+    };
+  }
+
+  public static long[] gather(long[] lanes, int[] rows, int count, Workspace workspace) {
+    long[] out = workspace.longs(count);
+    for (int i = 0; i < count; i++) {
+      out[i] = lanes[rows[i]];
+    }
+    return out;
+  }
+
+  private static BytesVector.@Nullable Dictionary gather(
+      BytesVector.@Nullable Dictionary dictionary, int[] rows, int count, Workspace workspace) {
+    if (dictionary == null) {
+      return null;
+    }
+    int[] codes = dictionary.codes();
+    int[] out = workspace.ints(count);
+    for (int i = 0; i < count; i++) {
+      out[i] = codes[rows[i]];
+    }
+    return new BytesVector.Dictionary(dictionary.entries(), out);
+  }
+
+  /** Picks the bits of rows from a mask. */
+  public static long[] gatherBits(long[] mask, int[] rows, int count, Workspace workspace) {
+    long[] out = workspace.mask(count);
+    for (int start = 0; start < count; start += 64) {
+      long word = 0;
+      for (int i = start, end = Math.min(count, start + 64); i < end; i++) {
+        word |= ((mask[rows[i] >>> 6] >>> rows[i]) & 1) << i;
+      }
+      out[start >>> 6] = word;
+    }
+    return out;
+  }
+
+  /** Like {@link #gather(Vector, int[], int, Workspace)}, with NULL for each negative row. */
+  public static Vector gatherOrNull(Vector vector, int[] rows, int count, Workspace workspace) {
+    if (vector.size() == 0) {
+      return nulls(vector.type(), count, workspace);
+    }
+    int[] safeRows = workspace.ints(count);
+    long[] found = workspace.mask(count, false);
+    for (int i = 0; i < count; i++) {
+      safeRows[i] = Math.max(rows[i], 0);
+      found[i >>> 6] |= (long) (~rows[i] >>> 31) << i;
+    }
+    Vector gathered = gather(vector, safeRows, count, workspace);
+    return gathered.withPresence(present(gathered, found, workspace));
+  }
+
+  /** Returns {@code count} consecutive rows. */
+  public static Vector slice(Vector vector, int from, int count, Workspace workspace) {
+    if (from == 0 && count == vector.size()) {
+      return vector;
+    }
+    if (vector instanceof LaneVector(DataType type, int _, long[] presence, long[] lanes)) {
+      long[] out = workspace.longs(count);
+      System.arraycopy(lanes, from, out, 0, count);
+      return new LaneVector(
+          type,
+          count,
+          presence == null ? null : Masks.slice(presence, from, count, workspace.mask(count)),
+          out);
+    }
+    int[] rows = workspace.ints(count);
+    for (int i = 0; i < count; i++) {
+      rows[i] = from + i;
+    }
+    return gather(vector, rows, count, workspace);
+  }
+
+  /** Returns one row, {@code count} times over. */
+  public static Vector repeat(Vector vector, int row, int count, Workspace workspace) {
+    int[] rows = workspace.ints(count);
+    Arrays.fill(rows, 0, count, row);
+    Vector repeated = gather(vector.withPresence(null), rows, count, workspace);
+    return vector.isNull(row) ? repeated.withPresence(workspace.mask(count, false)) : repeated;
+  }
+
+  public static Vector nulls(DataType type, int count, Workspace workspace) {
+    long[] presence = workspace.mask(count, false);
+    long[] zeros = workspace.longs(count);
+    Arrays.fill(zeros, 0, count, 0);
+    return switch (type.layout()) {
+      case LANE -> new LaneVector(type, count, presence, zeros);
+      case WIDE -> new WideVector(type, count, presence, zeros, zeros);
+      case BYTES -> new BytesVector(type, count, presence, zeros, NO_BYTES);
+      case LIST ->
+          new ListVector(type, count, presence, zeros, nulls(type.element(), 0, workspace));
+      case STRUCT ->
+          new StructVector(
+              type,
+              count,
+              presence,
+              type.fields().stream().map(field -> nulls(field.type(), count, workspace)).toList());
+    };
+  }
+
+  /** Returns the rows of {@code rows} that are not NULL; that may be the same array. */
+  public static long[] present(Vector vector, long[] rows, Workspace workspace) {
+    long[] presence = vector.presence();
+    return presence == null
+        ? rows
+        : Masks.and(rows, presence, vector.size(), workspace.mask(vector.size()));
+  }
+
+  /** Returns a BOOLEAN vector with the bits of a mask. */
+  public static LaneVector booleans(
+      long[] mask, int size, long @Nullable [] presence, Workspace workspace) {
+    long[] lanes = workspace.longs(size);
+    for (int row = 0; row < size; row++) {
+      lanes[row] = (mask[row >>> 6] >>> row) & 1;
+    }
+    return new LaneVector(DataType.BOOLEAN, size, presence, lanes);
+  }
+
+  /** Returns a copy that borrows nothing. */
+  public static Vector copy(Vector vector) {
+    return new VectorBuilder(vector.type(), vector.size())
+        .appendRange(vector, 0, vector.size())
+        .build();
+  }
+
+  /** Returns the bytes in the arrays that a vector holds on to. */
+  public static long retainedBytes(Vector vector) {
+    long presence = vector.presence() == null ? 0 : 8L * vector.presence().length;
+    return presence
+        + switch (vector) {
+          case LaneVector lanes -> 8L * lanes.lanes().length;
+          case WideVector wide -> 16L * wide.low().length;
+          case BytesVector bytes -> 8L * bytes.spans().length + bytes.heap().length;
+          case ListVector list -> 8L * list.spans().length + retainedBytes(list.elements());
+          case StructVector struct ->
+              struct.members().stream().mapToLong(Vectors::retainedBytes).sum();
+        };
+  }
+}

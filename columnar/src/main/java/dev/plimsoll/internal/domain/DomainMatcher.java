@@ -1,0 +1,103 @@
+package dev.plimsoll.internal.domain;
+
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tests the rows of vectors against one domain. Each thread has its own. */
+public final class DomainMatcher {
+  /** Up to here, one kernel pass for each range beats a search for each row. */
+  private static final int MAX_KERNEL_PASSES = 12;
+
+  private final Domain domain;
+  private final List<Domain.Range> ranges;
+  private long @Nullable [] firstLaneKeys;
+  private long @Nullable [] lastLaneKeys;
+  private @Nullable BytesVector judgedEntries;
+
+  /** For each dictionary entry: 0 until judged, then 2 for outside and 3 for inside. */
+  private byte[] verdicts = {};
+
+  public DomainMatcher(Domain domain) {
+    this.domain = domain;
+    this.ranges = domain.ranges();
+  }
+
+  /** Returns the mask of those of {@code rows} that are in the domain. */
+  public long[] select(Vector vector, long[] rows, Workspace workspace) {
+    int size = vector.size();
+    long[] present = Vectors.present(vector, rows, workspace);
+    long[] out = workspace.mask(size, domain.hasAllValues());
+    if (domain.hasValues() && !domain.hasAllValues()) {
+      if (vector instanceof LaneVector lanes) {
+        selectLanes(lanes, present, out, workspace);
+      } else if (vector instanceof BytesVector bytes && bytes.dictionary() != null) {
+        selectCodes(bytes.dictionary(), present, size, out);
+      } else {
+        for (int row = Masks.next(present, 0, size);
+            row >= 0;
+            row = Masks.next(present, row + 1, size)) {
+          out[row >>> 6] |= (domain.contains(Key.of(vector, row)) ? 1L : 0L) << row;
+        }
+      }
+    }
+    Masks.and(out, present, size, out);
+    if (domain.hasNull()) {
+      Masks.or(out, Masks.andNot(rows, present, size, workspace.mask(size)), size, out);
+    }
+    return out;
+  }
+
+  private void selectLanes(LaneVector vector, long[] rows, long[] out, Workspace workspace) {
+    if (firstLaneKeys == null || lastLaneKeys == null) {
+      firstLaneKeys = ranges.stream().mapToLong(Domain.Range::firstLaneKey).toArray();
+      lastLaneKeys = ranges.stream().mapToLong(Domain.Range::lastLaneKey).toArray();
+    }
+    int size = vector.size();
+    LaneOrder order = vector.type().order();
+    if (ranges.size() <= MAX_KERNEL_PASSES) {
+      long[] inRange = ranges.size() == 1 ? out : workspace.mask(size);
+      for (int i = 0; i < ranges.size(); i++) {
+        workspace
+            .kernels()
+            .inRange(order, vector.lanes(), firstLaneKeys[i], lastLaneKeys[i], size, inRange);
+        Masks.or(out, inRange, size, out);
+      }
+      return;
+    }
+    for (int row = Masks.next(rows, 0, size); row >= 0; row = Masks.next(rows, row + 1, size)) {
+      long key = order.key(vector.lanes()[row]);
+      int found = Arrays.binarySearch(firstLaneKeys, key);
+      out[row >>> 6] |=
+          (found >= 0 || (found < -1 && key <= lastLaneKeys[-found - 2]) ? 1L : 0L) << row;
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Entries are cached by identity.
+  private void selectCodes(BytesVector.Dictionary dictionary, long[] rows, int size, long[] out) {
+    if (dictionary.entries() != judgedEntries) {
+      judgedEntries = dictionary.entries();
+      verdicts = new byte[judgedEntries.size()];
+    }
+    int[] codes = dictionary.codes();
+    for (int word = 0; word < Masks.words(size); word++) {
+      long matches = 0;
+      for (long bits = Masks.word(rows, word, size); bits != 0; bits &= bits - 1) {
+        int bit = Long.numberOfTrailingZeros(bits);
+        int code = codes[(word << 6) + bit];
+        if (verdicts[code] == 0) {
+          verdicts[code] = (byte) (domain.contains(Key.of(dictionary.entries(), code)) ? 3 : 2);
+        }
+        matches |= (verdicts[code] & 1L) << bit;
+      }
+      out[word] = matches;
+    }
+  }
+}

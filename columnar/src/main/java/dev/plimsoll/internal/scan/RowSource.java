@@ -1,0 +1,33 @@
+package dev.plimsoll.internal.scan;
+
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.domain.Domain;
+import java.util.List;
+
+/** A file, a set of files or one version of a table. It may be scanned many times, also at once. */
+public interface RowSource extends AutoCloseable {
+  List<Field> fields();
+
+  /** Returns what EXPLAIN calls this source, such as {@code Parquet 'a.parquet'}. */
+  String describe();
+
+  /** Returns about how many rows there are, for planning. */
+  long estimatedRows();
+
+  /** Returns a domain that holds all of a column's values, from what is known without a scan. */
+  default Domain bounds(int column) {
+    return Domain.ALL;
+  }
+
+  /** Returns whether NaN and NULL are one state in this column. */
+  default boolean isNanAsNull(int column) {
+    return false;
+  }
+
+  /** Starts a scan. What it reads stays open until this source is closed. */
+  Morsels scan(ScanRequest request);
+
+  /** Releases files and mappings. */
+  @Override
+  default void close() {}
+}

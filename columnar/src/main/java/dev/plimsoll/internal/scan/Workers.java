@@ -1,0 +1,127 @@
+package dev.plimsoll.internal.scan;
+
+import dev.plimsoll.internal.columnar.Batch;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The threads that one query may use. */
+public final class Workers {
+  /** One thread's share of the work on a stream of morsels. */
+  public interface Sink {
+    /**
+     * Says that the batches that follow are from this morsel; numbers ascend with row order, across
+     * stages too.
+     */
+    default void startMorsel(int morsel) {}
+
+    void accept(Batch batch);
+
+    /** Says that the morsel has no more batches. */
+    default void endMorsel() {}
+  }
+
+  /** Numbered work for one thread. */
+  @FunctionalInterface
+  public interface Task {
+    /**
+     * Does the piece of work {@code index}. No two threads run with the same {@code worker} at
+     * once.
+     */
+    void run(int worker, int index);
+  }
+
+  private final Executor executor;
+  private final int threads;
+  private volatile @Nullable RuntimeException stop;
+
+  /** The calling thread always works too, so the executor supplies {@code threads - 1} more. */
+  public Workers(Executor executor, int threads) {
+    this.executor = executor;
+    this.threads = threads;
+  }
+
+  /** Returns workers that do everything on the calling thread. */
+  public static Workers serial() {
+    return new Workers(Runnable::run, 1);
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  public Executor executor() {
+    return executor;
+  }
+
+  /** Makes all work fail with this error at its next batch. */
+  public void cancel(RuntimeException reason) {
+    stop = reason;
+  }
+
+  /** Throws if the query was cancelled. Long loops call this now and then. */
+  public void checkCancelled() {
+    RuntimeException reason = stop;
+    if (reason != null) {
+      throw reason;
+    }
+  }
+
+  /**
+   * Runs the tasks 0 to {@code count - 1}, handing them out in order, and returns when none is
+   * running. If some fail, the lowest one's failure is thrown, as on one thread.
+   */
+  public void forEach(int count, Task task) {
+    TaskRun run =
+        new TaskRun(
+            count,
+            (worker, index) -> {
+              checkCancelled();
+              task.run(worker, index);
+            });
+    for (int helper = 1; helper < Math.min(threads, count); helper++) {
+      int worker = helper;
+      executor.execute(() -> run.work(worker));
+    }
+    run.work(0);
+    run.await();
+  }
+
+  /** Reads every stage into one sink for each thread that takes part, and returns those sinks. */
+  public <S extends Sink> List<S> drain(Morsels morsels, Supplier<S> newSink) {
+    Map<Integer, S> sinks = new ConcurrentHashMap<>();
+    int morselsBefore = 0;
+    for (Morsels stage = morsels; stage != null; stage = stage.next()) {
+      Morsels current = stage;
+      int first = morselsBefore;
+      Cursor[] cursors = new Cursor[threads];
+      forEach(
+          stage.count(),
+          (worker, morsel) -> {
+            if (cursors[worker] == null) {
+              cursors[worker] = current.newCursor();
+            }
+            read(
+                cursors[worker],
+                morsel,
+                first + morsel,
+                sinks.computeIfAbsent(worker, _ -> newSink.get()));
+          });
+      morselsBefore += stage.count();
+    }
+    return List.copyOf(sinks.values());
+  }
+
+  private void read(Cursor cursor, int morsel, int number, Sink sink) {
+    cursor.start(morsel);
+    sink.startMorsel(number);
+    for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+      checkCancelled();
+      sink.accept(batch);
+    }
+    sink.endMorsel();
+  }
+}

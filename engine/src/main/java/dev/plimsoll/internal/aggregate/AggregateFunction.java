@@ -1,0 +1,36 @@
+package dev.plimsoll.internal.aggregate;
+
+import dev.plimsoll.internal.columnar.DataType;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate, resolved for its arguments. Constant arguments, such as a quantile's fraction, are
+ * taken at resolution and are still passed.
+ *
+ * @param parameters the types to which the binder casts the arguments
+ * @param ordered whether the result depends on row order. If so, the accumulator gets one more
+ *     argument at the end: a BIGINT that ascends with row order.
+ */
+public record AggregateFunction(
+    String name,
+    List<DataType> parameters,
+    DataType result,
+    boolean ordered,
+    Supplier<Accumulator> accumulators) {
+  /** Two resolutions of one overload are equal, so that equal calls can be recognized. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof AggregateFunction function
+        && name.equals(function.name)
+        && parameters.equals(function.parameters)
+        && result.equals(function.result);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(name, parameters, result);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.plimsoll.internal.exec;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A compiled expression, for one thread. Its results borrow from the batch and the workspace. */
+public interface Evaluator {
+  /**
+   * Returns a vector of the batch's size that is right in {@code rows}, which the batch selects. No
+   * other row raises an error.
+   */
+  Vector evaluate(Batch batch, long[] rows, Workspace workspace);
+
+  /** Returns the mask of those of {@code rows} where a BOOLEAN expression is true. */
+  default long[] select(Batch batch, long[] rows, Workspace workspace) {
+    LaneVector result = (LaneVector) evaluate(batch, rows, workspace);
+    long[] out = workspace.mask(batch.size());
+    workspace.kernels().inRange(LaneOrder.SIGNED, result.lanes(), 1, 1, batch.size(), out);
+    return Masks.and(out, Vectors.present(result, rows, workspace), batch.size(), out);
+  }
+
+  /** Compiles expressions over the columns of a batch. */
+  @FunctionalInterface
+  interface Compiler {
+    /** Returns a maker of evaluators, one for each thread. */
+    Supplier<Evaluator> compile(Expr expr, List<Column> inputs);
+  }
+}

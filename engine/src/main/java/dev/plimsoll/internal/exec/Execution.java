@@ -1,0 +1,101 @@
+package dev.plimsoll.internal.exec;
+
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.scan.Workers;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** One run of one statement. Closing it releases whatever its operators hold. */
+public final class Execution implements AutoCloseable {
+  /** Something to release, such as a spill file. */
+  @FunctionalInterface
+  public interface Resource {
+    void release();
+  }
+
+  private final Settings settings;
+  private final Workers workers;
+  private final MemoryBudget memory;
+  private final List<Value> parameters;
+  private final Deque<Resource> resources = new ArrayDeque<>();
+
+  public Execution(Settings settings, Executor executor, List<Value> parameters) {
+    this(
+        settings,
+        new Workers(executor, settings.threads()),
+        new MemoryBudget(settings.memoryLimit()),
+        parameters);
+  }
+
+  private Execution(
+      Settings settings, Workers workers, MemoryBudget memory, List<Value> parameters) {
+    this.settings = settings;
+    this.workers = workers;
+    this.memory = memory;
+    this.parameters = parameters;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Workers workers() {
+    return workers;
+  }
+
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  public Value parameter(int index) {
+    return parameters.get(index);
+  }
+
+  public Workspace newWorkspace() {
+    return new Workspace(settings.kernels());
+  }
+
+  /** Returns a run for a subquery: the same threads and budget, but closed on its own. */
+  public Execution nested() {
+    return new Execution(settings, workers, memory, parameters);
+  }
+
+  /** Releases the resource when the run ends, however it ends; the latest goes first. */
+  public void own(Resource resource) {
+    synchronized (resources) {
+      resources.push(resource);
+    }
+  }
+
+  /** Returns a reservation that ends with the run at the latest. */
+  public MemoryBudget.Reservation reserve() {
+    MemoryBudget.Reservation reservation = memory.newReservation();
+    own(() -> reservation.resize(0));
+    return reservation;
+  }
+
+  @Override
+  public void close() {
+    RuntimeException failure = null;
+    for (Resource resource = pop(); resource != null; resource = pop()) {
+      try {
+        resource.release();
+      } catch (RuntimeException thrown) {
+        failure = failure == null ? thrown : failure;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private @Nullable Resource pop() {
+    synchronized (resources) {
+      return resources.poll();
+    }
+  }
+}

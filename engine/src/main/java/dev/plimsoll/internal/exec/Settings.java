@@ -1,0 +1,39 @@
+package dev.plimsoll.internal.exec;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.scan.IndexUse;
+import dev.plimsoll.kernels.Kernels;
+import java.nio.file.Path;
+
+/**
+ * A session's settings. None but {@code integerDivision} changes an answer.
+ *
+ * @param memoryLimit the bytes that one query's operators may hold before they spill
+ */
+public record Settings(
+    int threads,
+    long memoryLimit,
+    int batchRows,
+    Kernels kernels,
+    IndexUse indexUse,
+    boolean useStatistics,
+    boolean useOptimizer,
+    boolean integerDivision,
+    Path tempDirectory) {
+  /** The rest of the heap is for buffers, results and the program around the engine. */
+  private static final double HEAP_SHARE = 0.6;
+
+  public static Settings defaults() {
+    Runtime runtime = Runtime.getRuntime();
+    return new Settings(
+        runtime.availableProcessors(),
+        (long) (runtime.maxMemory() * HEAP_SHARE),
+        Batch.DEFAULT_ROWS,
+        Kernels.best(),
+        IndexUse.AUTO,
+        true,
+        true,
+        false,
+        Path.of(System.getProperty("java.io.tmpdir")));
+  }
+}

@@ -1,0 +1,57 @@
+package dev.plimsoll.internal.function;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Workspace;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function or an operator, resolved for its argument types.
+ *
+ * @param name the SQL name, or an operator's symbol
+ * @param parameters the types to which the binder casts the arguments
+ * @param bodies makes a body for each thread, so that a body may keep caches
+ */
+public record ScalarFunction(
+    String name,
+    List<DataType> parameters,
+    DataType result,
+    Behavior behavior,
+    Supplier<Body> bodies) {
+  /** What the optimizer may assume of a call. */
+  public enum Behavior {
+    /** The same arguments give the same result, and never an error. */
+    TOTAL,
+    /** The same arguments give the same result, or the same error. */
+    MAY_FAIL,
+    /** Each call may give another result. */
+    VOLATILE
+  }
+
+  /** Computes a batch of results. */
+  @FunctionalInterface
+  public interface Body {
+    /**
+     * Returns a vector of {@code size} rows that is right in the rows of the mask {@code rows}. The
+     * other rows hold anything, in the arguments and in the result, and never raise an error.
+     */
+    Vector apply(Vector[] arguments, int size, long[] rows, Workspace workspace);
+  }
+
+  /** Two resolutions of one overload are equal, so that equal expressions can be recognized. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ScalarFunction function
+        && name.equals(function.name)
+        && parameters.equals(function.parameters)
+        && result.equals(function.result);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(name, parameters, result);
+  }
+}

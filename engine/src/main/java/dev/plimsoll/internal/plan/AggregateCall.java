@@ -1,0 +1,19 @@
+package dev.plimsoll.internal.plan;
+
+import dev.plimsoll.internal.aggregate.AggregateFunction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One aggregate of a grouping.
+ *
+ * @param filter a BOOLEAN column; only rows where it is true count
+ * @param order the ORDER BY inside the call, for {@code list} and its like
+ */
+public record AggregateCall(
+    Column output,
+    AggregateFunction function,
+    List<Column> arguments,
+    boolean distinct,
+    @Nullable Column filter,
+    List<SortKey> order) {}

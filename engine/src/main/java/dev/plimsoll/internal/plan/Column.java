@@ -1,0 +1,34 @@
+package dev.plimsoll.internal.plan;
+
+import dev.plimsoll.internal.columnar.DataType;
+
+/**
+ * A value that flows through a plan. Columns are equal only to themselves, so no rewrite can
+ * confuse two of one name.
+ */
+public final class Column {
+  private final String name;
+  private final DataType type;
+
+  public Column(String name, DataType type) {
+    this.name = name;
+    this.type = type;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public DataType type() {
+    return type;
+  }
+
+  public Expr ref() {
+    return new Expr.Ref(this);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,144 @@
+package dev.plimsoll.internal.plan;
+
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.kernels.Comparison;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A relational operation. A batch of its rows has one vector for each of its outputs, in order. */
+public sealed interface Plan {
+  List<Column> outputs();
+
+  /** Reads the fields of a source at {@code positions}. */
+  record Scan(RowSource source, List<Integer> positions, List<Column> outputs) implements Plan {}
+
+  record Values(List<List<Expr>> rows, List<Column> outputs) implements Plan {}
+
+  record Filter(Plan input, Expr condition) implements Plan {
+    @Override
+    public List<Column> outputs() {
+      return input.outputs();
+    }
+  }
+
+  /** Computes one expression for each output. An output that passes through may keep its column. */
+  record Project(Plan input, List<Expr> expressions, List<Column> outputs) implements Plan {}
+
+  /**
+   * Groups rows; DISTINCT is a grouping without calls. Without keys it gives exactly one row.
+   *
+   * @param keyOutputs new columns, since a group's key is canonical and the rows behind it are not
+   */
+  record Aggregate(
+      Plan input, List<Column> keys, List<Column> keyOutputs, List<AggregateCall> calls)
+      implements Plan {
+    @Override
+    public List<Column> outputs() {
+      return concat(keyOutputs, calls.stream().map(AggregateCall::output).toList());
+    }
+  }
+
+  /**
+   * Which rows a join gives. SEMI and ANTI give left rows only; their RIGHT forms give right rows
+   * only.
+   */
+  enum JoinKind {
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL,
+    SEMI,
+    ANTI,
+    RIGHT_SEMI,
+    RIGHT_ANTI
+  }
+
+  /** Joins on any condition; a cross join's is TRUE. The right side is the one held in memory. */
+  record Join(JoinKind kind, Plan left, Plan right, Expr condition) implements Plan {
+    @Override
+    public List<Column> outputs() {
+      return switch (kind) {
+        case SEMI, ANTI -> left.outputs();
+        case RIGHT_SEMI, RIGHT_ANTI -> right.outputs();
+        case INNER, LEFT, RIGHT, FULL -> concat(left.outputs(), right.outputs());
+      };
+    }
+  }
+
+  /**
+   * Gives each left row the nearest right row with equal keys for which {@code leftTime op
+   * rightTime}.
+   */
+  record AsofJoin(
+      boolean outer,
+      Plan left,
+      Plan right,
+      List<Column> leftKeys,
+      List<Column> rightKeys,
+      Comparison op,
+      Column leftTime,
+      Column rightTime)
+      implements Plan {
+    @Override
+    public List<Column> outputs() {
+      return concat(left.outputs(), right.outputs());
+    }
+  }
+
+  record Sort(Plan input, List<SortKey> keys) implements Plan {
+    @Override
+    public List<Column> outputs() {
+      return input.outputs();
+    }
+  }
+
+  /**
+   * Skips and limits rows. Both counts are BIGINT and refer to no input column; NULL leaves one
+   * out.
+   */
+  record Limit(Plan input, Expr limit, Expr offset) implements Plan {
+    @Override
+    public List<Column> outputs() {
+      return input.outputs();
+    }
+  }
+
+  /** Adds the results of window functions that share one partitioning and order. */
+  record Window(Plan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls)
+      implements Plan {
+    @Override
+    public List<Column> outputs() {
+      return concat(input.outputs(), calls.stream().map(WindowCall::output).toList());
+    }
+  }
+
+  /**
+   * UNION ALL of inputs whose outputs have the types of {@code outputs}. The other set operations
+   * are groupings over it.
+   */
+  record Union(List<Plan> inputs, List<Column> outputs) implements Plan {}
+
+  /**
+   * Repeats each row for the elements of its lists, side by side; a shorter list is padded with
+   * NULL.
+   */
+  record Unnest(Plan input, List<Column> lists, List<Column> elements) implements Plan {
+    @Override
+    public List<Column> outputs() {
+      return concat(input.outputs(), elements);
+    }
+  }
+
+  /**
+   * One reference to rows that are computed once, such as a volatile CTE. References share a {@code
+   * key}, which is equal only to itself, and each has its own outputs. The input refers to no outer
+   * query.
+   */
+  record Shared(Object key, Plan input, List<Column> outputs) implements Plan {}
+
+  private static List<Column> concat(List<Column> first, List<Column> second) {
+    List<Column> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+}

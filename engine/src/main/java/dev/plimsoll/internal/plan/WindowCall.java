@@ -1,0 +1,59 @@
+package dev.plimsoll.internal.plan;
+
+import dev.plimsoll.internal.aggregate.AggregateFunction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One window function.
+ *
+ * @param arguments for LAG and LEAD: the value, a BIGINT distance and a default of the value's
+ *     type. For NTILE a BIGINT; for NTH_VALUE the value and a BIGINT.
+ * @param aggregate the function, when the kind is AGGREGATE
+ * @param filter a BOOLEAN column; an aggregate counts only rows where it is true
+ */
+public record WindowCall(
+    Column output,
+    Kind kind,
+    List<Column> arguments,
+    @Nullable AggregateFunction aggregate,
+    boolean distinct,
+    @Nullable Column filter,
+    boolean ignoreNulls,
+    Frame frame) {
+  /** The window functions, each named as in SQL, and any aggregate. */
+  public enum Kind {
+    ROW_NUMBER,
+    RANK,
+    DENSE_RANK,
+    PERCENT_RANK,
+    CUME_DIST,
+    NTILE,
+    LAG,
+    LEAD,
+    FIRST_VALUE,
+    LAST_VALUE,
+    NTH_VALUE,
+    AGGREGATE
+  }
+
+  /** A ROWS frame, or with {@code range} a RANGE frame. */
+  public record Frame(boolean range, Bound start, Bound end) {}
+
+  /** Where a frame starts or ends. */
+  public enum Side {
+    UNBOUNDED_PRECEDING,
+    PRECEDING,
+    CURRENT_ROW,
+    FOLLOWING,
+    UNBOUNDED_FOLLOWING
+  }
+
+  /**
+   * One end of a frame.
+   *
+   * @param value for PRECEDING and FOLLOWING. In a ROWS frame it is a BIGINT count of rows. In a
+   *     RANGE frame it is the sort key already moved by the offset, comparable with the key.
+   */
+  public record Bound(Side side, @Nullable Column value) {}
+}
