@@ -1,7 +1,9 @@
 package dev.plimsoll.kernels.internal;
 
+import dev.plimsoll.kernels.Arithmetic;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Kernels;
+import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 
@@ -33,5 +35,60 @@ public final class ScalarKernels implements Kernels {
       long key = order.key(lanes[row]);
       out[row >>> 6] |= (key >= lowKey && key <= highKey ? 1L : 0L) << row;
     }
+  }
+
+  @Override
+  public void floatArithmetic(
+      Arithmetic op, LaneFormat width, long[] left, long[] right, int rows, long[] out) {
+    for (int row = 0; row < rows; row++) {
+      double x = Double.longBitsToDouble(left[row]);
+      double y = Double.longBitsToDouble(right[row]);
+      out[row] =
+          width.round(
+              switch (op) {
+                case ADD -> x + y;
+                case SUBTRACT -> x - y;
+                case MULTIPLY -> x * y;
+                case DIVIDE -> x / y;
+              });
+    }
+  }
+
+  @Override
+  public int integerArithmetic(
+      Arithmetic op,
+      LaneFormat format,
+      long[] left,
+      long[] right,
+      long[] checked,
+      int rows,
+      long[] out) {
+    boolean signed = format.order() == LaneOrder.SIGNED;
+    for (int row = 0; row < rows; row++) {
+      long x = left[row];
+      long y = right[row];
+      long result =
+          switch (op) {
+            case ADD -> x + y;
+            case SUBTRACT -> x - y;
+            case MULTIPLY -> x * y;
+            case DIVIDE -> throw new IllegalArgumentException("Integer division has no kernel");
+          };
+      boolean wrapped =
+          switch (op) {
+            case ADD ->
+                signed ? ((x ^ result) & (y ^ result)) < 0 : Long.compareUnsigned(result, x) < 0;
+            case SUBTRACT -> signed ? ((x ^ y) & (x ^ result)) < 0 : Long.compareUnsigned(x, y) < 0;
+            default ->
+                signed
+                    ? Math.multiplyHigh(x, y) != result >> 63
+                    : Math.unsignedMultiplyHigh(x, y) != 0;
+          };
+      if ((wrapped || !format.holds(result)) && Masks.get(checked, row)) {
+        return row;
+      }
+      out[row] = result;
+    }
+    return -1;
   }
 }
