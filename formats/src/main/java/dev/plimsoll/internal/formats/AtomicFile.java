@@ -1,0 +1,78 @@
+package dev.plimsoll.internal.formats;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** New content for a file. Readers see the old content until {@link #commit}, and never a part. */
+public final class AtomicFile implements AutoCloseable {
+  private final Path target;
+  private final Path temporary;
+  private final FileChannel channel;
+
+  private AtomicFile(Path target, Path temporary) throws IOException {
+    this.target = target;
+    this.temporary = temporary;
+    this.channel =
+        FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+  }
+
+  /** Starts to replace a file, or the file that a link points to, keeping its permissions. */
+  public static AtomicFile create(Path path) throws IOException {
+    boolean exists = Files.exists(path);
+    if (exists && !Files.isRegularFile(path)) {
+      throw new IOException(
+          Files.isDirectory(path) ? "it is a folder" : "it is not a regular file");
+    }
+    if (exists && !Files.isWritable(path)) {
+      throw new AccessDeniedException(path.toString());
+    }
+    Path target = exists ? path.toRealPath() : path.toAbsolutePath();
+    String name = ".plimsoll-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp";
+    AtomicFile file = new AtomicFile(target, target.resolveSibling(name));
+    try {
+      PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+      if (exists && old != null) {
+        Files.setPosixFilePermissions(file.temporary, old.readAttributes().permissions());
+      }
+      return file;
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  public FileChannel channel() {
+    return channel;
+  }
+
+  /** Returns an unbuffered stream over the channel. Closing it before the commit is a mistake. */
+  public OutputStream stream() {
+    return Channels.newOutputStream(channel);
+  }
+
+  /** Puts the content on disk, and then in the target's place. */
+  public void commit() throws IOException {
+    channel.force(false);
+    channel.close();
+    Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Throws the new content away, unless it was committed. */
+  @Override
+  public void close() throws IOException {
+    try {
+      channel.close();
+    } finally {
+      Files.deleteIfExists(temporary);
+    }
+  }
+}
