@@ -1,0 +1,38 @@
+package dev.plimsoll.internal.exec.group;
+
+import dev.plimsoll.internal.aggregate.AggregateFunction;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.List;
+
+/**
+ * What a grouping computes, from which columns of its batches. It gives the keys, then the calls.
+ */
+record GroupSpec(List<Integer> keys, List<DataType> keyTypes, List<Call> calls) {
+  /** A column that must hold a certain lane, and not NULL, for a row to count. */
+  record Guard(int column, long lane) {
+    long[] select(Batch batch, long[] rows, Workspace workspace) {
+      LaneVector values = (LaneVector) batch.column(column);
+      long[] out = workspace.mask(batch.size());
+      workspace.kernels().inRange(LaneOrder.SIGNED, values.lanes(), lane, lane, batch.size(), out);
+      return Masks.and(out, Vectors.present(values, rows, workspace), batch.size(), out);
+    }
+  }
+
+  /** One aggregate; the arguments of an ordered one end with its row ordinal. */
+  record Call(AggregateFunction function, List<Integer> arguments, List<Guard> guards) {}
+
+  static Vector[] columns(Batch batch, List<Integer> positions) {
+    Vector[] columns = new Vector[positions.size()];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = batch.column(positions.get(i));
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.plimsoll.internal.exec.group;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.aggregate.Accumulator;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Settings;
+import dev.plimsoll.internal.exec.hash.KeyRows;
+import dev.plimsoll.internal.exec.hash.KeyTable;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.RangeMorsels;
+import dev.plimsoll.kernels.Masks;
+import org.jspecify.annotations.Nullable;
+
+/** Some groups and the state of their aggregates, in memory, for one thread. */
+final class Groups {
+  private final GroupSpec spec;
+
+  /** Null without keys: then there is always exactly one group. */
+  private final @Nullable KeyTable table;
+
+  private final Accumulator[] accumulators;
+
+  Groups(GroupSpec spec, int expectedGroups) {
+    this.spec = spec;
+    table = spec.keys().isEmpty() ? null : new KeyTable(spec.keyTypes(), expectedGroups);
+    accumulators = new Accumulator[spec.calls().size()];
+    for (int call = 0; call < accumulators.length; call++) {
+      accumulators[call] = spec.calls().get(call).function().accumulators().get();
+      accumulators[call].ensureGroups(size());
+    }
+  }
+
+  int size() {
+    return table == null ? 1 : table.size();
+  }
+
+  Vector[] keys() {
+    return table == null ? new Vector[0] : table.keys();
+  }
+
+  long retainedBytes() {
+    long bytes = table == null ? 0 : table.retainedBytes();
+    for (Accumulator accumulator : accumulators) {
+      bytes += accumulator.retainedBytes();
+    }
+    return bytes;
+  }
+
+  /** Adds the selected rows, of which there is at least one. */
+  void add(Batch batch, Workspace workspace) {
+    int[] ids =
+        table == null
+            ? null
+            : table.insert(
+                GroupSpec.columns(batch, spec.keys()), batch.size(), batch.selection(), workspace);
+    accumulate(batch, ids, workspace);
+  }
+
+  /** Adds the rows of a dense batch whose groups are here, and returns the others. */
+  Batch addKnown(Batch batch, Workspace workspace) {
+    int size = batch.size();
+    int[] ids =
+        requireNonNull(table).lookup(GroupSpec.columns(batch, spec.keys()), size, workspace);
+    long[] known = workspace.mask(size, false);
+    for (int row = 0; row < size; row++) {
+      known[row >>> 6] |= (long) (~ids[row] >>> 31) << row;
+    }
+    if (!Masks.isEmpty(known, size)) {
+      add(new Batch(size, known, batch.columns()), workspace);
+    }
+    batch.narrow(Masks.not(known, size, workspace.mask(size)));
+    return batch.compact(workspace);
+  }
+
+  private void accumulate(Batch batch, int @Nullable [] ids, Workspace workspace) {
+    for (int i = 0; i < accumulators.length; i++) {
+      GroupSpec.Call call = spec.calls().get(i);
+      accumulators[i].ensureGroups(size());
+      long[] rows = batch.selection();
+      for (GroupSpec.Guard guard : call.guards()) {
+        rows = guard.select(batch, rows, workspace);
+      }
+      if (Masks.isEmpty(rows, batch.size())) {
+        continue;
+      }
+      Vector[] arguments = GroupSpec.columns(batch, call.arguments());
+      if (ids == null) {
+        accumulators[i].addAll(0, arguments, batch.size(), rows, workspace);
+      } else {
+        accumulators[i].add(ids, arguments, batch.size(), rows, workspace);
+      }
+    }
+  }
+
+  /**
+   * Adds the groups {@code ids[from]} to {@code ids[to - 1]} of another table, which has these
+   * keys.
+   */
+  void merge(Groups other, Vector[] otherKeys, int[] ids, int from, int to, Workspace workspace) {
+    for (int start = from; start < to; start += Batch.DEFAULT_ROWS) {
+      workspace.reset();
+      int count = Math.min(Batch.DEFAULT_ROWS, to - start);
+      int[] sources = workspace.ints(count);
+      System.arraycopy(ids, start, sources, 0, count);
+      int[] targets =
+          table == null
+              ? new int[1]
+              : table.insert(
+                  KeyRows.gather(otherKeys, sources, count, workspace), count, workspace);
+      for (int call = 0; call < accumulators.length; call++) {
+        accumulators[call].ensureGroups(size());
+        accumulators[call].merge(other.accumulators[call], sources, targets, count);
+      }
+    }
+  }
+
+  /** Returns the finished groups. */
+  Morsels results(Settings settings, int batchesPerMorsel) {
+    Vector[] keys = keys();
+    return RangeMorsels.of(
+        size(),
+        settings.batchRows(),
+        batchesPerMorsel,
+        settings.kernels(),
+        (first, count, workspace) ->
+            new Batch(
+                count,
+                workspace.mask(count, true),
+                keys.length + accumulators.length,
+                (column, _) ->
+                    column < keys.length
+                        ? Vectors.slice(keys[column], (int) first, count, workspace)
+                        : accumulators[column - keys.length].finish(
+                            (int) first, count, workspace)));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.plimsoll.internal.exec.group;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.hash.Allowance;
+import dev.plimsoll.internal.exec.hash.Partitions;
+import dev.plimsoll.internal.scan.BatchStream;
+import dev.plimsoll.internal.scan.Cursor;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finishes a grouping one hash partition at a time: merges the threads' groups of that partition,
+ * and adds the rows that they set aside. If memory runs out, the groups so far go on taking their
+ * rows, and the rows of other groups are partitioned again.
+ */
+final class PartitionCursor implements Cursor {
+  private static final int SHARES_PER_THREAD = 4;
+
+  /**
+   * One thread's groups. Those of partition {@code p} are in {@code ids} from {@code starts[p]} on.
+   */
+  record Partial(Groups groups, Vector[] keys, int[] ids, int[] starts) {}
+
+  private record Piece(List<Partial> partials, Partitions rows, int partition) {}
+
+  private final GroupSpec spec;
+  private final List<Partial> partials;
+  private final Partitions rows;
+  private final Execution execution;
+  private final Workspace workspace;
+  private final Allowance memory;
+  private final Deque<Piece> pending = new ArrayDeque<>();
+  private @Nullable BatchStream results;
+
+  /** Partitions are about equally large, so the last one tells how much room the next needs. */
+  private int lastSize;
+
+  PartitionCursor(GroupSpec spec, List<Partial> partials, Partitions rows, Execution execution) {
+    this.spec = spec;
+    this.partials = partials;
+    this.rows = rows;
+    this.execution = execution;
+    workspace = execution.newWorkspace();
+    memory = new Allowance(execution, SHARES_PER_THREAD * execution.settings().threads());
+  }
+
+  @Override
+  public void start(int morsel) {
+    pending.clear();
+    pending.push(new Piece(partials, rows, morsel));
+    results = null;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (true) {
+      Batch batch = results == null ? null : results.next();
+      if (batch != null) {
+        return batch;
+      }
+      results = null;
+      memory.hold(0);
+      if (pending.isEmpty()) {
+        return null;
+      }
+      results =
+          BatchStream.serial(
+              aggregate(pending.pop()).results(execution.settings(), Integer.MAX_VALUE));
+    }
+  }
+
+  private Groups aggregate(Piece piece) {
+    int partition = piece.partition;
+    Groups groups = new Groups(spec, piece.partials.isEmpty() ? 0 : lastSize + lastSize / 16);
+    for (Partial partial : piece.partials) {
+      groups.merge(
+          partial.groups,
+          partial.keys,
+          partial.ids,
+          partial.starts[partition],
+          partial.starts[partition + 1],
+          workspace);
+    }
+    BatchStream input = piece.rows.read(partition);
+    boolean fits = true;
+    for (Batch batch = input.next(); batch != null; batch = input.next()) {
+      workspace.reset();
+      groups.add(batch, workspace);
+      fits = memory.hold(groups.retainedBytes());
+      if (!fits) {
+        partitionRest(groups, input, piece.rows.finer());
+        break;
+      }
+    }
+    piece.rows.release(partition);
+    lastSize = fits ? groups.size() : 0;
+    return groups;
+  }
+
+  private void partitionRest(Groups groups, BatchStream input, Partitions finer) {
+    Partitions.Writer writer = finer.newWriter();
+    for (Batch batch = input.next(); batch != null; batch = input.next()) {
+      workspace.reset();
+      Batch rest = groups.addKnown(batch, workspace);
+      if (rest.size() > 0) {
+        writer.add(rest, GroupSpec.columns(rest, spec.keys()), workspace);
+      }
+    }
+    writer.flush();
+    for (int partition = 0; partition < Partitions.COUNT; partition++) {
+      if (finer.rows(partition) > 0) {
+        pending.push(new Piece(List.of(), finer, partition));
+      }
+    }
+  }
+}

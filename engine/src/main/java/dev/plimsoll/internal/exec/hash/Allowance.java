@@ -1,0 +1,44 @@
+package dev.plimsoll.internal.exec.hash;
+
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.MemoryBudget;
+
+/**
+ * The memory of one table or buffer: a fraction of the budget at most, and always enough to work.
+ */
+public final class Allowance {
+  /** With less than this for each row of a batch, spilling would cost much and save nothing. */
+  private static final long LEAST_BYTES_PER_BATCH_ROW = 512;
+
+  private final MemoryBudget.Reservation reservation;
+  private final long least;
+  private final long most;
+  private long held;
+
+  /** Allows up to the budget divided by {@code shares}. */
+  public Allowance(Execution execution, double shares) {
+    reservation = execution.reserve();
+    least = LEAST_BYTES_PER_BATCH_ROW * execution.settings().batchRows();
+    most = (long) (execution.memory().limit() / shares);
+  }
+
+  /** Records that this many bytes are held, and returns whether they are allowed. */
+  @CanIgnoreReturnValue
+  public synchronized boolean hold(long bytes) {
+    boolean granted = reservation.tryResize(bytes);
+    reservation.resize(bytes);
+    held = bytes;
+    return bytes <= least || (granted && bytes <= most);
+  }
+
+  /** Holds this many bytes more, or fewer, if that is allowed; returns whether it was. */
+  @CanIgnoreReturnValue
+  public synchronized boolean tryAdd(long bytes) {
+    if (hold(held + bytes) || bytes <= 0) {
+      return true;
+    }
+    hold(held - bytes);
+    return false;
+  }
+}

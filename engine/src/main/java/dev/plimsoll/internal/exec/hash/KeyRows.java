@@ -1,0 +1,132 @@
+package dev.plimsoll.internal.exec.hash;
+
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.ValueOrder;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.Comparison;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+
+/** The hash and the equality of whole rows of keys, a column at a time. NULL equals NULL. */
+public final class KeyRows {
+  private static final long NULL_HASH = 0x3c6e_f372_fe94_f82bL;
+
+  private KeyRows() {}
+
+  /** Returns a word for each row that is the same for equal rows. Its bits are not yet mixed. */
+  static long[] hash(Vector[] keys, int count, Workspace workspace) {
+    long[] hashes = hash(keys[0], count, workspace);
+    for (int key = 1; key < keys.length; key++) {
+      long[] next = hash(keys[key], count, workspace);
+      for (int i = 0; i < count; i++) {
+        hashes[i] = ValueOrder.combine(hashes[i], next[i]);
+      }
+    }
+    return hashes;
+  }
+
+  private static long[] hash(Vector key, int count, Workspace workspace) {
+    long[] hashes;
+    if (key instanceof LaneVector lanes) {
+      hashes = canonicalLanes(lanes, count, workspace);
+    } else if (key instanceof BytesVector bytes) {
+      hashes = hashBytes(bytes, count, workspace);
+    } else {
+      hashes = workspace.longs(count);
+      for (int i = 0; i < count; i++) {
+        hashes[i] = ValueOrder.hash(key, i);
+      }
+    }
+    fillNulls(key, count, hashes, NULL_HASH);
+    return hashes;
+  }
+
+  private static long[] hashBytes(BytesVector key, int count, Workspace workspace) {
+    BytesVector.Dictionary dictionary = key.dictionary();
+    if (dictionary != null && dictionary.entries().size() < count) {
+      long[] ofEntries = hashBytes(dictionary.entries(), dictionary.entries().size(), workspace);
+      return Vectors.gather(ofEntries, dictionary.codes(), count, workspace);
+    }
+    long[] hashes = workspace.longs(count);
+    for (int i = 0; i < count; i++) {
+      hashes[i] = ValueOrder.hashBytes(key.heap(), key.spans()[i]);
+    }
+    return hashes;
+  }
+
+  /** Returns a copy of the lanes in which equal values have equal bits. */
+  static long[] canonicalLanes(LaneVector key, int count, Workspace workspace) {
+    long[] lanes = key.lanes();
+    long[] out = workspace.longs(count);
+    if (key.type().isFloat()) {
+      for (int i = 0; i < count; i++) {
+        out[i] = LaneOrder.FLOAT.canonical(lanes[i]);
+      }
+    } else {
+      System.arraycopy(lanes, 0, out, 0, count);
+    }
+    return out;
+  }
+
+  /** Overwrites the words of the rows that are NULL. */
+  static void fillNulls(Vector key, int count, long[] words, long value) {
+    long[] presence = key.presence();
+    for (int start = 0; presence != null && start < count; start += 64) {
+      long nulls = ~presence[start >>> 6] & Masks.lastWord(Math.min(count, start + 64));
+      for (; nulls != 0; nulls &= nulls - 1) {
+        words[start + Long.numberOfTrailingZeros(nulls)] = value;
+      }
+    }
+  }
+
+  /** Returns the mask of those of {@code rows} in which two vectors are not distinct. */
+  public static long[] same(Vector left, Vector right, long[] rows, Workspace workspace) {
+    int size = left.size();
+    long[] leftValues = Vectors.present(left, rows, workspace);
+    long[] rightValues = Vectors.present(right, rows, workspace);
+    long[] both = Masks.and(leftValues, rightValues, size, workspace.mask(size));
+    long[] out =
+        left instanceof BytesVector bytes
+            ? sameBytes(bytes, (BytesVector) right, both)
+            : ValueOrder.select(Comparison.EQUAL, left, right, both, workspace);
+    for (int word = 0; word < Masks.words(size); word++) {
+      out[word] |= rows[word] & ~(leftValues[word] | rightValues[word]);
+    }
+    return Masks.trim(out, size);
+  }
+
+  private static long[] sameBytes(BytesVector left, BytesVector right, long[] rows) {
+    for (int word = 0; word < Masks.words(left.size()); word++) {
+      for (long bits = rows[word]; bits != 0; bits &= bits - 1) {
+        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+        if (ValueOrder.compareBytes(
+                left.heap(), left.spans()[row], right.heap(), right.spans()[row])
+            != 0) {
+          Masks.clear(rows, row);
+        }
+      }
+    }
+    return rows;
+  }
+
+  /** Picks the same rows of each key. */
+  public static Vector[] gather(Vector[] keys, int[] rows, int count, Workspace workspace) {
+    Vector[] picked = new Vector[keys.length];
+    for (int key = 0; key < keys.length; key++) {
+      picked[key] = Vectors.gather(keys[key], rows, count, workspace);
+    }
+    return picked;
+  }
+
+  /** Picks the same run of rows of each key. */
+  public static Vector[] slice(Vector[] keys, int from, int count, Workspace workspace) {
+    Vector[] picked = new Vector[keys.length];
+    for (int key = 0; key < keys.length; key++) {
+      picked[key] = Vectors.slice(keys[key], from, count, workspace);
+    }
+    return picked;
+  }
+}

@@ -1,0 +1,200 @@
+package dev.plimsoll.internal.exec.hash;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.spill.SpillFile;
+import dev.plimsoll.internal.scan.BatchStream;
+import dev.plimsoll.kernels.LaneOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows split by the hash of their keys, so that equal keys meet. They stay in memory while there is
+ * room, and go to a temporary file after that. Threads write at once, and later read at once.
+ */
+public final class Partitions {
+  public static final int COUNT = 64;
+  private static final int SHIFT = Long.SIZE - Integer.numberOfTrailingZeros(COUNT);
+
+  /** Some rows of one partition, either in memory or in the file. */
+  private record Chunk(
+      int rows, long bytes, List<Vector> columns, SpillFile.@Nullable Block block) {}
+
+  private final Execution execution;
+  private final SpillFile file;
+  private final Allowance memory;
+  private final int level;
+  private final List<List<Chunk>> chunks = new ArrayList<>();
+
+  /** Creates partitions that keep up to the memory budget divided by {@code shares} in memory. */
+  public Partitions(Execution execution, double shares) {
+    this(execution, SpillFile.create(execution), new Allowance(execution, shares), 0);
+  }
+
+  private Partitions(Execution execution, SpillFile file, Allowance memory, int level) {
+    this.execution = execution;
+    this.file = file;
+    this.memory = memory;
+    this.level = level;
+    for (int partition = 0; partition < COUNT; partition++) {
+      chunks.add(new ArrayList<>());
+    }
+  }
+
+  /** Returns empty partitions that split the rows of one of these, by another hash. */
+  public Partitions finer() {
+    return new Partitions(execution, file, memory, level + 1);
+  }
+
+  /** Writes the partition of each row to {@code out}, from {@code at} on. Without keys it is 0. */
+  public void assign(Vector[] keys, int count, byte[] out, int at, Workspace workspace) {
+    if (keys.length == 0) {
+      Arrays.fill(out, at, at + count, (byte) 0);
+      return;
+    }
+    long[] hashes = KeyRows.hash(keys, count, workspace);
+    long salt = LaneOrder.mix(level + 1L);
+    for (int i = 0; i < count; i++) {
+      out[at + i] = (byte) (LaneOrder.mix(hashes[i] + salt) >>> SHIFT);
+    }
+  }
+
+  /** Writes the rows to {@code sorted} by partition, and returns where each partition starts. */
+  public static int[] sort(byte[] assigned, int count, int[] sorted) {
+    int[] starts = new int[COUNT + 1];
+    for (int row = 0; row < count; row++) {
+      starts[assigned[row] + 1]++;
+    }
+    for (int partition = 0; partition < COUNT; partition++) {
+      starts[partition + 1] += starts[partition];
+    }
+    int[] next = starts.clone();
+    for (int row = 0; row < count; row++) {
+      sorted[next[assigned[row]]++] = row;
+    }
+    return starts;
+  }
+
+  public long rows(int partition) {
+    return chunks.get(partition).stream().mapToLong(Chunk::rows).sum();
+  }
+
+  public long bytes(int partition) {
+    return chunks.get(partition).stream().mapToLong(Chunk::bytes).sum();
+  }
+
+  /** Returns a partition's rows, in the same batches each time. */
+  public BatchStream read(int partition) {
+    Iterator<Chunk> remaining = chunks.get(partition).iterator();
+    Workspace workspace = execution.newWorkspace();
+    return () -> {
+      execution.workers().checkCancelled();
+      if (!remaining.hasNext()) {
+        return null;
+      }
+      workspace.reset();
+      Chunk chunk = remaining.next();
+      return chunk.block == null
+          ? new Batch(chunk.rows, chunk.columns)
+          : file.read(chunk.block, workspace);
+    };
+  }
+
+  /** Forgets a partition's rows. */
+  public void release(int partition) {
+    for (Chunk chunk : chunks.set(partition, List.of())) {
+      memory.tryAdd(chunk.block == null ? -chunk.bytes : 0);
+    }
+  }
+
+  /** Gives back the file, which finer partitions share. */
+  public void close() {
+    file.close();
+  }
+
+  /** Returns a writer for one thread. */
+  public Writer newWriter() {
+    return new Writer();
+  }
+
+  /** Collects about a batch of rows for each partition before it deals them out. */
+  public final class Writer {
+    private static final int SHARES_PER_THREAD = 16;
+
+    private final Allowance room =
+        new Allowance(execution, SHARES_PER_THREAD * execution.settings().threads());
+    private final int batchRows = execution.settings().batchRows();
+    private final List<VectorBuilder> waiting = new ArrayList<>();
+    private byte[] assigned = {};
+    private int[] sorted = {};
+    private int count;
+
+    private Writer() {}
+
+    /** Adds a batch in which every row is selected. */
+    public void add(Batch batch, Vector[] keys, Workspace workspace) {
+      int size = batch.size();
+      if (assigned.length < count + size) {
+        assigned = Arrays.copyOf(assigned, 2 * (count + size));
+      }
+      assign(keys, size, assigned, count, workspace);
+      count += size;
+      long bytes = 0;
+      for (int column = 0; column < batch.columnCount(); column++) {
+        if (column == waiting.size()) {
+          waiting.add(new VectorBuilder(batch.column(column).type()));
+        }
+        bytes += waiting.get(column).appendRange(batch.column(column), 0, size).retainedBytes();
+      }
+      if (!room.hold(bytes)) {
+        flush();
+      } else if (count >= batchRows * (COUNT * 7L / 8)) {
+        deal();
+      }
+    }
+
+    /** Deals out the rows that wait, and gives back their room. */
+    public void flush() {
+      deal();
+      waiting.clear();
+      room.hold(0);
+    }
+
+    private void deal() {
+      sorted = sorted.length < count ? new int[assigned.length] : sorted;
+      int[] starts = sort(assigned, count, sorted);
+      for (int partition = 0; partition < COUNT; partition++) {
+        for (int from = starts[partition]; from < starts[partition + 1]; from += batchRows) {
+          Chunk chunk = cut(from, Math.min(batchRows, starts[partition + 1] - from));
+          synchronized (chunks) {
+            chunks.get(partition).add(chunk);
+          }
+        }
+      }
+      waiting.forEach(VectorBuilder::clear);
+      count = 0;
+    }
+
+    private Chunk cut(int from, int rows) {
+      List<Vector> columns = new ArrayList<>(waiting.size());
+      long bytes = 0;
+      for (VectorBuilder source : waiting) {
+        columns.add(
+            new VectorBuilder(source.type(), rows)
+                .appendRows(source.build(), sorted, from, rows)
+                .build());
+        bytes += Vectors.retainedBytes(columns.getLast());
+      }
+      return memory.tryAdd(bytes)
+          ? new Chunk(rows, bytes, columns, null)
+          : new Chunk(rows, bytes, List.of(), file.write(rows, columns));
+    }
+  }
+}

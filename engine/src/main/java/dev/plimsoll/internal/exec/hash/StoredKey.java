@@ -1,0 +1,114 @@
+package dev.plimsoll.internal.exec.hash;
+
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.StructVector;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.ValueOrder;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.WideVector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.LaneOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a {@link KeyTable}: for each id, the value that stands for all equal ones. */
+final class StoredKey {
+  private final VectorBuilder values;
+  private final boolean holdsFloat;
+
+  /**
+   * Equal intervals can be spelled differently, as a month and 30 days are. The least spelling met
+   * is kept here, so that row order does not choose.
+   */
+  private final @Nullable VectorBuilder spellings;
+
+  private int[] spellingOfId = {};
+  private int spelledIds;
+
+  StoredKey(DataType type, int expectedKeys) {
+    values = new VectorBuilder(type, expectedKeys);
+    holdsFloat = type.holdsFloat();
+    spellings = holdsInterval(type) ? new VectorBuilder(type) : null;
+  }
+
+  private static boolean holdsInterval(DataType type) {
+    boolean holds = type.id() == TypeId.INTERVAL;
+    for (Field field : type.fields()) {
+      holds |= holdsInterval(field.type());
+    }
+    return holds;
+  }
+
+  /** Appends the values of the next ids. */
+  void append(Vector key, int[] rows, int count, Workspace workspace) {
+    if (holdsFloat) {
+      Vector picked = Vectors.gather(key, rows, count, workspace);
+      values.appendRange(
+          canonicalize(picked instanceof LaneVector ? picked : Vectors.copy(picked)), 0, count);
+    } else {
+      values.appendRows(key, rows, 0, count);
+    }
+  }
+
+  /** Overwrites the floats of a vector that the caller made. */
+  private static Vector canonicalize(Vector vector) {
+    switch (vector) {
+      case LaneVector(DataType type, int size, long[] _, long[] lanes) -> {
+        LaneOrder order = type.order();
+        for (int row = 0; row < size; row++) {
+          lanes[row] = order.canonical(lanes[row]);
+        }
+      }
+      case ListVector list -> canonicalize(list.elements());
+      case StructVector struct -> struct.members().forEach(StoredKey::canonicalize);
+      case WideVector _, BytesVector _ -> {}
+    }
+    return vector;
+  }
+
+  /** Notes how the rows of a batch spell the values of their ids, which have been appended. */
+  void noteSpellings(Vector key, int[] ids, int count) {
+    if (spellings == null) {
+      return;
+    }
+    if (spellingOfId.length < values.size()) {
+      spellingOfId = Arrays.copyOf(spellingOfId, 2 * values.size());
+    }
+    for (Vector first = values.build(); spelledIds < first.size(); spelledIds++) {
+      spellingOfId[spelledIds] = spellings.size();
+      spellings.append(first, spelledIds);
+    }
+    Vector met = canonicalize(Vectors.copy(key));
+    Vector known = spellings.build();
+    for (int row = 0; row < count; row++) {
+      if (ValueOrder.compareStrictly(met, row, known, spellingOfId[ids[row]]) < 0) {
+        spellingOfId[ids[row]] = spellings.size();
+        known = spellings.append(met, row).build();
+      }
+    }
+  }
+
+  /** Returns a value equal to each id's. */
+  Vector comparable() {
+    return values.build();
+  }
+
+  /** Returns the value that stands for each id. */
+  Vector canonical() {
+    return spellings == null
+        ? values.build()
+        : Vectors.gather(spellings.build(), spellingOfId, spelledIds, Workspace.unpooled());
+  }
+
+  long retainedBytes() {
+    return values.retainedBytes()
+        + 4L * spellingOfId.length
+        + (spellings == null ? 0 : spellings.retainedBytes());
+  }
+}
