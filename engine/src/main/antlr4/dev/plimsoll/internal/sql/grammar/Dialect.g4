@@ -1,0 +1,307 @@
+// Plimsoll's SQL. The rules are layered and left-factored so that nearly every choice needs one or
+// two tokens, and lists of any length parse in loops.
+grammar Dialect;
+
+// The lexer knows only WORD, which keeps it quick to start. A word spelled like one of these names
+// takes that type afterwards; TIME_UNIT stands for YEAR, DAYS and their like.
+tokens {
+  ABORT, ADD, ALL, ALTER, ANALYZE, AND, ANTI, ANY, ARRAY, AS, ASC, ASOF, BEGIN, BETWEEN, BOTH,
+  BY, CASE, CAST, CHECK, COLUMN, COMMIT, COPY, CREATE, CROSS, CURRENT, DEFAULT, DELETE, DESC,
+  DESCRIBE, DISTINCT, DROP, ELSE, END, ESCAPE, EXCEPT, EXCLUDE, EXISTS, EXPLAIN, FALSE, FETCH,
+  FILTER, FIRST, FOLLOWING, FOR, FROM, FULL, GROUP, GROUPS, HAVING, IF, IGNORE, ILIKE, IN,
+  INDEX, INDEXES, INNER, INSERT, INTERSECT, INTERVAL, INTO, IS, ISNULL, JOIN, KEY, LAST,
+  LATERAL, LEADING, LEFT, LIKE, LIMIT, MATCHED, MATERIALIZED, MERGE, NAME, NAN, NATURAL, NEXT,
+  NOT, NOTNULL, NULL, NULLS, OF, OFFSET, ON, ONLY, OPTIMIZE, OR, ORDER, OUTER, OVER, PARTITION,
+  PRECEDING, PRECISION, PRIMARY, QUALIFY, RANGE, RECURSIVE, RENAME, REPLACE, RESET, RESPECT,
+  RESTORE, RETAIN, RIGHT, ROLLBACK, ROW, ROWS, RULE, SELECT, SEMI, SET, SHOW, SIMILAR, SOME,
+  SOURCE, START, SUMMARIZE, TABLE, TABLES, TAG, TARGET, TEMP, TEMPORARY, THEN, TIME, TIME_UNIT,
+  TO, TRAILING, TRANSACTION, TRUE, TRUNCATE, TRY_CAST, UNBOUNDED, UNION, UNIQUE, UPDATE, USING,
+  VACUUM, VALUES, VARYING, VERSION, VERSIONS, VIEW, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT,
+  ZONE
+}
+
+single : statement EOF ;
+
+statement
+  : EXPLAIN ANALYZE? command
+  | command
+  ;
+
+command
+  : query                                                                       # queryCommand
+  | SHOW ALL? TABLES                                                            # showTables
+  | SHOW VERSIONS FROM tableName                                                # showVersions
+  | SHOW INDEXES (FROM tableName)?                                              # showIndexes
+  | SET name (EQ | TO) expression                                               # setSetting
+  | RESET name                                                                  # resetSetting
+  | verb=(BEGIN | START | COMMIT | END | ROLLBACK | ABORT) TRANSACTION?         # transaction
+  | create TABLE ifNotExists? tableName
+      ('(' tableElement (',' tableElement)* ','? ')')? (AS query)?              # createTable
+  | create (VIEW | RULE) ifNotExists? tableName names? AS query                 # createView
+  | create UNIQUE? INDEX ifNotExists? index=name ON tableName (USING kind=name)?
+      '(' sortItem (',' sortItem)* ')'                                          # createIndex
+  | create TAG ifNotExists? nameOrText ON tableName asOf?                       # createTag
+  | DROP kind=(TABLE | VIEW | RULE) ifExists? tableName                         # dropRelation
+  | DROP kind=(INDEX | TAG) ifExists? nameOrText (ON tableName)?                # dropPart
+  | ALTER TABLE tableName alteration                                            # alterTable
+  | INSERT INTO tableName (names | BY NAME)? query                              # insert
+  | UPDATE tableName alias? assignments (FROM relations)? where?                # update
+  | DELETE FROM tableName alias? (USING relations)? where?                      # delete
+  | TRUNCATE TABLE? tableName                                                   # truncate
+  | MERGE INTO tableName alias? USING aliasedRelation joinCondition mergeArm+   # merge
+  | OPTIMIZE TABLE? tableName                                                   # optimize
+  | VACUUM (TABLE? tableName)? (RETAIN NUMBER (VERSION | VERSIONS))?            # vacuum
+  | RESTORE TABLE? tableName TO VERSION (AS OF)? version                        # restore
+  | COPY ('(' query ')' | tableName names?) (TO | FROM) path=primary
+      (WITH? '(' copyOption (',' copyOption)* ')')?                             # copy
+  ;
+
+create : CREATE (OR REPLACE)? (TEMP | TEMPORARY)? ;
+ifExists : IF EXISTS ;
+ifNotExists : IF NOT EXISTS ;
+tableElement : columnDefinition | (PRIMARY KEY | UNIQUE) names ;
+columnDefinition : name (type columnConstraint*)? ;
+
+columnConstraint
+  : NOT? NULL
+  | NAN AS NULL
+  | refused=(PRIMARY | UNIQUE) KEY?
+  | refused=(DEFAULT | CHECK) operation
+  ;
+
+alteration
+  : ADD COLUMN? ifNotExists? columnDefinition
+  | DROP COLUMN? ifExists? name
+  | RENAME (COLUMN? name)? TO name
+  ;
+
+assignments : SET assignment (',' assignment)* ;
+assignment : name EQ expression ;
+mergeArm : WHEN NOT? MATCHED (BY (SOURCE | TARGET))? (AND expression)? THEN mergeAction ;
+
+mergeAction
+  : UPDATE (assignments | SET STAR | BY NAME)?
+  | DELETE
+  | INSERT (names? VALUES row | STAR | BY NAME)?
+  ;
+
+copyOption : label (EQ? expression)? ;
+
+// Queries
+
+query
+  : (DESCRIBE | DESC | SUMMARIZE) (tableName | STRING | selection)
+  | selection
+  ;
+
+selection
+  : (WITH RECURSIVE? commonTable (',' commonTable)*)?
+    queryTerm (setOperator queryTerm)* orderBy? paging*
+  ;
+
+commonTable : name names? AS (NOT? MATERIALIZED)? '(' query ')' ;
+setOperator : kind=(UNION | INTERSECT | EXCEPT) (ALL | DISTINCT)? (BY NAME)? ;
+
+queryTerm
+  : (selectList (FROM relations)? | FROM relations selectList?)
+    where? groupBy? (HAVING having=expression)? windows? (QUALIFY qualify=expression)?  # select
+  | VALUES row (',' row)* ','?                                                          # values
+  | TABLE tableName                                                                     # wholeTable
+  | '(' query ')'                                                                       # nestedQuery
+  ;
+
+selectList : SELECT (ALL | DISTINCT (ON row)?)? selectItem (',' selectItem)* ','? ;
+
+selectItem
+  : (name '.')? STAR (EXCLUDE (names | name))?
+      (REPLACE ('(' replacement (',' replacement)* ')' | replacement))?
+  | expression alias?
+  ;
+
+replacement : expression AS name ;
+where : WHERE expression ;
+groupBy : GROUP BY (ALL | '(' ')' | expressions) ;
+windows : WINDOW name AS window (',' name AS window)* ;
+orderBy : ORDER BY (ALL direction | sortItem (',' sortItem)*) ;
+sortItem : expression direction ;
+direction : (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+
+paging
+  : LIMIT (ALL | expression)
+  | OFFSET expression (ROW | ROWS)?
+  | FETCH (FIRST | NEXT) expression? (ROW | ROWS) ONLY
+  ;
+
+relations : relation (',' relation)* ;
+relation : aliasedRelation join* ;
+
+join
+  : NATURAL? ASOF? (kind=(INNER | CROSS | SEMI | ANTI | LEFT | RIGHT | FULL) OUTER?)?
+    JOIN aliasedRelation joinCondition?
+  ;
+
+joinCondition : ON expression | USING names ;
+aliasedRelation : LATERAL? simpleRelation (alias names?)? ;
+
+simpleRelation
+  : name '(' arguments? ')'     # tableFunction
+  | tableName asOf?             # namedTable
+  | (STRING | PARAMETER)        # file
+  | '(' query ')'               # derivedTable
+  | '(' relation ')'            # nestedRelation
+  ;
+
+asOf : FOR VERSION AS OF version ;
+version : NUMBER | STRING | PARAMETER ;
+
+// Expressions, from the loosest binding to the tightest
+
+row : '(' expressions ')' ;
+expressions : item (',' item)* ','? ;
+
+// A bare constant skips the layers below, which keeps long IN lists and VALUES small in memory.
+item : MINUS? NUMBER | STRING | expression ;
+
+expression : conjunction (OR conjunction)* ;
+conjunction : predicate (AND predicate)* ;
+predicate : NOT* membership test* ;
+
+test
+  : comparator (quantifier=(ANY | SOME | ALL) '(' (query | expression) ')' | NOT* membership)
+  | IS NOT? (NULL | TRUE | FALSE | DISTINCT FROM membership)
+  | ISNULL
+  | NOTNULL
+  ;
+
+comparator : EQ | NE | LT | LE | GT | GE ;
+membership : operation member* ;
+
+member
+  : NOT?
+    ( BETWEEN operation AND operation
+    | IN ('(' (query | expressions)? ')' | operand)
+    | (LIKE | ILIKE | SIMILAR TO) operation (ESCAPE operand)?
+    | NULL
+    )
+  ;
+
+// The precedence among these operators is applied when the tree is read.
+operation : operand (operator operand)* ;
+operator : PLUS | MINUS | STAR | TILDE | OPERATOR ;
+operand : sign* primary suffix* ;
+sign : PLUS | MINUS | TILDE ;
+
+suffix
+  : '::' type
+  | '.' label
+  | '[' (from=expression (COLON to=expression?)? | COLON to=expression?) ']'
+  ;
+
+primary
+  : token=(NUMBER | STRING | PARAMETER | NULL | TRUE | FALSE)                   # constant
+  | INTERVAL (MINUS? NUMBER | STRING | PARAMETER | '(' expression ')') TIME_UNIT # interval
+  | name zone? STRING                                                           # typedText
+  | name '(' (ALL | DISTINCT)? side=(BOTH | LEADING | TRAILING)? (STAR | arguments)?
+      (FROM from=expression)? (FOR count=expression)? orderBy? nulls? ')'
+      (WITHIN GROUP '(' within=orderBy ')')? (FILTER '(' WHERE? filter=expression ')')?
+      (nulls? OVER (window | windowName=name))?                                 # call
+  | name                                                                        # column
+  | (CAST | TRY_CAST) '(' expression AS type ')'                                # cast
+  | CASE subject=expression? caseArm+ (ELSE otherwise=expression)? END          # choice
+  | (EXISTS | ARRAY)? '(' query ')'                                             # subquery
+  | '(' expression (',' expression)* ')'                                        # parentheses
+  | ARRAY? '[' expressions? ']'                                                 # list
+  | '{' structField (',' structField)* ','? '}'                                 # struct
+  ;
+
+arguments : argument (',' argument)* ;
+argument : (label ('=>' | ':='))? expression ;
+nulls : (IGNORE | RESPECT) NULLS ;
+caseArm : WHEN expression THEN expression ;
+structField : (label | STRING) COLON expression ;
+window : '(' name? (PARTITION BY expressions)? orderBy? frame? ')' ;
+frame : unit=(ROWS | RANGE | GROUPS) (BETWEEN frameBound AND frameBound | frameBound) ;
+
+frameBound
+  : CURRENT ROW
+  | UNBOUNDED (PRECEDING | FOLLOWING)
+  | operation (PRECEDING | FOLLOWING)
+  ;
+
+type : name (PRECISION | VARYING)? ('(' typeArgument (',' typeArgument)* ')')? zone? dimension* ;
+typeArgument : NUMBER | type | label type ;
+zone : (WITH | WITHOUT) TIME ZONE ;
+dimension : '[' NUMBER? ']' ;
+
+// Names
+
+tableName : name ('.' label)* ;
+names : '(' name (',' name)* ')' ;
+nameOrText : name | STRING ;
+alias : AS (label | STRING) | WORD | QUOTED | plainKeyword ;
+name : WORD | QUOTED | plainKeyword | clauseKeyword ;
+label : name | reservedKeyword ;
+
+// These can name anything.
+plainKeyword
+  : TIME_UNIT
+  | ABORT | ADD | ALTER | ANALYZE | BEGIN | BY | CHECK | COLUMN | COMMIT | COPY | CURRENT
+  | DEFAULT | DELETE | DESCRIBE | DROP | ESCAPE | EXCLUDE | EXPLAIN | FILTER | FIRST | FOLLOWING
+  | GROUPS | IF | IGNORE | INDEX | INDEXES | INSERT | INTERVAL | KEY | LAST | MATCHED
+  | MATERIALIZED | MERGE | NAME | NAN | NEXT | NULLS | OF | ONLY | OPTIMIZE | OVER | PARTITION
+  | PRECEDING | PRECISION | RANGE | RECURSIVE | RENAME | REPLACE | RESET | RESPECT | RESTORE
+  | RETAIN | ROLLBACK | ROW | ROWS | RULE | SHOW | SOURCE | START | SUMMARIZE | TABLES | TAG
+  | TARGET | TEMP | TEMPORARY | TIME | TRANSACTION | TRUNCATE | UNBOUNDED | UPDATE | VACUUM
+  | VALUES | VARYING | VERSION | VERSIONS | VIEW | WITHIN | WITHOUT | ZONE
+  ;
+
+// These can too, but as an alias they need AS.
+clauseKeyword
+  : ANTI | ASOF | BETWEEN | CROSS | FETCH | FULL | ILIKE | INNER | ISNULL | JOIN | LEFT | LIKE
+  | NATURAL | NOTNULL | OFFSET | OUTER | QUALIFY | RIGHT | SEMI | SET | SIMILAR | WINDOW
+  ;
+
+// These need quotes, except after AS or a dot.
+reservedKeyword
+  : ALL | AND | ANY | ARRAY | AS | ASC | BOTH | CASE | CAST | CREATE | DESC | DISTINCT | ELSE
+  | END | EXCEPT | EXISTS | FALSE | FOR | FROM | GROUP | HAVING | IN | INTERSECT | INTO | IS
+  | LATERAL | LEADING | LIMIT | NOT | NULL | ON | OR | ORDER | PRIMARY | SELECT | SOME | TABLE
+  | THEN | TO | TRAILING | TRUE | TRY_CAST | UNION | UNIQUE | USING | WHEN | WHERE | WITH
+  ;
+
+// Tokens
+
+EQ : '=' | '==' ;
+NE : '<>' | '!=' ;
+LT : '<' ;
+LE : '<=' ;
+GT : '>' ;
+GE : '>=' ;
+PLUS : '+' ;
+MINUS : '-' ;
+STAR : '*' ;
+TILDE : '~' ;
+OPERATOR : '/' | '//' | '%' | '^' | '**' | '||' | '&' | '|' | '<<' | '>>' ;
+COLON : ':' ;
+SEMICOLON : ';' ;
+OPEN : '(' ;
+CLOSE : ')' ;
+OPEN_SQUARE : '[' ;
+CLOSE_SQUARE : ']' ;
+OPEN_CURLY : '{' ;
+CLOSE_CURLY : '}' ;
+
+NUMBER : DECIMAL ;
+BAD_NUMBER : DECIMAL LETTER (LETTER | [0-9])* ;
+STRING : '\'' (~'\'' | '\'\'')* '\'' | '$$' .*? '$$' ;
+QUOTED : '"' (~'"' | '""')* '"' ;
+PARAMETER : '?' | '$' [0-9]+ ;
+WORD : LETTER (LETTER | [0-9$])* ;
+SPACE : [ \t\r\n\f\u00A0\uFEFF]+ -> skip ;
+COMMENT : ('--' ~[\r\n]* | '/*' .*? '*/') -> skip ;
+OPEN_COMMENT : '/*' ;
+STRAY : . ;
+
+fragment DECIMAL : (DIGITS ('.' DIGITS?)? | '.' DIGITS) ([eE] [+-]? DIGITS)? ;
+fragment DIGITS : [0-9] ('_'? [0-9])* ;
+fragment LETTER : [A-Za-z_\u00A1-\uFEFE\uFF00-\uFFFF] ;

@@ -1,0 +1,55 @@
+package dev.plimsoll.internal.sql;
+
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.sql.Expression.Argument;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of a FROM clause as written. */
+public sealed interface Relation {
+  int position();
+
+  /** A table, view, rule or CTE. */
+  record Named(Identifier name, @Nullable Expression version) implements Relation {
+    @Override
+    public int position() {
+      return name.position();
+    }
+  }
+
+  record File(Expression path, int position) implements Relation {}
+
+  record TableFunction(String name, List<Argument> arguments, int position) implements Relation {}
+
+  record Derived(Query query, int position) implements Relation {}
+
+  /** A relation under another name, which may rename its first columns too. */
+  record Aliased(Relation relation, Identifier alias, List<Identifier> columns)
+      implements Relation {
+    @Override
+    public int position() {
+      return relation.position();
+    }
+  }
+
+  /** A join. A cross join is an inner one with no condition. */
+  record Join(
+      Plan.JoinKind kind,
+      boolean asof,
+      Relation left,
+      Relation right,
+      Condition condition,
+      int position)
+      implements Relation {}
+
+  /** How a join pairs rows. */
+  sealed interface Condition {}
+
+  record On(Expression expression) implements Condition {}
+
+  record Using(List<Identifier> columns) implements Condition {}
+
+  record Natural() implements Condition {}
+
+  record Cross() implements Condition {}
+}

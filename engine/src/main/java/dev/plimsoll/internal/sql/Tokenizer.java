@@ -1,0 +1,111 @@
+package dev.plimsoll.internal.sql;
+
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.sql.grammar.DialectLexer;
+import dev.plimsoll.internal.sql.grammar.DialectParser;
+import java.nio.CharBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.antlr.v4.runtime.CodePointBuffer;
+import org.antlr.v4.runtime.CodePointCharStream;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a script into the tokens of its statements, and refuses those that are too large. */
+final class Tokenizer {
+  private static final Map<String, Integer> KEYWORDS = keywords();
+
+  private final DialectLexer lexer;
+  private boolean finished;
+
+  Tokenizer(String script) {
+    if (script.length() > SqlLimits.MAX_CHARS) {
+      throw SqlLimits.exceeded("characters", SqlLimits.MAX_CHARS, PlimsollException.NO_POSITION);
+    }
+    // Reading chars, not code points, makes token offsets the same as String offsets.
+    CharBuffer chars = CharBuffer.wrap(script.toCharArray());
+    lexer = new DialectLexer(CodePointCharStream.fromBuffer(CodePointBuffer.withChars(chars)));
+  }
+
+  private static Map<String, Integer> keywords() {
+    Map<String, Integer> types = new HashMap<>();
+    for (int type = DialectParser.ABORT; type <= DialectParser.ZONE; type++) {
+      if (type != DialectParser.TIME_UNIT) {
+        types.put(DialectParser.VOCABULARY.getSymbolicName(type), type);
+      }
+    }
+    for (String unit :
+        "YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND".split(" ", -1)) {
+      types.put(unit, DialectParser.TIME_UNIT);
+      types.put(unit + 'S', DialectParser.TIME_UNIT);
+    }
+    return types;
+  }
+
+  /** Returns the next statement's tokens, which may be none, or null after the last statement. */
+  @Nullable List<Token> nextStatement() {
+    if (finished) {
+      return null;
+    }
+    List<Token> tokens = new ArrayList<>();
+    int depth = 0;
+    Token token = next();
+    for (;
+        token.getType() != Token.EOF && token.getType() != DialectParser.SEMICOLON;
+        token = next()) {
+      // The parser recurses only inside brackets and CASE, so this bounds its stack.
+      depth = Math.max(0, depth + nesting(token));
+      if (depth > SqlLimits.MAX_DEPTH) {
+        throw SqlLimits.tooDeep(token.getStartIndex());
+      }
+      if (tokens.size() == SqlLimits.MAX_TOKENS) {
+        throw SqlLimits.exceeded("words and symbols", SqlLimits.MAX_TOKENS, token.getStartIndex());
+      }
+      SyntaxErrors.checkToken(token);
+      tokens.add(token);
+    }
+    finished = token.getType() == Token.EOF;
+    return tokens;
+  }
+
+  /** Returns whether the script ends with a semicolon that is outside quotes and comments. */
+  boolean endsWithSemicolon() {
+    int last = Token.EOF;
+    for (Token token = next(); token.getType() != Token.EOF; token = next()) {
+      if (SyntaxErrors.unclosed(token) != null) {
+        return false;
+      }
+      last = token.getType();
+    }
+    return last == DialectParser.SEMICOLON;
+  }
+
+  private Token next() {
+    CommonToken token = (CommonToken) lexer.nextToken();
+    if (token.getType() == DialectParser.WORD) {
+      token.setType(
+          KEYWORDS.getOrDefault(token.getText().toUpperCase(Locale.ROOT), DialectParser.WORD));
+    }
+    return token;
+  }
+
+  private static int nesting(Token token) {
+    return switch (token.getType()) {
+      case DialectParser.OPEN,
+          DialectParser.OPEN_SQUARE,
+          DialectParser.OPEN_CURLY,
+          DialectParser.CASE ->
+          1;
+      case DialectParser.CLOSE,
+          DialectParser.CLOSE_SQUARE,
+          DialectParser.CLOSE_CURLY,
+          DialectParser.END ->
+          -1;
+      default -> 0;
+    };
+  }
+}
