@@ -1,0 +1,149 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.ValueOrder;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.LaneOrder;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import org.apache.parquet.format.BoundaryOrder;
+import org.apache.parquet.format.ColumnIndex;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers the statistics and the page index of one column chunk, in a form that no reader gets
+ * wrong. Readers apply bounds to NaN too, so a chunk with a NaN has none.
+ */
+final class BoundsWriter {
+  private static final int MAX_BOUND_BYTES = 512;
+
+  private final Node.Leaf leaf;
+  private final Vector values;
+  private final DictionaryCoder.@Nullable Coded coded;
+  private final ColumnIndex index =
+      new ColumnIndex(
+          new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), BoundaryOrder.UNORDERED);
+
+  /** The least and the greatest value of each page. */
+  private final VectorBuilder extremes;
+
+  private long nulls;
+  private long nans;
+  private boolean unbounded;
+
+  BoundsWriter(Node.Leaf leaf, Vector values, DictionaryCoder.@Nullable Coded coded) {
+    this.leaf = leaf;
+    this.values = values;
+    this.coded = coded;
+    this.extremes = new VectorBuilder(values.type());
+    this.unbounded = values.type().id() == TypeId.INTERVAL;
+  }
+
+  /** Adds a page of so many entries, which holds the values from {@code from} up to {@code to}. */
+  void addPage(int entries, int from, int to) {
+    nulls += entries - (to - from);
+    index.addToNull_pages(from == to);
+    index.addToNull_counts(entries - (to - from));
+    if (values.type().isFloat()) {
+      index.addToNan_counts(0);
+    }
+    if (from < to) {
+      if (values instanceof LaneVector lanes) {
+        addLanes(lanes.lanes(), from, to);
+      } else if (coded == null) {
+        addExtremes(values, from, to);
+      } else {
+        BitSet used = new BitSet();
+        for (int row = from; row < to; row++) {
+          used.set((int) coded.codes()[row]);
+        }
+        addExtremes(
+            Vectors.gather(
+                coded.entries(), used.stream().toArray(), used.cardinality(), Workspace.unpooled()),
+            0,
+            used.cardinality());
+      }
+    }
+    index.addToMin_values(ByteBuffer.wrap(from == to ? new byte[0] : bound(extremes.size() - 2)));
+    index.addToMax_values(ByteBuffer.wrap(from == to ? new byte[0] : bound(extremes.size() - 1)));
+  }
+
+  private void addLanes(long[] lanes, int from, int to) {
+    LaneOrder order = values.type().order();
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    int nanCount = 0;
+    for (int row = from; row < to; row++) {
+      long key = order.key(lanes[row]);
+      min = Math.min(min, key);
+      max = Math.max(max, key);
+      nanCount += key == LaneOrder.NAN_KEY ? 1 : 0;
+    }
+    if (order == LaneOrder.FLOAT) {
+      nans += nanCount;
+      unbounded |= nanCount > 0;
+    }
+    // The format wants a lower bound of zero written as -0.0, and an upper one as 0.0.
+    extremes
+        .appendLane(
+            order == LaneOrder.FLOAT && min == 0 ? LaneOrder.NEGATIVE_ZERO : order.lane(min))
+        .appendLane(order.lane(max));
+  }
+
+  private void addExtremes(Vector vector, int from, int to) {
+    int min = from;
+    int max = from;
+    for (int row = from + 1; row < to; row++) {
+      if (ValueOrder.compare(vector, row, vector, max) > 0) {
+        max = row;
+      } else if (ValueOrder.compare(vector, row, vector, min) < 0) {
+        min = row;
+      }
+    }
+    extremes.append(vector, min).append(vector, max);
+  }
+
+  private byte[] bound(int extreme) {
+    Vector vector = extremes.build();
+    if (vector instanceof BytesVector bytes) {
+      unbounded |= bytes.length(extreme) > MAX_BOUND_BYTES;
+      return unbounded ? new byte[0] : bytes.getBytes(extreme);
+    }
+    ByteWriter out = new ByteWriter();
+    PlainEncoder.write(leaf, vector, extreme, extreme + 1, out);
+    return out.toArray();
+  }
+
+  /** Returns the page index, or null if the chunk must have none. */
+  @Nullable ColumnIndex index() {
+    return unbounded ? null : index;
+  }
+
+  Statistics statistics() {
+    Statistics statistics = new Statistics().setNull_count(nulls);
+    if (values.type().isFloat()) {
+      statistics.setNan_count(nans);
+    }
+    if (!unbounded && extremes.size() > 0) {
+      int pageBounds = extremes.size();
+      if (extremes.build() instanceof LaneVector lanes) {
+        addLanes(lanes.lanes(), 0, pageBounds);
+      } else {
+        addExtremes(extremes.build(), 0, pageBounds);
+      }
+      statistics
+          .setMin_value(bound(pageBounds))
+          .setMax_value(bound(pageBounds + 1))
+          .setIs_min_value_exact(true)
+          .setIs_max_value_exact(true);
+    }
+    return statistics;
+  }
+}

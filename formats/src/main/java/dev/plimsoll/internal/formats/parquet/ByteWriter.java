@@ -1,0 +1,179 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A growing array of bytes, with the format's ways to write integers. */
+final class ByteWriter extends OutputStream {
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final int MAX_BYTES = Integer.MAX_VALUE - 64;
+  private static final int MIN_REPEATS = 16;
+  private static final int DELTA_MINIBLOCKS = 4;
+  private static final int DELTA_MINIBLOCK = 64;
+
+  private byte[] bytes = {};
+  private int size;
+
+  /** Returns the array, which is replaced when it grows. */
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int size() {
+    return size;
+  }
+
+  void truncate(int length) {
+    size = length;
+  }
+
+  byte[] toArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  /**
+   * Adds bytes for the caller to fill, with room for a word after them, and returns their offset.
+   */
+  int extend(long length) {
+    long needed = size + length + Long.BYTES;
+    if (needed > bytes.length) {
+      if (needed > MAX_BYTES) {
+        throw new PlimsollException(
+            ErrorCode.LIMIT_EXCEEDED, "A Parquet row group is too large: the limit is 2 GB");
+      }
+      bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, MAX_BYTES));
+    }
+    size += (int) length;
+    return size - (int) length;
+  }
+
+  @Override
+  public void write(int value) {
+    int at = extend(1);
+    bytes[at] = (byte) value;
+  }
+
+  @Override
+  public void write(byte[] source, int offset, int length) {
+    int at = extend(length);
+    System.arraycopy(source, offset, bytes, at, length);
+  }
+
+  /** Writes the low {@code length} bytes of a value, lowest first. */
+  void writeFixed(long value, int length) {
+    int at = extend(length);
+    LONGS.set(bytes, at, value);
+  }
+
+  void writeVarint(long value) {
+    long rest = value;
+    for (; rest >>> 7 != 0; rest >>>= 7) {
+      write((int) rest | 0x80);
+    }
+    write((int) rest);
+  }
+
+  private void writeZigzag(long value) {
+    writeVarint((value << 1) ^ (value >> 63));
+  }
+
+  /** Packs values that fit {@code width} bits, and pads them with zeros to {@code paddedCount}. */
+  void writePacked(long[] values, int from, int count, int paddedCount, int width) {
+    int at = extend(Math.ceilDiv((long) paddedCount * width, 8));
+    byte[] target = bytes;
+    long word = 0;
+    int used = 0;
+    for (int i = from; i < from + count; i++) {
+      word |= values[i] << used;
+      used += width;
+      if (used >= Long.SIZE) {
+        LONGS.set(target, at, word);
+        at += Long.BYTES;
+        used -= Long.SIZE;
+        word = values[i] >>> 1 >>> (width - used - 1);
+      }
+    }
+    LONGS.set(target, at, word);
+    Arrays.fill(target, Math.min(at + Long.BYTES, size), size, (byte) 0);
+  }
+
+  /** Writes the hybrid of repeated and bit-packed runs. */
+  void writeRuns(long[] values, int from, int to, int width) {
+    int unwritten = from;
+    for (int at = from; at < to; ) {
+      int end = at + 1;
+      while (end < to && values[end] == values[at]) {
+        end++;
+      }
+      if (end - at >= MIN_REPEATS) {
+        writePackedRun(values, unwritten, at, width);
+        writeRepeatedRun(values[at], end - at, width);
+        unwritten = end;
+        at = end;
+      } else {
+        at += 8;
+      }
+    }
+    writePackedRun(values, unwritten, to, width);
+  }
+
+  /** Writes a mask as one run of values of one bit. */
+  void writeRuns(long[] mask, int count) {
+    int length = Math.ceilDiv(count, 8);
+    writeVarint(2L * length + 1);
+    for (int done = 0; done < length; done += Long.BYTES) {
+      writeFixed(mask[done / Long.BYTES], Math.min(Long.BYTES, length - done));
+    }
+  }
+
+  void writeRepeatedRun(long value, int count, int width) {
+    writeVarint(2L * count);
+    writeFixed(value, Math.ceilDiv(width, 8));
+  }
+
+  private void writePackedRun(long[] values, int from, int to, int width) {
+    if (from < to) {
+      int groups = Math.ceilDiv(to - from, 8);
+      writeVarint(2L * groups + 1);
+      writePacked(values, from, to - from, 8 * groups, width);
+    }
+  }
+
+  /** Writes DELTA_BINARY_PACKED integers of 32 or 64 bits. Differences wrap around at that size. */
+  void writeDeltas(long[] values, int from, int to, int bits) {
+    int spare = Long.SIZE - bits;
+    long[] deltas = new long[DELTA_MINIBLOCKS * DELTA_MINIBLOCK];
+    writeVarint(deltas.length);
+    writeVarint(DELTA_MINIBLOCKS);
+    writeVarint(to - from);
+    writeZigzag(from == to ? 0 : values[from] << spare >> spare);
+    for (int at = from + 1; at < to; at += deltas.length) {
+      int count = Math.min(deltas.length, to - at);
+      long min = Long.MAX_VALUE;
+      for (int i = 0; i < count; i++) {
+        deltas[i] = (values[at + i] - values[at + i - 1]) << spare >> spare;
+        min = Math.min(min, deltas[i]);
+      }
+      writeZigzag(min);
+      int widthAt = size;
+      writeFixed(0, DELTA_MINIBLOCKS);
+      for (int start = 0; start < count; start += DELTA_MINIBLOCK) {
+        int end = Math.min(count, start + DELTA_MINIBLOCK);
+        long all = 0;
+        for (int i = start; i < end; i++) {
+          deltas[i] -= min;
+          all |= deltas[i];
+        }
+        int width = Long.SIZE - Long.numberOfLeadingZeros(all);
+        bytes[widthAt++] = (byte) width;
+        writePacked(deltas, start, width == 0 ? 0 : end - start, DELTA_MINIBLOCK, width);
+      }
+    }
+  }
+}

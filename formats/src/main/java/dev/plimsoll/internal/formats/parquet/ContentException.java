@@ -1,0 +1,32 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.formats.MappedFile;
+
+/**
+ * A fault in a file's content, thrown by code that does not know the place. Its message is a
+ * clause.
+ */
+final class ContentException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+  private final ErrorCode code;
+
+  /** Reports damage. */
+  ContentException(String reason) {
+    this(ErrorCode.FILE_DAMAGED, reason);
+  }
+
+  ContentException(ErrorCode code, String reason) {
+    super(reason);
+    this.code = code;
+  }
+
+  /** Returns the user's error. The place is empty, or ends with a comma and a space. */
+  PlimsollException in(MappedFile file, String place) {
+    return code == ErrorCode.FILE_DAMAGED
+        ? file.damaged(place + getMessage(), this)
+        : new PlimsollException(
+            code, "Cannot read '" + file.path() + "': " + place + getMessage(), this);
+  }
+}

@@ -1,0 +1,261 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.formats.codec.Codecs;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.zip.CRC32;
+import java.util.zip.DataFormatException;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the pages of one column's chunks. A page costs only its header until it is loaded. */
+@SuppressWarnings("NullAway") // Thrift marks even the fields that it requires as nullable.
+final class PageReader {
+  private static final int TRUSTED_PAGE_BYTES = 16 << 20;
+  private static final int MAX_PAGE_BYTES = Integer.MAX_VALUE - 64;
+
+  /**
+   * The decoders of a data page. Levels that the column cannot have are not stored, and read as
+   * zeros.
+   */
+  record Page(RunDecoder repetitions, RunDecoder definitions, ValueDecoder values) {}
+
+  private record Stored(PageHeader header, MemorySegment body, long end) {}
+
+  private final ParquetFile file;
+  private final Node.Leaf leaf;
+  private final ColumnMetaData chunk;
+  private final Codecs codec;
+  private final Workspace scratch;
+  private final long start;
+  private long position;
+  private @Nullable Stored current;
+  private @Nullable Vector dictionary;
+  private byte[] buffer;
+
+  /**
+   * Starts before the first page. It takes over the buffer of the reader before it, if there is
+   * one.
+   */
+  PageReader(
+      ParquetFile file, int group, Node.Leaf leaf, Workspace scratch, @Nullable PageReader before) {
+    ColumnChunk column = file.chunk(group, leaf);
+    if (column.isSetCrypto_metadata()) {
+      throw ParquetFile.encrypted();
+    }
+    if (column.isSetFile_path() && !column.getFile_path().isEmpty()) {
+      throw new ContentException(
+          ErrorCode.UNSUPPORTED, "the values are kept in another file, which is not supported");
+    }
+    if (!column.isSetMeta_data()) {
+      throw new ContentException("the metadata is missing");
+    }
+    this.file = file;
+    this.leaf = leaf;
+    this.scratch = scratch;
+    this.chunk = column.getMeta_data();
+    this.codec = codec(chunk.getCodec());
+    long dictionaryOffset = chunk.getDictionary_page_offset();
+    this.start =
+        dictionaryOffset > 0
+            ? Math.min(dictionaryOffset, chunk.getData_page_offset())
+            : chunk.getData_page_offset();
+    this.position = start;
+    this.buffer = before == null ? new byte[0] : before.buffer;
+  }
+
+  static Codecs codec(CompressionCodec name) {
+    return switch (name) {
+      case UNCOMPRESSED -> Codecs.NONE;
+      case SNAPPY -> Codecs.SNAPPY;
+      case GZIP -> Codecs.GZIP;
+      case BROTLI -> Codecs.BROTLI;
+      case LZ4 -> Codecs.LZ4_HADOOP;
+      case ZSTD -> Codecs.ZSTD;
+      case LZ4_RAW -> Codecs.LZ4_RAW;
+      case LZO ->
+          throw new ContentException(ErrorCode.UNSUPPORTED, "the compression LZO is not supported");
+    };
+  }
+
+  /** Moves to the next data page and returns its number of entries, NULLs included. */
+  int advance() {
+    while (position - start < chunk.getTotal_compressed_size()) {
+      Stored page = stored(position);
+      position = page.end;
+      PageHeader header = page.header;
+      if (header.getType() == PageType.DATA_PAGE || header.getType() == PageType.DATA_PAGE_V2) {
+        current = page;
+        int entries =
+            header.isSetData_page_header_v2()
+                ? header.getData_page_header_v2().getNum_values()
+                : header.isSetData_page_header()
+                    ? header.getData_page_header().getNum_values()
+                    : -1;
+        if (entries < 0) {
+          throw new ContentException("a page does not say how many values it has");
+        }
+        return entries;
+      }
+    }
+    throw new ContentException("the pages end before the rows do");
+  }
+
+  private Stored stored(long offset) {
+    Thrift.Parsed<PageHeader> parsed = file.parse(offset, "a page header", Util::readPageHeader);
+    int length = parsed.value().getCompressed_page_size();
+    long body = offset + parsed.length();
+    return new Stored(
+        parsed.value(),
+        file.mapped().slice(body, length, "a page of the column " + leaf.name()),
+        body + length);
+  }
+
+  /** Decompresses the current page over the one before it. */
+  Page load() {
+    Stored page = requireNonNull(current);
+    DataPageHeaderV2 second = page.header.getData_page_header_v2();
+    int repetitionWidth = RunDecoder.widthOf(leaf.repetition());
+    int definitionWidth = RunDecoder.widthOf(leaf.definition());
+    if (second != null) {
+      long levelBytes =
+          (long) second.getRepetition_levels_byte_length()
+              + second.getDefinition_levels_byte_length();
+      ByteReader in =
+          expand(page, levelBytes, second.isIs_compressed() ? codec : Codecs.NONE, buffer);
+      buffer = in.bytes;
+      return new Page(
+          levels(in.split(second.getRepetition_levels_byte_length()), repetitionWidth),
+          levels(in.split(second.getDefinition_levels_byte_length()), definitionWidth),
+          values(second.getEncoding(), in));
+    }
+    DataPageHeader first = page.header.getData_page_header();
+    ByteReader in = expand(page, 0, codec, buffer);
+    buffer = in.bytes;
+    return new Page(
+        levels(in, first.getRepetition_level_encoding(), repetitionWidth, first.getNum_values()),
+        levels(in, first.getDefinition_level_encoding(), definitionWidth, first.getNum_values()),
+        values(first.getEncoding(), in));
+  }
+
+  private static RunDecoder levels(ByteReader in, Encoding encoding, int width, int count) {
+    if (width == 0 || encoding == Encoding.RLE) {
+      return levels(in.split(width == 0 ? 0 : in.readInt()), width);
+    }
+    if (encoding == Encoding.BIT_PACKED) {
+      return RunDecoder.highBitFirst(in, width, count);
+    }
+    throw new ContentException("a page has levels in the encoding " + encoding);
+  }
+
+  private static RunDecoder levels(ByteReader in, int width) {
+    return width == 0 ? RunDecoder.packed(in, 0) : new RunDecoder(in, width);
+  }
+
+  private ValueDecoder values(Encoding encoding, ByteReader in) {
+    if (in.remaining() == 0) {
+      // A page of NULLs may leave out even the header of its encoding.
+      return ValueDecoders.plain(leaf.stored(), in);
+    }
+    if (!usesDictionary(encoding)) {
+      return ValueDecoders.of(encoding, leaf.stored(), in);
+    }
+    Vector entries = dictionary();
+    if (entries == null) {
+      throw new ContentException("the dictionary is missing");
+    }
+    return new ValueDecoders.Coded(entries, new RunDecoder(in, in.readByte()));
+  }
+
+  static boolean usesDictionary(Encoding encoding) {
+    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+  }
+
+  /**
+   * Returns the chunk's dictionary, in arrays of its own and of just its length, or null if it has
+   * none.
+   */
+  @Nullable Vector dictionary() {
+    if (dictionary == null) {
+      Stored page = stored(start);
+      if (page.header.getType() != PageType.DICTIONARY_PAGE
+          || !page.header.isSetDictionary_page_header()) {
+        return null;
+      }
+      ByteReader in = expand(page, 0, codec, new byte[0]);
+      int count = page.header.getDictionary_page_header().getNum_values();
+      if (count < 0
+          || count > (leaf.stored().physical() == Type.BOOLEAN ? 8L : 1L) * in.remaining()) {
+        throw new ContentException("the dictionary declares " + count + " entries");
+      }
+      dictionary = ValueDecoders.plain(leaf.stored(), in).read(count, Workspace.unpooled());
+    }
+    return dictionary;
+  }
+
+  static int checksum(byte[] bytes, int length) {
+    CRC32 checksum = new CRC32();
+    checksum.update(bytes, 0, length);
+    return (int) checksum.getValue();
+  }
+
+  /**
+   * Checks a page and decompresses all but its first bytes, into {@code room} if that is large
+   * enough.
+   */
+  private ByteReader expand(Stored page, long plainBytes, Codecs pageCodec, byte[] room) {
+    int length = page.header.getUncompressed_page_size();
+    int storedBytes = (int) page.body.byteSize();
+    if (plainBytes < 0
+        || plainBytes > storedBytes
+        || !pageCodec.canExpand(storedBytes - plainBytes, length - plainBytes)
+        || length
+            > Math.clamp(chunk.getTotal_uncompressed_size(), TRUSTED_PAGE_BYTES, MAX_PAGE_BYTES)) {
+      throw new ContentException(
+          "a page of " + storedBytes + " bytes declares that it holds " + length);
+    }
+    // Pages differ a little in size, so some slack spares most of the growing.
+    byte[] bytes =
+        room.length >= length + ByteReader.PADDING
+            ? room
+            : new byte
+                [(int) Math.min(length + (long) length / 32, MAX_PAGE_BYTES) + ByteReader.PADDING];
+    // Native code must not read the mapping: if the file shrank, that would end the process.
+    scratch.reset();
+    boolean inPlace = pageCodec == Codecs.NONE && storedBytes == length;
+    byte[] copy =
+        inPlace
+            ? bytes
+            : scratch.bytes((int) Math.min(storedBytes + storedBytes / 32L, Integer.MAX_VALUE));
+    MemorySegment.copy(page.body, ValueLayout.JAVA_BYTE, 0, copy, 0, storedBytes);
+    if (page.header.isSetCrc() && checksum(copy, storedBytes) != page.header.getCrc()) {
+      throw new ContentException("a page does not match its checksum");
+    }
+    if (inPlace) {
+      return new ByteReader(bytes, 0, length);
+    }
+    System.arraycopy(copy, 0, bytes, 0, (int) plainBytes);
+    try {
+      pageCodec.decompress(
+          MemorySegment.ofArray(copy).asSlice(plainBytes, storedBytes - plainBytes),
+          MemorySegment.ofArray(bytes).asSlice(plainBytes, length - plainBytes));
+    } catch (DataFormatException failure) {
+      throw new ContentException("a page is unreadable, as " + failure.getMessage());
+    }
+    return new ByteReader(bytes, 0, length);
+  }
+}

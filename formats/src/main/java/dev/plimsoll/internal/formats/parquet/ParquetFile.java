@@ -1,0 +1,169 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.formats.MappedFile;
+import dev.plimsoll.kernels.LaneFormat;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.PageLocation;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** A mapped file and its checked footer. Threads share it. */
+@SuppressWarnings("NullAway") // Thrift marks even the fields that it requires as nullable.
+record ParquetFile(MappedFile mapped, FileMetaData footer, Schema schema) {
+  static final String MAGIC = "PAR1";
+  private static final String ENCRYPTED_MAGIC = "PARE";
+  private static final int TRAILER_BYTES = 8;
+  private static final long MAX_ROWS = 1L << 36;
+
+  static ParquetFile read(MappedFile mapped) {
+    FileMetaData footer = readFooter(mapped);
+    ParquetFile file = new ParquetFile(mapped, footer, Schema.of(footer.getSchema()));
+    file.checkRowGroups();
+    return file;
+  }
+
+  private static FileMetaData readFooter(MappedFile mapped) {
+    String head = magic(mapped, 0);
+    String tail = magic(mapped, mapped.size() - MAGIC.length());
+    if (head.equals(ENCRYPTED_MAGIC) || tail.equals(ENCRYPTED_MAGIC)) {
+      throw encrypted();
+    }
+    if (!head.equals(MAGIC)) {
+      throw new PlimsollException(
+          ErrorCode.FILE_DAMAGED,
+          "The file '"
+              + mapped.path()
+              + "' is not a Parquet file: "
+              + (mapped.size() == 0 ? "it is empty" : "it does not start with " + MAGIC));
+    }
+    if (!tail.equals(MAGIC) || mapped.size() < MAGIC.length() + TRAILER_BYTES) {
+      throw new ContentException("it is cut off before the end of its Parquet footer");
+    }
+    long end = mapped.size() - TRAILER_BYTES;
+    int length = (int) LaneFormat.INT32.get(mapped.segment(), end);
+    return Thrift.read(
+            mapped.slice(end - length, length, "the footer"),
+            "the footer",
+            in -> Util.readFileMetaData(in, length + 64))
+        .value();
+  }
+
+  private static String magic(MappedFile mapped, long offset) {
+    return mapped.size() < MAGIC.length()
+        ? ""
+        : new String(
+            mapped.bytes(offset, MAGIC.length(), "the magic number"), StandardCharsets.ISO_8859_1);
+  }
+
+  static ContentException encrypted() {
+    return new ContentException(ErrorCode.UNSUPPORTED, "it is encrypted, which is not supported");
+  }
+
+  /**
+   * A scan of no columns trusts the row counts, so they are checked against all else that tells
+   * them.
+   */
+  private void checkRowGroups() {
+    long total = 0;
+    for (RowGroup group : footer.getRow_groups()) {
+      long rows = group.getNum_rows();
+      if (group.getColumnsSize() != schema.leaves().size()) {
+        throw new ContentException("a row group does not have the schema's columns");
+      }
+      if (rows < 0 || rows > MAX_ROWS - total) {
+        throw new ContentException("a row group declares " + rows + " rows");
+      }
+      total += rows;
+      for (Node.Leaf leaf : schema.leaves()) {
+        ColumnMetaData chunk = group.getColumns().get(leaf.index()).getMeta_data();
+        if (chunk != null
+            && (chunk.getType() != leaf.stored().physical()
+                || (leaf.repetition() == 0
+                    ? chunk.getNum_values() != rows
+                    : chunk.getNum_values() < rows))) {
+          throw new ContentException(
+              "the column "
+                  + leaf.name()
+                  + " does not have its row group's length or the schema's type");
+        }
+      }
+    }
+    // Some writers leave the file's own count at zero.
+    if (footer.getNum_rows() != 0 && footer.getNum_rows() != total) {
+      throw new ContentException(
+          "it declares " + footer.getNum_rows() + " rows, but its row groups have " + total);
+    }
+  }
+
+  int groupCount() {
+    return footer.getRow_groupsSize();
+  }
+
+  long rows(int group) {
+    return footer.getRow_groups().get(group).getNum_rows();
+  }
+
+  long rows() {
+    return footer.getRow_groups().stream().mapToLong(RowGroup::getNum_rows).sum();
+  }
+
+  ColumnChunk chunk(int group, Node.Leaf leaf) {
+    return footer.getRow_groups().get(group).getColumns().get(leaf.index());
+  }
+
+  /** Returns the value of a key in the footer's own metadata. */
+  @Nullable String metadata(String key) {
+    for (KeyValue entry :
+        Objects.requireNonNullElse(footer.getKey_value_metadata(), List.<KeyValue>of())) {
+      if (key.equals(entry.getKey())) {
+        return entry.getValue();
+      }
+    }
+    return null;
+  }
+
+  /** Parses the structure that the footer places at an offset. */
+  <T> Thrift.Parsed<T> parse(long offset, String what, Thrift.Parser<T> parser) {
+    return Thrift.read(mapped.slice(offset, mapped.size() - offset, what), what, parser);
+  }
+
+  /**
+   * Returns the first row of each page and then the row count, or null if the file does not list
+   * them.
+   */
+  long @Nullable [] pageStarts(int group, Node.Leaf leaf) {
+    ColumnChunk chunk = chunk(group, leaf);
+    if (!chunk.isSetOffset_index_offset()) {
+      return null;
+    }
+    List<PageLocation> pages =
+        parse(chunk.getOffset_index_offset(), "the offset index", Util::readOffsetIndex)
+            .value()
+            .getPage_locations();
+    long[] starts =
+        LongStream.concat(
+                pages.stream().mapToLong(PageLocation::getFirst_row_index),
+                LongStream.of(rows(group)))
+            .toArray();
+    for (int page = 0; page < pages.size(); page++) {
+      if (starts[0] != 0 || starts[page] > starts[page + 1]) {
+        throw new ContentException("the offset index has its pages out of order");
+      }
+    }
+    return pages.isEmpty() ? null : starts;
+  }
+
+  PlimsollException error(ContentException fault, int group, Node.Leaf leaf) {
+    return fault.in(mapped, "in the column " + leaf.name() + " of row group " + (group + 1) + ", ");
+  }
+}

@@ -1,0 +1,199 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.Cursor;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.ScanRequest;
+import dev.plimsoll.kernels.Masks;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.format.ColumnMetaData;
+import org.jspecify.annotations.Nullable;
+
+/** One scan of a file. A morsel is a row group, or an even share of a large one. */
+final class ParquetScan implements Morsels {
+  private static final int MIN_MORSEL_BATCHES = 64;
+  private static final int MAX_MORSEL_BATCHES = 512;
+  private static final int MAX_MORSELS = 1 << 20;
+  private static final long BATCH_BYTES = 4 << 20;
+
+  private record Morsel(int group, long first, int rows) {}
+
+  private final ParquetFile file;
+  private final ScanRequest request;
+  private final List<Node> columns;
+  private final List<Node.Leaf> leaves;
+  private final List<Morsel> morsels = new ArrayList<>();
+
+  ParquetScan(ParquetFile file, ScanRequest request) {
+    this.file = file;
+    this.request = request;
+    this.columns = request.columns().stream().map(file.schema().columns()::get).toList();
+    this.leaves = columns.stream().flatMap(column -> column.leaves().stream()).toList();
+    for (Node.Leaf leaf : leaves) {
+      if (leaf.stored().refusal() != null) {
+        throw new ContentException(
+                ErrorCode.UNSUPPORTED,
+                "the column "
+                    + Names.quote(leaf.path().getFirst())
+                    + " holds the type "
+                    + leaf.stored().refusal()
+                    + ", which is not supported")
+            .in(file.mapped(), "");
+      }
+    }
+    // Both threads at a cut decompress the page there, so groups are cut only as far as threads
+    // need it.
+    long total = file.rows();
+    long share =
+        Math.clamp(
+            total / (4L * Runtime.getRuntime().availableProcessors()),
+            (long) MIN_MORSEL_BATCHES * request.batchRows(),
+            (long) MAX_MORSEL_BATCHES * request.batchRows());
+    long morselRows = Math.clamp(total / MAX_MORSELS, Math.min(share, 1 << 30), 1 << 30);
+    for (int group = 0; group < file.groupCount(); group++) {
+      long rows = file.rows(group);
+      long step = rows == 0 ? 1 : Math.ceilDiv(rows, Math.ceilDiv(rows, morselRows));
+      for (long first = 0; first < rows; first += step) {
+        morsels.add(new Morsel(group, first, (int) Math.min(step, rows - first)));
+      }
+    }
+  }
+
+  @Override
+  public int count() {
+    return morsels.size();
+  }
+
+  @Override
+  public Cursor newCursor() {
+    return new MorselCursor();
+  }
+
+  /** Long lists and large blobs get smaller batches. */
+  private int batchRows(int group) {
+    long rows = request.batchRows();
+    for (Node.Leaf leaf : leaves) {
+      ColumnMetaData chunk = file.chunk(group, leaf).getMeta_data();
+      long bytes =
+          chunk == null
+              ? 0
+              : Math.max(chunk.getTotal_uncompressed_size(), chunk.getNum_values() * Long.BYTES);
+      rows = Math.clamp(BATCH_BYTES / Math.max(1, bytes / file.rows(group)), 1, (int) rows);
+    }
+    return (int) rows;
+  }
+
+  private final class MorselCursor implements Cursor {
+    private final Workspace workspace = new Workspace(request.kernels());
+    private final Workspace scratch = new Workspace(request.kernels());
+    private final @Nullable ColumnReader[] readers =
+        new ColumnReader[file.schema().leaves().size()];
+    private final Pruner pruner = new Pruner(file, this::reader);
+
+    /** The columns of the current batch, since a request may name one twice. */
+    private final Map<Integer, Vector> loaded = new HashMap<>();
+
+    private Morsel morsel = new Morsel(0, 0, 0);
+    private BitSet candidates = new BitSet();
+    private int batchRows;
+    private int position;
+    private int runEnd;
+
+    @Override
+    public void start(int number) {
+      morsel = morsels.get(number);
+      batchRows = batchRows(morsel.group);
+      position = 0;
+      runEnd = 0;
+      RowFilter filter = request.useStatistics() ? request.filter().get() : RowFilter.all();
+      String reason = pruner.reasonToSkip(filter, morsel.group);
+      if (morsel.first == 0) {
+        request
+            .report()
+            .count(reason == null ? "row groups read" : "row groups skipped by " + reason, 1);
+      }
+      candidates =
+          reason == null
+              ? pruner.candidateRows(filter, morsel.group, morsel.first, morsel.rows)
+              : new BitSet();
+      if (reason == null && candidates.cardinality() < morsel.rows) {
+        request
+            .report()
+            .count("rows skipped by page index", morsel.rows - candidates.cardinality());
+      }
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      if (position == runEnd) {
+        int runStart = candidates.nextSetBit(position);
+        if (runStart < 0) {
+          reportPages();
+          return null;
+        }
+        position = runStart;
+        runEnd = candidates.nextClearBit(runStart);
+      }
+      workspace.reset();
+      loaded.clear();
+      long first = morsel.first + position;
+      int count = Math.min(batchRows, runEnd - position);
+      position += count;
+      return new Batch(
+          count,
+          workspace.mask(count, true),
+          columns.size(),
+          (column, wanted) ->
+              loaded.computeIfAbsent(
+                  request.columns().get(column),
+                  _ -> load(columns.get(column), first, count, wanted)));
+    }
+
+    private Vector load(Node column, long first, int count, long[] wanted) {
+      if (column instanceof Node.Leaf leaf) {
+        return reader(leaf).readFlat(morsel.group, first, count, wanted, workspace);
+      }
+      if (Masks.isEmpty(wanted, count)) {
+        return Vectors.nulls(column.type(), count, workspace);
+      }
+      try {
+        return Assembly.of(
+            column,
+            count,
+            leaf -> reader(leaf).readEntries(morsel.group, first, count, workspace),
+            workspace);
+      } catch (ContentException fault) {
+        throw file.error(fault, morsel.group, column.leaves().getFirst());
+      }
+    }
+
+    private ColumnReader reader(Node.Leaf leaf) {
+      ColumnReader reader = readers[leaf.index()];
+      if (reader == null) {
+        reader = new ColumnReader(file, leaf, scratch);
+        readers[leaf.index()] = reader;
+      }
+      return reader;
+    }
+
+    private void reportPages() {
+      long pages = 0;
+      for (ColumnReader reader : readers) {
+        pages += reader == null ? 0 : reader.takePagesLoaded();
+      }
+      if (pages > 0) {
+        request.report().count("pages decoded", pages);
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.formats.MappedFile;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.scan.ScanRequest;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The rows of one Parquet file. */
+public final class ParquetSource implements RowSource {
+  private final ParquetFile file;
+
+  private ParquetSource(ParquetFile file) {
+    this.file = file;
+  }
+
+  /** Maps a file and reads its footer. */
+  public static ParquetSource open(Path path) {
+    MappedFile mapped = MappedFile.open(path);
+    try {
+      return new ParquetSource(TypeHints.apply(ParquetFile.read(mapped)));
+    } catch (RuntimeException failure) {
+      mapped.close();
+      throw failure instanceof ContentException fault ? fault.in(mapped, "") : failure;
+    }
+  }
+
+  ParquetFile file() {
+    return file;
+  }
+
+  @Override
+  public List<Field> fields() {
+    return file.schema().fields();
+  }
+
+  @Override
+  public String describe() {
+    return "Parquet " + Names.quoteText(file.mapped().path().toString());
+  }
+
+  @Override
+  public long estimatedRows() {
+    return file.rows();
+  }
+
+  @Override
+  public Domain bounds(int column) {
+    Node.Leaf leaf = Pruner.prunable(file, column);
+    if (leaf == null) {
+      return Domain.ALL;
+    }
+    Claims claims = new Claims(file, leaf);
+    return union(IntStream.range(0, file.groupCount()).mapToObj(claims::ofChunk).toList());
+  }
+
+  /** Halving keeps the union of many separate ranges from taking quadratic time. */
+  private static Domain union(List<Domain> domains) {
+    int half = domains.size() / 2;
+    if (half == 0) {
+      return domains.isEmpty() ? Domain.NONE : domains.getFirst();
+    }
+    return union(domains.subList(0, half)).union(union(domains.subList(half, domains.size())));
+  }
+
+  @Override
+  public Morsels scan(ScanRequest request) {
+    return new ParquetScan(file, request);
+  }
+
+  @Override
+  public void close() {
+    file.mapped().close();
+  }
+}

@@ -1,0 +1,178 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.DomainMatcher;
+import dev.plimsoll.internal.domain.Key;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.kernels.Kernels;
+import dev.plimsoll.kernels.Masks;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's judge of which rows a filter can do without, from the cheapest evidence to the
+ * dearest.
+ */
+final class Pruner {
+  private static final int MAX_BLOOM_PROBES = 1024;
+
+  private final ParquetFile file;
+  private final Function<Node.Leaf, ColumnReader> readers;
+  private final Workspace workspace = new Workspace(Kernels.best());
+  private final Map<Integer, List<Claims.Block>> pagesOfColumn = new HashMap<>();
+  private int pagesGroup = -1;
+
+  Pruner(ParquetFile file, Function<Node.Leaf, ColumnReader> readers) {
+    this.file = file;
+    this.readers = readers;
+  }
+
+  /** Returns the evidence that a row group has no match, or null if it may have one. */
+  @Nullable String reasonToSkip(RowFilter filter, int group) {
+    BiPredicate<Node.Leaf, Domain> statistics =
+        (leaf, domain) -> new Claims(file, leaf).ofChunk(group).overlaps(domain);
+    BiPredicate<Node.Leaf, Domain> bloom =
+        statistics.and((leaf, domain) -> bloomMayHold(group, leaf, domain));
+    if (!mayMatch(filter, group, statistics)) {
+      return "statistics";
+    }
+    if (!mayMatch(filter, group, bloom)) {
+      return "bloom filter";
+    }
+    return mayMatch(
+            filter, group, bloom.and((leaf, domain) -> dictionaryMayHold(group, leaf, domain)))
+        ? null
+        : "dictionary";
+  }
+
+  private boolean mayMatch(RowFilter filter, int group, BiPredicate<Node.Leaf, Domain> mayHold) {
+    return filter.mayMatch(
+        (column, domain) -> {
+          Node.Leaf leaf = prunable(file, column);
+          try {
+            return leaf == null || mayHold.test(leaf, domain);
+          } catch (ContentException fault) {
+            throw file.error(fault, group, requireNonNull(leaf));
+          }
+        });
+  }
+
+  /** Returns a column's leaf, unless it is nested or of a type that we do not have. */
+  static Node.@Nullable Leaf prunable(ParquetFile file, int column) {
+    return file.schema().columns().get(column) instanceof Node.Leaf leaf
+            && leaf.stored().refusal() == null
+        ? leaf
+        : null;
+  }
+
+  private boolean bloomMayHold(int group, Node.Leaf leaf, Domain domain) {
+    List<Key> points = domain.points(MAX_BLOOM_PROBES);
+    BloomFilter bloom =
+        points == null || matchesNull(group, leaf, domain)
+            ? null
+            : BloomFilter.read(file, group, leaf);
+    return points == null || bloom == null || points.stream().anyMatch(bloom::mayHold);
+  }
+
+  private boolean dictionaryMayHold(int group, Node.Leaf leaf, Domain domain) {
+    Vector entries =
+        isWhollyCoded(file.chunk(group, leaf)) && !matchesNull(group, leaf, domain)
+            ? readers.apply(leaf).dictionary(group)
+            : null;
+    if (entries == null) {
+      return true;
+    }
+    workspace.reset();
+    long[] matches =
+        new DomainMatcher(domain).select(entries, workspace.mask(entries.size(), true), workspace);
+    return !Masks.isEmpty(matches, entries.size());
+  }
+
+  private boolean matchesNull(int group, Node.Leaf leaf, Domain domain) {
+    return domain.hasNull() && new Claims(file, leaf).ofChunk(group).hasNull();
+  }
+
+  /**
+   * Returns whether every data page of a chunk uses its dictionary. Writers give up on one that
+   * grows too large.
+   */
+  @SuppressWarnings("NullAway") // Thrift marks even the fields that it requires as nullable.
+  static boolean isWhollyCoded(ColumnChunk column) {
+    ColumnMetaData chunk = column.getMeta_data();
+    if (chunk == null || !chunk.getEncodings().stream().anyMatch(PageReader::usesDictionary)) {
+      return false;
+    }
+    if (chunk.getEncoding_statsSize() > 0) {
+      return chunk.getEncoding_stats().stream()
+          .allMatch(
+              pages ->
+                  pages.getPage_type() == PageType.DICTIONARY_PAGE
+                      || PageReader.usesDictionary(pages.getEncoding()));
+    }
+    return chunk.getType() != Type.BOOLEAN
+        && chunk.getEncodings().stream()
+            .allMatch(
+                encoding ->
+                    PageReader.usesDictionary(encoding)
+                        || encoding == Encoding.RLE
+                        || encoding == Encoding.BIT_PACKED);
+  }
+
+  /**
+   * Returns those of {@code count} rows, counted from {@code first}, that the page indexes cannot
+   * rule out.
+   */
+  BitSet candidateRows(RowFilter filter, int group, long first, int count) {
+    BitSet rows = new BitSet();
+    switch (filter) {
+      case RowFilter.And and -> {
+        rows.set(0, count);
+        and.terms().forEach(term -> rows.and(candidateRows(term, group, first, count)));
+      }
+      case RowFilter.Or or ->
+          or.terms().forEach(term -> rows.or(candidateRows(term, group, first, count)));
+      case RowFilter.In in -> {
+        rows.set(0, count);
+        for (Claims.Block page : pages(group, in.column())) {
+          if (page.to() > first
+              && page.from() < first + count
+              && !page.values().overlaps(in.domain())) {
+            rows.clear(
+                (int) Math.max(page.from() - first, 0), (int) Math.min(page.to() - first, count));
+          }
+        }
+      }
+    }
+    return rows;
+  }
+
+  private List<Claims.Block> pages(int group, int column) {
+    if (group != pagesGroup) {
+      pagesOfColumn.clear();
+      pagesGroup = group;
+    }
+    Node.Leaf leaf = prunable(file, column);
+    if (leaf == null) {
+      return List.of();
+    }
+    try {
+      return pagesOfColumn.computeIfAbsent(column, _ -> new Claims(file, leaf).ofPages(group));
+    } catch (ContentException fault) {
+      throw file.error(fault, group, leaf);
+    }
+  }
+}
