@@ -1,0 +1,58 @@
+package dev.plimsoll.internal.text;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Int128;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.WideVector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/** Powers of ten, and the exact values of DECIMAL rows. */
+public final class Decimals {
+  private static final long[] POWERS = new long[DataType.MAX_LANE_DIGITS + 1];
+
+  static {
+    POWERS[0] = 1;
+    for (int i = 1; i < POWERS.length; i++) {
+      POWERS[i] = 10 * POWERS[i - 1];
+    }
+  }
+
+  private Decimals() {}
+
+  /** Returns ten to a power from 0 to 18. */
+  public static long power(int exponent) {
+    return POWERS[exponent];
+  }
+
+  /** Returns the exact value of an integer or a decimal. */
+  public static BigDecimal get(Vector vector, int row) {
+    int scale = vector.type().scale();
+    if (vector instanceof WideVector wide) {
+      return new BigDecimal(wide.get(row).toBigInteger(), scale);
+    }
+    long lane = ((LaneVector) vector).lanes()[row];
+    return lane < 0 && vector.type().isUnsigned()
+        ? new BigDecimal(new Int128(0, lane).toBigInteger())
+        : BigDecimal.valueOf(lane, scale);
+  }
+
+  /**
+   * Rounds half away from zero to a DECIMAL type. Returns the unscaled value, or null if it does
+   * not fit.
+   */
+  public static @Nullable Int128 fit(BigDecimal value, DataType type) {
+    // Judge by magnitude first: rescaling 1e999999999 would never end.
+    long wholeDigits = (long) value.precision() - value.scale();
+    if (value.signum() == 0 || wholeDigits < -type.scale()) {
+      return Int128.of(0);
+    }
+    if (wholeDigits > type.precision() - type.scale()) {
+      return null;
+    }
+    BigDecimal rounded = value.setScale(type.scale(), RoundingMode.HALF_UP);
+    return rounded.precision() > type.precision() ? null : Int128.of(rounded.unscaledValue());
+  }
+}

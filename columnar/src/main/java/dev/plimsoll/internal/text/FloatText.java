@@ -1,0 +1,149 @@
+package dev.plimsoll.internal.text;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.kernels.LaneFormat;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between floats of each width and decimal numbers. */
+public final class FloatText {
+  private static final int FIRST_PLAIN_EXPONENT = -4;
+  private static final int LAST_PLAIN_EXPONENT = 15;
+
+  /** The digits of each FLOAT16 magnitude met so far. A race only repeats the search. */
+  private static final class Halves {
+    static final @Nullable String[] DIGITS = new String[1 << 15];
+  }
+
+  private FloatText() {}
+
+  /** Returns the stored format of a float type. */
+  public static LaneFormat width(DataType type) {
+    return type.id() == TypeId.DOUBLE
+        ? LaneFormat.FLOAT64
+        : type.id() == TypeId.FLOAT ? LaneFormat.FLOAT32 : LaneFormat.FLOAT16;
+  }
+
+  /**
+   * Rounds once to a float type, ties to even. Too large a value gives an infinity, and too small a
+   * one a zero of its sign.
+   */
+  public static double round(BigDecimal value, DataType type) {
+    double nearest = value.doubleValue();
+    if (type.id() == TypeId.DOUBLE) {
+      return nearest;
+    }
+    // Rounding to odd first keeps the second rounding from meeting a false tie.
+    if (Double.isFinite(nearest)
+        && nearest != 0
+        && (Double.doubleToRawLongBits(nearest) & 1) == 0) {
+      int side = value.compareTo(new BigDecimal(nearest));
+      nearest = side > 0 ? Math.nextUp(nearest) : side < 0 ? Math.nextDown(nearest) : nearest;
+    }
+    return Double.longBitsToDouble(width(type).round(nearest));
+  }
+
+  /**
+   * Appends the shortest text that reads back as the same value of this type. Every NaN is {@code
+   * nan}.
+   */
+  public static void append(double value, DataType type, TextBuffer out) {
+    if (Double.isNaN(value)) {
+      out.append("nan");
+      return;
+    }
+    if (Double.doubleToRawLongBits(value) < 0) {
+      out.append('-');
+    }
+    double magnitude = Math.abs(value);
+    if (magnitude == 0 || Double.isInfinite(magnitude)) {
+      out.append(magnitude == 0 ? "0.0" : "inf");
+      return;
+    }
+    StringBuilder text = out.scratch();
+    // The JDK prints at least two digits, which is one too many for a few subnormals.
+    if (type.id() == TypeId.FLOAT16) {
+      text.append(halfDigits(magnitude));
+    } else if (magnitude
+        < 100.0 * (type.id() == TypeId.FLOAT ? Float.MIN_VALUE : Double.MIN_VALUE)) {
+      text.append(search(magnitude, type));
+    } else if (type.id() == TypeId.FLOAT) {
+      text.append((float) magnitude);
+    } else {
+      text.append(magnitude);
+    }
+    layOut(text, out);
+  }
+
+  private static String halfDigits(double magnitude) {
+    int bits = Float.floatToFloat16((float) magnitude);
+    String digits = Halves.DIGITS[bits];
+    if (digits == null) {
+      digits = search(magnitude, DataType.FLOAT16);
+      Halves.DIGITS[bits] = digits;
+    }
+    return digits;
+  }
+
+  /** Finds the fewest digits that read back, and writes them as the JDK would. */
+  private static String search(double magnitude, DataType type) {
+    BigDecimal exact = new BigDecimal(magnitude);
+    for (int precision = 1; ; precision++) {
+      // The gap above a power of two is the wider one, so rounding up may read back when the
+      // nearest does not.
+      for (RoundingMode mode : List.of(RoundingMode.HALF_EVEN, RoundingMode.UP)) {
+        BigDecimal candidate = exact.round(new MathContext(precision, mode));
+        if (round(candidate, type) == magnitude) {
+          String digits = candidate.unscaledValue().toString();
+          return digits.charAt(0)
+              + "."
+              + digits.substring(1)
+              + "E"
+              + (digits.length() - 1 - candidate.scale());
+        }
+      }
+    }
+  }
+
+  /**
+   * Turns the JDK's {@code 1.25E7} into {@code 12500000.0}, and its {@code 1.0E-7} into {@code
+   * 1e-07}.
+   */
+  private static void layOut(StringBuilder text, TextBuffer out) {
+    int mark = text.indexOf("E");
+    if (mark < 0) {
+      copy(text, 0, text.length(), out);
+      return;
+    }
+    int exponent = Integer.parseInt(text, mark + 1, text.length(), 10);
+    int digits = mark - 1;
+    text.deleteCharAt(1);
+    while (text.charAt(digits - 1) == '0') {
+      digits--;
+    }
+    if (exponent < FIRST_PLAIN_EXPONENT || exponent > LAST_PLAIN_EXPONENT) {
+      out.append(text.charAt(0));
+      if (digits > 1) {
+        copy(text, 1, digits, out.append('.'));
+      }
+      out.append('e').append(exponent < 0 ? '-' : '+').appendUnsigned(Math.abs(exponent), 2);
+      return;
+    }
+    for (int at = Math.min(exponent, 0); at < Math.max(digits, exponent + 2); at++) {
+      out.append(at >= 0 && at < digits ? text.charAt(at) : '0');
+      if (at == exponent) {
+        out.append('.');
+      }
+    }
+  }
+
+  private static void copy(StringBuilder text, int from, int to, TextBuffer out) {
+    for (int at = from; at < to; at++) {
+      out.append(text.charAt(at));
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.plimsoll.internal.text;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.columnar.DataType;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Growing UTF-8 text, for one thread. */
+public final class TextBuffer {
+  private static final int MAX_LENGTH = Integer.MAX_VALUE - 64;
+  private byte[] bytes = new byte[64];
+  private int length;
+  private @Nullable StringBuilder scratch;
+
+  /** Returns the array whose first {@link #length} bytes are the text. Appending may replace it. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int length() {
+    return length;
+  }
+
+  /** Keeps only the first bytes. */
+  public void truncate(int newLength) {
+    length = newLength;
+  }
+
+  /** Appends one byte, such as an ASCII character. */
+  @CanIgnoreReturnValue
+  public TextBuffer append(char ascii) {
+    reserve(1);
+    bytes[length++] = (byte) ascii;
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public TextBuffer append(String text) {
+    byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
+    return append(encoded, 0, encoded.length);
+  }
+
+  @CanIgnoreReturnValue
+  public TextBuffer append(byte[] source, int offset, int count) {
+    reserve(count);
+    System.arraycopy(source, offset, bytes, length, count);
+    length += count;
+    return this;
+  }
+
+  @CanIgnoreReturnValue
+  public TextBuffer appendLong(long value) {
+    return value < 0 ? append('-').appendUnsigned(-value, 1) : appendUnsigned(value, 1);
+  }
+
+  /** Appends an unsigned number, padded with zeros to at least {@code minDigits}. */
+  @CanIgnoreReturnValue
+  public TextBuffer appendUnsigned(long value, int minDigits) {
+    if (value < 0) {
+      appendUnsigned(Long.divideUnsigned(value, 10), minDigits - 1);
+      return append((char) ('0' + Long.remainderUnsigned(value, 10)));
+    }
+    int digits = 1;
+    while (digits <= DataType.MAX_LANE_DIGITS && value >= Decimals.power(digits)) {
+      digits++;
+    }
+    digits = Math.max(digits, minDigits);
+    reserve(digits);
+    long rest = value;
+    for (int at = length + digits - 1; at >= length; at--) {
+      bytes[at] = (byte) ('0' + rest % 10);
+      rest /= 10;
+    }
+    length += digits;
+    return this;
+  }
+
+  /** Makes room for {@code count} more bytes, or refuses at once if no text can be that long. */
+  public void reserve(long count) {
+    if (count > bytes.length - length) {
+      if (count > MAX_LENGTH - length) {
+        throw new PlimsollException(
+            ErrorCode.LIMIT_EXCEEDED, "The text is too long: the limit is 2 GB");
+      }
+      bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, length + (int) count, MAX_LENGTH));
+    }
+  }
+
+  /** Lends an empty builder, into which the JDK can print a number without making a string. */
+  StringBuilder scratch() {
+    if (scratch == null) {
+      scratch = new StringBuilder(32);
+    }
+    scratch.setLength(0);
+    return scratch;
+  }
+
+  @Override
+  public String toString() {
+    return new String(bytes, 0, length, StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,245 @@
+package dev.plimsoll.internal.text;
+
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Int128;
+import dev.plimsoll.internal.columnar.Interval;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.StructVector;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.WideVector;
+import java.util.Arrays;
+import java.util.List;
+
+/** Prints values as a cast to VARCHAR does. */
+public final class ValueText {
+  private static final long NANOS_PER_SECOND = 1_000_000_000L;
+  private static final String HEX_DIGITS = "0123456789ABCDEF";
+
+  private ValueText() {}
+
+  public static String format(Value value) {
+    return format(value.vector(), 0);
+  }
+
+  /** Returns a row as text, which is {@code NULL} for a NULL. */
+  public static String format(Vector vector, int row) {
+    TextBuffer out = new TextBuffer();
+    append(vector, row, out);
+    return out.toString();
+  }
+
+  /** Appends a row's text, which is {@code NULL} for a NULL. */
+  public static void append(Vector vector, int row, TextBuffer out) {
+    if (vector.isNull(row)) {
+      out.append("NULL");
+      return;
+    }
+    switch (vector) {
+      case LaneVector lanes -> appendLane(lanes.type(), lanes.lanes()[row], out);
+      case WideVector wide -> appendWide(wide, row, out);
+      case BytesVector bytes -> appendBytes(bytes, row, out);
+      case ListVector list -> appendList(list, row, out);
+      case StructVector struct -> appendStruct(struct, row, out);
+    }
+  }
+
+  /** Appends a value of a type that has the lane layout. */
+  public static void appendLane(DataType type, long lane, TextBuffer out) {
+    switch (type.id()) {
+      case BOOLEAN -> out.append(lane != 0 ? "true" : "false");
+      case UBIGINT -> out.appendUnsigned(lane, 1);
+      case FLOAT16, FLOAT, DOUBLE -> FloatText.append(Double.longBitsToDouble(lane), type, out);
+      case DECIMAL -> appendDecimal(lane, type.scale(), out);
+      case TIME -> appendClock(lane, out);
+      case DATE, TIMESTAMP, TIMESTAMPTZ, TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+          appendMoment(type, lane, out);
+      default -> out.appendLong(lane);
+    }
+  }
+
+  private static void appendDecimal(long unscaled, int scale, TextBuffer out) {
+    if (unscaled < 0) {
+      out.append('-');
+    }
+    long unit = Decimals.power(scale);
+    out.appendUnsigned(Math.abs(unscaled / unit), 1);
+    if (scale > 0) {
+      out.append('.').appendUnsigned(Math.abs(unscaled % unit), scale);
+    }
+  }
+
+  private static void appendWide(WideVector vector, int row, TextBuffer out) {
+    Int128 bits = vector.get(row);
+    if (vector.type().id() == TypeId.INTERVAL) {
+      appendInterval(Interval.unpack(bits), out);
+    } else if (bits.fitsLong() && vector.type().scale() <= DataType.MAX_LANE_DIGITS) {
+      appendDecimal(bits.low(), vector.type().scale(), out);
+    } else {
+      out.append(Decimals.get(vector, row).toPlainString());
+    }
+  }
+
+  private static void appendMoment(DataType type, long lane, TextBuffer out) {
+    if (CivilDate.isInfinite(type, lane)) {
+      out.append(lane < 0 ? "-infinity" : "infinity");
+      return;
+    }
+    long perDay = type.id() == TypeId.DATE ? 1 : 86_400 * type.unitsPerSecond();
+    CivilDate date = CivilDate.ofEpochDay(Math.floorDiv(lane, perDay));
+    out.appendUnsigned(date.year() > 0 ? date.year() : 1L - date.year(), 4)
+        .append('-')
+        .appendUnsigned(date.month(), 2)
+        .append('-')
+        .appendUnsigned(date.day(), 2);
+    if (date.year() <= 0) {
+      out.append(" (BC)");
+    }
+    if (type.isTimestamp()) {
+      appendClock(
+          Math.floorMod(lane, perDay) * (NANOS_PER_SECOND / type.unitsPerSecond()),
+          out.append(' '));
+    }
+    if (type.isZoned()) {
+      out.append("+00");
+    }
+  }
+
+  private static void appendClock(long nanos, TextBuffer out) {
+    if (nanos < 0) {
+      out.append('-');
+    }
+    long seconds = Math.abs(nanos / NANOS_PER_SECOND);
+    out.appendUnsigned(seconds / 3600, 2)
+        .append(':')
+        .appendUnsigned(seconds / 60 % 60, 2)
+        .append(':')
+        .appendUnsigned(seconds % 60, 2);
+    long fraction = Math.abs(nanos % NANOS_PER_SECOND);
+    if (fraction != 0) {
+      int digits = 9;
+      for (; fraction % 10 == 0; fraction /= 10) {
+        digits--;
+      }
+      out.append('.').appendUnsigned(fraction, digits);
+    }
+  }
+
+  private static void appendInterval(Interval interval, TextBuffer out) {
+    int start = out.length();
+    appendCount(interval.months() / 12, " year", out);
+    appendCount(interval.months() % 12, " month", out);
+    appendCount(interval.days(), " day", out);
+    if (interval.nanos() != 0 || out.length() == start) {
+      appendClock(interval.nanos(), out);
+    } else {
+      out.truncate(out.length() - 1);
+    }
+  }
+
+  private static void appendCount(int count, String unit, TextBuffer out) {
+    if (count != 0) {
+      out.appendLong(count).append(unit).append(count == 1 || count == -1 ? " " : "s ");
+    }
+  }
+
+  private static void appendBytes(BytesVector vector, int row, TextBuffer out) {
+    if (vector.type().id() == TypeId.VARCHAR) {
+      out.append(vector.heap(), vector.offset(row), vector.length(row));
+      return;
+    }
+    for (int at = vector.offset(row), end = at + vector.length(row); at < end; at++) {
+      int value = vector.heap()[at] & 0xff;
+      if (value >= ' ' && value <= '~' && value != '\\' && value != '\'' && value != '"') {
+        out.append((char) value);
+      } else {
+        out.append('\\')
+            .append('x')
+            .append(HEX_DIGITS.charAt(value >> 4))
+            .append(HEX_DIGITS.charAt(value & 15));
+      }
+    }
+  }
+
+  private static void appendList(ListVector list, int row, TextBuffer out) {
+    boolean isMap = list.type().id() == TypeId.MAP;
+    out.append(isMap ? '{' : '[');
+    for (int i = 0; i < list.length(row); i++) {
+      if (i > 0) {
+        out.append(',').append(' ');
+      }
+      int element = list.offset(row) + i;
+      if (isMap) {
+        List<Vector> entry = ((StructVector) list.elements()).members();
+        appendInner(entry.get(0), element, out);
+        appendInner(entry.get(1), element, out.append('='));
+      } else {
+        appendInner(list.elements(), element, out);
+      }
+    }
+    out.append(isMap ? '}' : ']');
+  }
+
+  private static void appendStruct(StructVector struct, int row, TextBuffer out) {
+    List<Field> fields = struct.type().fields();
+    boolean named = fields.isEmpty() || !fields.getFirst().name().isEmpty();
+    out.append(named ? '{' : '(');
+    for (int i = 0; i < fields.size(); i++) {
+      if (i > 0) {
+        out.append(',').append(' ');
+      }
+      if (named) {
+        int start = out.length();
+        quoteFrom(start, out.append(fields.get(i).name()));
+        out.append(':').append(' ');
+      }
+      appendInner(struct.members().get(i), row, out);
+    }
+    out.append(named ? '}' : ')');
+  }
+
+  /**
+   * Appends a part of a nested value, in quotes if it would otherwise read back as something else.
+   */
+  private static void appendInner(Vector vector, int row, TextBuffer out) {
+    int start = out.length();
+    append(vector, row, out);
+    if (!vector.isNull(row)
+        && !vector.type().isNested()
+        && needsQuotes(out.array(), start, out.length())) {
+      quoteFrom(start, out);
+    }
+  }
+
+  private static boolean needsQuotes(byte[] text, int from, int to) {
+    if (from == to
+        || TextScanner.isSpace(text[from])
+        || TextScanner.isSpace(text[to - 1])
+        || TextScanner.isWord(text, from, to, "null")) {
+      return true;
+    }
+    for (int at = from; at < to; at++) {
+      if ("\"'(),:=[\\]{}".indexOf(text[at]) >= 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void quoteFrom(int start, TextBuffer out) {
+    byte[] text = Arrays.copyOfRange(out.array(), start, out.length());
+    out.truncate(start);
+    out.append('\'');
+    for (byte each : text) {
+      if (each == '\'' || each == '\\') {
+        out.append('\\');
+      }
+      out.append((char) each);
+    }
+    out.append('\'');
+  }
+}
