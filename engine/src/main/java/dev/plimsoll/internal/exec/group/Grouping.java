@@ -75,7 +75,7 @@ final class Grouping {
     }
     boolean few = spec.keys().isEmpty() || total - largest.groups.size() <= FEW_GROUPS;
     Morsels results = partitions == null && few ? mergeInto(largest) : mergeByPartition();
-    return Stages.concat(
+    return Stages.finallyDo(
         results,
         () -> {
           locals.forEach(local -> local.memory.hold(0));
@@ -83,7 +83,6 @@ final class Grouping {
           if (partitions != null) {
             partitions.close();
           }
-          return null;
         });
   }
 

@@ -11,16 +11,23 @@ public final class Allowance {
   /** With less than this for each row of a batch, spilling would cost much and save nothing. */
   private static final long LEAST_BYTES_PER_BATCH_ROW = 512;
 
+  /** One table's arrays must stay below the 2 GB that a column of strings can hold. */
+  private static final long MOST_TABLE_BYTES = 3L << 29;
+
   private final MemoryBudget.Reservation reservation;
   private final long least;
   private final long most;
   private long held;
 
-  /** Allows up to the budget divided by {@code shares}. */
+  /** Allows one table or buffer up to the budget divided by {@code shares}. */
   public Allowance(Execution execution, double shares) {
+    this(execution, shares, MOST_TABLE_BYTES);
+  }
+
+  Allowance(Execution execution, double shares, long mostBytes) {
     reservation = execution.reserve();
     least = LEAST_BYTES_PER_BATCH_ROW * execution.settings().batchRows();
-    most = (long) (execution.memory().limit() / shares);
+    most = Math.min(mostBytes, (long) (execution.memory().limit() / shares));
   }
 
   /** Records that this many bytes are held, and returns whether they are allowed. */

@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.exec.hash;
 
 import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
@@ -83,7 +84,7 @@ public final class KeyRows {
   }
 
   /** Returns the mask of those of {@code rows} in which two vectors are not distinct. */
-  public static long[] same(Vector left, Vector right, long[] rows, Workspace workspace) {
+  private static long[] same(Vector left, Vector right, long[] rows, Workspace workspace) {
     int size = left.size();
     long[] leftValues = Vectors.present(left, rows, workspace);
     long[] rightValues = Vectors.present(right, rows, workspace);
@@ -128,5 +129,42 @@ public final class KeyRows {
       picked[key] = Vectors.slice(keys[key], from, count, workspace);
     }
     return picked;
+  }
+
+  /** Returns the mask of the rows that differ from the stored row of their id; -1 is no id. */
+  static long[] mismatches(
+      Vector[] keys, Vector[] stored, int[] ids, int count, Workspace workspace) {
+    long[] found = workspace.mask(count, true);
+    int[] safeIds = ids;
+    if (anyNegative(ids, count)) {
+      safeIds = workspace.ints(count);
+      for (int i = 0; i < count; i++) {
+        safeIds[i] = Math.max(ids[i], 0);
+        found[i >>> 6] &= ~((long) (ids[i] >>> 31) << i);
+      }
+    }
+    long[] same = found;
+    for (int key = 0; key < keys.length; key++) {
+      same =
+          same(Vectors.gather(stored[key], safeIds, count, workspace), keys[key], same, workspace);
+    }
+    return Masks.andNot(found, same, count, found);
+  }
+
+  static boolean anyNegative(int[] ids, int count) {
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      signs |= ids[i];
+    }
+    return signs < 0;
+  }
+
+  /** Returns ids as a key. */
+  static LaneVector lanesOf(int[] ids, int count, Workspace workspace) {
+    long[] lanes = workspace.longs(count);
+    for (int i = 0; i < count; i++) {
+      lanes[i] = ids[i];
+    }
+    return new LaneVector(DataType.BIGINT, count, null, lanes);
   }
 }

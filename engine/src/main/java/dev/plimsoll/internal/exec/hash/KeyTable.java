@@ -5,7 +5,6 @@ import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Vector;
-import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
@@ -207,10 +206,7 @@ public final class KeyTable {
   }
 
   private long[] encodeStored(int firstId, int count, Workspace workspace) {
-    Vector[] keys = new Vector[stored.length];
-    for (int key = 0; key < keys.length; key++) {
-      keys[key] = Vectors.slice(stored[key].comparable(), firstId, count, workspace);
-    }
+    Vector[] keys = KeyRows.slice(comparableKeys(), firstId, count, workspace);
     return coder.encode(numbered(keys, count, true, workspace), count, workspace);
   }
 
@@ -236,7 +232,7 @@ public final class KeyTable {
   private void settleCollisions(
       Vector[] keys, long[] codes, int count, int[] ids, boolean adding, Workspace workspace) {
     while (!coder.isExact()) {
-      long[] wrong = wrongIds(keys, count, ids, workspace);
+      long[] wrong = KeyRows.mismatches(keys, comparableKeys(), ids, count, workspace);
       if (Masks.isEmpty(wrong, count)) {
         return;
       }
@@ -254,21 +250,11 @@ public final class KeyTable {
     }
   }
 
-  private long[] wrongIds(Vector[] keys, int count, int[] ids, Workspace workspace) {
-    int[] safeIds = workspace.ints(count);
-    long[] found = workspace.mask(count, true);
-    for (int i = 0; i < count; i++) {
-      safeIds[i] = ids[i];
-      if (ids[i] < 0) {
-        safeIds[i] = 0;
-        Masks.clear(found, i);
-      }
-    }
-    long[] same = found;
+  private Vector[] comparableKeys() {
+    Vector[] keys = new Vector[stored.length];
     for (int key = 0; key < keys.length; key++) {
-      Vector known = Vectors.gather(stored[key].comparable(), safeIds, count, workspace);
-      same = KeyRows.same(known, keys[key], same, workspace);
+      keys[key] = stored[key].comparable();
     }
-    return Masks.andNot(found, same, count, found);
+    return keys;
   }
 }

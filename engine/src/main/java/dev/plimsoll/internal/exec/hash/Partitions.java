@@ -35,7 +35,11 @@ public final class Partitions {
 
   /** Creates partitions that keep up to the memory budget divided by {@code shares} in memory. */
   public Partitions(Execution execution, double shares) {
-    this(execution, SpillFile.create(execution), new Allowance(execution, shares), 0);
+    this(
+        execution,
+        SpillFile.create(execution),
+        new Allowance(execution, shares, Long.MAX_VALUE),
+        0);
   }
 
   private Partitions(Execution execution, SpillFile file, Allowance memory, int level) {

@@ -55,4 +55,14 @@ public final class Stages {
       }
     };
   }
+
+  /** Returns the same stages, and runs an action once they have all been read. */
+  public static Morsels finallyDo(Morsels morsels, Runnable action) {
+    return concat(
+        morsels,
+        () -> {
+          action.run();
+          return null;
+        });
+  }
 }

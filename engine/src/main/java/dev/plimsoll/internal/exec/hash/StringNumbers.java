@@ -60,10 +60,6 @@ final class StringNumbers {
     Vector[] plain = {new BytesVector(key.type(), count, key.presence(), key.spans(), key.heap())};
     int[] ids =
         adding ? strings.insert(plain, count, workspace) : strings.lookup(plain, count, workspace);
-    long[] numbers = workspace.longs(count);
-    for (int i = 0; i < count; i++) {
-      numbers[i] = ids[i];
-    }
-    return numbers;
+    return KeyRows.lanesOf(ids, count, workspace).lanes();
   }
 }

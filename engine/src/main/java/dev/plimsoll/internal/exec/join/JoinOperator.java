@@ -1,0 +1,193 @@
+package dev.plimsoll.internal.exec.join;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.exec.Evaluator;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.hash.Allowance;
+import dev.plimsoll.internal.exec.hash.Partitions;
+import dev.plimsoll.internal.exec.hash.Stages;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.scan.BatchStream;
+import dev.plimsoll.internal.scan.Cursor;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.kernels.Masks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link Plan.Join}. It holds the right input in memory and streams the left one past it. If
+ * the right input does not fit, both go through hash partitions: see {@link PartitionJoin}.
+ */
+public final class JoinOperator implements Operator {
+  /** Columns are copied as they grow, so the right input takes at most this part of the budget. */
+  private static final double TABLE_SHARES = 2;
+
+  private static final double PARTITION_SHARES = 4;
+
+  private final JoinSpec spec;
+  private final Operator left;
+  private final Operator right;
+  private final Execution execution;
+  private final Allowance memory;
+
+  /** Set when the right input turns out too large. */
+  private volatile @Nullable Partitions rightPartitions;
+
+  public JoinOperator(
+      Plan.Join plan,
+      Operator left,
+      Operator right,
+      Evaluator.Compiler compiler,
+      Execution execution) {
+    this.left = left;
+    this.right = right;
+    this.execution = execution;
+    spec =
+        new JoinSpec(
+            JoinRules.of(plan.kind()),
+            JoinCondition.of(plan, compiler),
+            plan.left().outputs(),
+            plan.right().outputs(),
+            execution);
+    memory = new Allowance(execution, TABLE_SHARES);
+  }
+
+  /** Taking a row from one side must not leave a row of the other side newly unmatched. */
+  @Override
+  public void restrict(int output, Supplier<Domain> domain) {
+    JoinRules rules = spec.rules();
+    int leftOutputs =
+        rules.pairs() || rules.left() != JoinRules.Alone.NONE ? spec.left().size() : 0;
+    if (output < leftOutputs) {
+      if (rules.right() == JoinRules.Alone.NONE) {
+        left.restrict(output, domain);
+      }
+    } else if (rules.left() == JoinRules.Alone.NONE) {
+      right.restrict(output - leftOutputs, domain);
+    }
+  }
+
+  @Override
+  public Morsels open() {
+    List<Collector> collectors = execution.workers().drain(right.open(), Collector::new);
+    Partitions partitions = rightPartitions;
+    return partitions == null ? joinInMemory(collectors) : joinByPartition(collectors, partitions);
+  }
+
+  private Morsels joinInMemory(List<Collector> collectors) {
+    List<RowBuffer> buffers = new ArrayList<>();
+    collectors.forEach(collector -> buffers.add(collector.take()));
+    RowBuffer all = buffers.isEmpty() ? new RowBuffer(spec.right()) : buffers.removeFirst();
+    all.addAll(buffers, execution.workers());
+    buffers.clear();
+    memory.hold(all.indexedBytes());
+    JoinTable table = new JoinTable(spec, all);
+    if (spec.rules().left() != JoinRules.Alone.UNMATCHED) {
+      if (table.rows() == 0) {
+        return all.morsels(execution.settings());
+      }
+      table.restrict(left);
+    }
+    Morsels probed =
+        Stages.map(left.open(), stage -> probing(stage.newCursor(), table), table::loneRows);
+    return Stages.finallyDo(probed, () -> memory.hold(0));
+  }
+
+  private Cursor probing(Cursor input, JoinTable table) {
+    Probe probe = new Probe(spec, table);
+    return new Cursor() {
+      @Override
+      public void start(int morsel) {
+        input.start(morsel);
+      }
+
+      @Override
+      public @Nullable Batch next() {
+        Batch result = probe.next();
+        for (Batch batch; result == null && (batch = input.next()) != null; result = probe.next()) {
+          execution.workers().checkCancelled();
+          probe.start(batch);
+        }
+        return result;
+      }
+    };
+  }
+
+  private Morsels joinByPartition(List<Collector> collectors, Partitions rightRows) {
+    execution
+        .workers()
+        .forEach(collectors.size(), (_, index) -> collectors.get(index).spill().flush());
+    Partitions leftRows = new Partitions(execution, PARTITION_SHARES);
+    List<PartitionSink> sinks =
+        execution
+            .workers()
+            .drain(
+                left.open(), () -> new PartitionSink(spec, JoinCondition.Equality::left, leftRows));
+    execution.workers().forEach(sinks.size(), (_, index) -> sinks.get(index).flush());
+    long rows = IntStream.range(0, Partitions.COUNT).mapToLong(rightRows::rows).sum();
+    return Stages.finallyDo(
+        Stages.of(Partitions.COUNT, () -> new PartitionJoin(spec, leftRows, rightRows, rows)),
+        () -> {
+          leftRows.close();
+          rightRows.close();
+        });
+  }
+
+  private synchronized Partitions startPartitions() {
+    Partitions partitions = rightPartitions;
+    if (partitions == null) {
+      partitions = new Partitions(execution, PARTITION_SHARES);
+      rightPartitions = partitions;
+    }
+    return partitions;
+  }
+
+  /** One thread's share of the right input. */
+  private final class Collector implements Workers.Sink {
+    private final Workspace workspace = execution.newWorkspace();
+    private RowBuffer buffer = new RowBuffer(spec.right());
+    private long held;
+    private @Nullable PartitionSink sink;
+
+    @Override
+    public void accept(Batch batch) {
+      if (rightPartitions != null) {
+        spill().accept(batch);
+      } else if (!Masks.isEmpty(batch.selection(), batch.size())) {
+        workspace.reset();
+        buffer.add(batch.compact(workspace));
+        long bytes = buffer.indexedBytes();
+        if (memory.tryAdd(bytes - held)) {
+          held = bytes;
+        } else {
+          spill();
+        }
+      }
+    }
+
+    RowBuffer take() {
+      RowBuffer taken = buffer;
+      buffer = new RowBuffer(spec.right());
+      return taken;
+    }
+
+    /** Moves the rows so far to the partitions, and returns the way there. */
+    @CanIgnoreReturnValue
+    PartitionSink spill() {
+      if (sink == null) {
+        sink = new PartitionSink(spec, JoinCondition.Equality::right, startPartitions());
+        sink.acceptAll(BatchStream.serial(take().morsels(execution.settings())));
+        memory.tryAdd(-held);
+      }
+      return sink;
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package dev.plimsoll.internal.exec.join;
+
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.ValueOrder;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.Key;
+import dev.plimsoll.internal.exec.Evaluator;
+import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.Settings;
+import dev.plimsoll.internal.exec.hash.RowIndex;
+import dev.plimsoll.internal.scan.BatchStream;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.RangeMorsels;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Right rows in memory, indexed by their keys, and which of them have found a match. */
+final class JoinTable {
+  private static final int BATCHES_PER_MORSEL = 16;
+
+  /**
+   * The strings of up to this many rows are passed on as a dictionary, to be worked on once each.
+   */
+  private static final int DICTIONARY_ROWS = 1 << 14;
+
+  /** Up to this many keys are pushed to the left input one by one, and more by their bounds. */
+  private static final int EXACT_KEYS = 256;
+
+  /**
+   * One way to find the candidates of a left row.
+   *
+   * @param index null without keys: then all rows form one chain
+   * @param indexed the mask of the rows that can match at all
+   * @param chains for each row, the next candidate or -1
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Access(
+      JoinCondition condition,
+      Vector[] keys,
+      long[] indexed,
+      @Nullable RowIndex index,
+      int[] chains) {}
+
+  private final JoinSpec spec;
+  private final RowBuffer buffer;
+  private final int rows;
+  private final List<Vector> columns;
+  private final Access access;
+  private @Nullable Access cautious;
+
+  /** A byte for each row, so that threads mark them without locks. Empty if nobody asks. */
+  private final boolean[] matched;
+
+  JoinTable(JoinSpec spec, RowBuffer buffer) {
+    this.spec = spec;
+    this.buffer = buffer;
+    rows = buffer.rows();
+    columns = buffer.columns();
+    matched = new boolean[spec.rules().right() == JoinRules.Alone.NONE ? 0 : rows];
+    access = bestAccess();
+  }
+
+  private Access bestAccess() {
+    try {
+      return accessBy(spec.condition());
+    } catch (PlimsollException failure) {
+      JoinCondition safer = spec.condition().cautious();
+      if (safer == null) {
+        throw failure;
+      }
+      return accessBy(safer);
+    }
+  }
+
+  private Access accessBy(JoinCondition condition) {
+    long[] indexed = Masks.fill(new long[Masks.words(rows)], rows, true);
+    if (condition.keys().isEmpty() || rows == 0) {
+      int[] chain = new int[rows];
+      Arrays.setAll(chain, row -> row + 1 < rows ? row + 1 : -1);
+      return new Access(condition, new Vector[0], indexed, null, chain);
+    }
+    Vector[] keys = new Vector[condition.keys().size()];
+    for (int key = 0; key < keys.length; key++) {
+      JoinCondition.Equality equality = condition.keys().get(key);
+      keys[key] = valuesOf(equality.right());
+      if (!equality.nullsMatch()) {
+        indexed = Vectors.present(keys[key], indexed, Workspace.unpooled());
+      }
+    }
+    RowIndex index = RowIndex.of(keys, indexed, spec.execution());
+    return new Access(condition, keys, indexed, index, index.chains());
+  }
+
+  private Vector valuesOf(JoinCondition.Operand operand) {
+    if (operand.column() >= 0) {
+      return columns.get(operand.column());
+    }
+    VectorBuilder values = new VectorBuilder(operand.type(), rows);
+    Evaluator evaluator = operand.evaluators().get();
+    Workspace workspace = spec.execution().newWorkspace();
+    BatchStream batches = BatchStream.serial(buffer.morsels(spec.execution().settings()));
+    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+      spec.execution().workers().checkCancelled();
+      workspace.reset();
+      values.appendRange(evaluator.evaluate(batch, batch.selection(), workspace), 0, batch.size());
+    }
+    return values.build();
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  Access access() {
+    return access;
+  }
+
+  /** Returns the access for left rows whose keys raised an error. */
+  synchronized Access cautiousAccess() {
+    if (cautious == null) {
+      cautious = accessBy(spec.condition().safest());
+    }
+    return cautious;
+  }
+
+  boolean[] matched() {
+    return matched;
+  }
+
+  /** Picks rows of one column. */
+  Vector gather(int column, int[] picked, int count, Workspace workspace) {
+    Vector values = columns.get(column);
+    return rows <= DICTIONARY_ROWS
+            && values instanceof BytesVector strings
+            && strings.presence() == null
+        ? BytesVector.decode(strings, picked, count, null, workspace)
+        : Vectors.gather(values, picked, count, workspace);
+  }
+
+  /** Returns the right rows that the join gives alone, once every left row has been matched. */
+  @Nullable Morsels loneRows() {
+    if (spec.rules().right() == JoinRules.Alone.NONE) {
+      return null;
+    }
+    boolean wanted = spec.rules().right() == JoinRules.Alone.MATCHED;
+    Settings settings = spec.execution().settings();
+    return RangeMorsels.of(
+        rows,
+        settings.batchRows(),
+        BATCHES_PER_MORSEL,
+        settings.kernels(),
+        (first, count, workspace) -> {
+          long[] selection = workspace.mask(count, false);
+          for (int row = 0; row < count; row++) {
+            selection[row >>> 6] |= (matched[(int) first + row] == wanted ? 1L : 0L) << row;
+          }
+          Batch.Loader loader =
+              (column, _) -> Vectors.slice(columns.get(column), (int) first, count, workspace);
+          return spec.alone(new Batch(count, selection, columns.size(), loader), false, workspace);
+        });
+  }
+
+  /** Tells the left input which values of its columns can match. */
+  void restrict(Operator left) {
+    int[] distinct = fewDistinctRows();
+    for (int key = 0; key < access.keys.length; key++) {
+      JoinCondition.Equality equality = access.condition.keys().get(key);
+      Vector values = access.keys[key];
+      if (equality.left().column() >= 0 && !values.type().isNested()) {
+        Domain present =
+            distinct == null
+                ? bounds(values)
+                : Domain.anyOf(
+                    Arrays.stream(distinct)
+                        .filter(row -> !values.isNull(row))
+                        .mapToObj(row -> Key.of(values, row))
+                        .toList());
+        Domain domain = present.withNull(equality.nullsMatch() && values.presence() != null);
+        left.restrict(equality.left().column(), () -> domain);
+      }
+    }
+  }
+
+  /** Returns the last row of each chain, or null if there are many. */
+  private int @Nullable [] fewDistinctRows() {
+    int[] found = new int[EXACT_KEYS];
+    int count = 0;
+    for (int row = 0; row < rows; row++) {
+      if (access.chains[row] < 0 && Masks.get(access.indexed, row)) {
+        if (count == EXACT_KEYS) {
+          return null;
+        }
+        found[count++] = row;
+      }
+    }
+    return Arrays.copyOf(found, count);
+  }
+
+  private Domain bounds(Vector values) {
+    long[] present = Vectors.present(values, access.indexed, Workspace.unpooled());
+    int first = Masks.next(present, 0, rows);
+    if (first < 0) {
+      return Domain.NONE;
+    }
+    if (values instanceof LaneVector lanes) {
+      LaneOrder order = lanes.type().order();
+      long min = Long.MAX_VALUE;
+      long max = Long.MIN_VALUE;
+      for (int row = first; row < rows; row++) {
+        long key = order.key(lanes.lanes()[Masks.get(present, row) ? row : first]);
+        min = Math.min(min, key);
+        max = Math.max(max, key);
+      }
+      return Domain.between(new Key.Lane(min), new Key.Lane(max));
+    }
+    int least = first;
+    int greatest = first;
+    for (int row = first; row >= 0; row = Masks.next(present, row + 1, rows)) {
+      least = ValueOrder.compare(values, row, values, least) < 0 ? row : least;
+      greatest = ValueOrder.compare(values, row, values, greatest) > 0 ? row : greatest;
+    }
+    return Domain.between(Key.of(values, least), Key.of(values, greatest));
+  }
+}

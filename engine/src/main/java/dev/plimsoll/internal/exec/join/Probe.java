@@ -1,0 +1,267 @@
+package dev.plimsoll.internal.exec.join;
+
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Evaluator;
+import dev.plimsoll.internal.exec.hash.RowIndex;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Matches left batches against a {@link JoinTable}, one at a time, for one thread. */
+final class Probe {
+  /** One thread's tools for one access to the table. */
+  private record Path(
+      JoinTable.Access access,
+      JoinCondition.KeyEvaluator keys,
+      RowIndex.@Nullable Reader reader,
+      @Nullable Evaluator residual) {
+    static Path of(JoinTable.Access access) {
+      RowIndex index = access.index();
+      Supplier<Evaluator> residual = access.condition().residual();
+      return new Path(
+          access,
+          access.condition().keysOf(JoinCondition.Equality::left),
+          index == null ? null : index.newReader(),
+          residual == null ? null : residual.get());
+    }
+  }
+
+  private final JoinSpec spec;
+  private final JoinRules rules;
+  private final JoinTable table;
+  private final int batchRows;
+  private final Workspace leftSpace;
+  private final Workspace pairSpace;
+  private final Path usual;
+  private Path path;
+  private @Nullable Batch left;
+
+  /** The mask of the left rows that have found a match. Kept only if the join gives some alone. */
+  private long[] matched = {};
+
+  private boolean lastTable;
+
+  /** The left rows that have candidates, and the next candidate of each. */
+  private int[] rows = {};
+
+  private int[] heads = {};
+  private int count;
+  private int position;
+
+  Probe(JoinSpec spec, JoinTable table) {
+    this.spec = spec;
+    this.table = table;
+    rules = spec.rules();
+    batchRows = spec.execution().settings().batchRows();
+    leftSpace = spec.execution().newWorkspace();
+    pairSpace = spec.execution().newWorkspace();
+    usual = Path.of(table.access());
+    path = usual;
+  }
+
+  /** Starts on a batch that meets no other table. */
+  void start(Batch batch) {
+    leftSpace.reset();
+    begin(batch, leftSpace.mask(batch.size(), false), true);
+  }
+
+  /** Starts on a batch that meets several tables in turn, and whose matches a mask collects. */
+  void start(Batch batch, long[] matchedSoFar, boolean last) {
+    leftSpace.reset();
+    begin(batch, matchedSoFar, last);
+  }
+
+  private void begin(Batch batch, long[] matchedSoFar, boolean last) {
+    left = batch;
+    matched = matchedSoFar;
+    lastTable = last;
+    position = 0;
+    count =
+        table.rows() == 0 || Masks.isEmpty(batch.selection(), batch.size())
+            ? 0
+            : findCandidates(batch);
+    if (rules.left() != JoinRules.Alone.UNMATCHED && rules.pairs() && count < batch.size() / 2) {
+      long[] candidates = leftSpace.mask(batch.size(), false);
+      mark(rows, count, candidates);
+      batch.narrow(candidates);
+    }
+  }
+
+  private int findCandidates(Batch batch) {
+    rows = leftSpace.ints(batch.size());
+    heads = leftSpace.ints(batch.size());
+    Vector[] keys = keysOf(batch);
+    RowIndex.Reader reader = path.reader;
+    if (reader != null) {
+      return reader.find(keys, batch.size(), batch.selection(), rows, heads, leftSpace);
+    }
+    Arrays.fill(heads, 0, batch.size(), 0);
+    return Masks.toRows(batch.selection(), batch.size(), rows);
+  }
+
+  /** Chooses the path for a batch, and returns the keys that it goes by. */
+  private Vector[] keysOf(Batch batch) {
+    try {
+      path = usual;
+      return path.keys.evaluate(batch, leftSpace);
+    } catch (PlimsollException failure) {
+      JoinCondition condition = usual.access.condition();
+      if (condition.cautious() == null || condition.isOneKey()) {
+        throw failure;
+      }
+      path = Path.of(table.cautiousAccess());
+      return path.keys.evaluate(batch, leftSpace);
+    }
+  }
+
+  /** Returns the next output for the current batch, or null when there is no more. */
+  @Nullable Batch next() {
+    Batch batch = left;
+    if (batch == null) {
+      return null;
+    }
+    while (position < count) {
+      spec.execution().workers().checkCancelled();
+      pairSpace.reset();
+      Batch pairs = nextPairs(batch);
+      if (rules.pairs() && !Masks.isEmpty(pairs.selection(), pairs.size())) {
+        return pairs;
+      }
+    }
+    left = null;
+    if (!lastTable || rules.left() == JoinRules.Alone.NONE) {
+      return null;
+    }
+    long[] alone = leftSpace.mask(batch.size());
+    batch.narrow(
+        rules.left() == JoinRules.Alone.MATCHED
+            ? Masks.and(batch.selection(), matched, batch.size(), alone)
+            : Masks.andNot(batch.selection(), matched, batch.size(), alone));
+    return Masks.isEmpty(alone, batch.size()) ? null : spec.alone(batch, true, leftSpace);
+  }
+
+  private Batch nextPairs(Batch batch) {
+    RowIndex index = path.access.index();
+    boolean onlyAsksLeft = !rules.pairs() && rules.left() != JoinRules.Alone.NONE;
+    if ((index != null && !index.repeats()) || (onlyAsksLeft && path.residual == null)) {
+      position = count;
+      return test(batch, rows, heads, count, count == batch.size());
+    }
+    int[] leftRows = pairSpace.ints(batchRows);
+    int[] rightRows = pairSpace.ints(batchRows);
+    int pairs =
+        onlyAsksLeft ? sampleChains(leftRows, rightRows) : followChains(leftRows, rightRows);
+    return test(batch, leftRows, rightRows, pairs, false);
+  }
+
+  /** Lists the next candidates, all of one left row before those of the next. */
+  private int followChains(int[] leftRows, int[] rightRows) {
+    int[] chains = path.access.chains();
+    // Without a residual, whoever marked the start of a chain marks all of it.
+    boolean skipsMarked = !rules.pairs() && path.residual == null;
+    int pairs = 0;
+    for (; position < count; position++) {
+      int row = rows[position];
+      int candidate = heads[position];
+      if (candidate < 0) {
+        candidate = ~candidate;
+      } else if (skipsMarked) {
+        if (table.matched()[candidate]) {
+          continue;
+        }
+        table.matched()[candidate] = true;
+      }
+      for (; candidate >= 0 && pairs < batchRows; candidate = chains[candidate]) {
+        leftRows[pairs] = row;
+        rightRows[pairs++] = candidate;
+      }
+      if (candidate >= 0) {
+        heads[position] = ~candidate; // The sign says that the chain was begun.
+        break;
+      }
+    }
+    return pairs;
+  }
+
+  /** Lists a few more candidates for each left row that has no match yet, since one is enough. */
+  private int sampleChains(int[] leftRows, int[] rightRows) {
+    int[] chains = path.access.chains();
+    int each = Math.max(1, batchRows / count);
+    int pairs = 0;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      int candidate = Masks.get(matched, row) ? -1 : heads[i];
+      for (int end = Math.min(batchRows, pairs + each);
+          candidate >= 0 && pairs < end;
+          candidate = chains[candidate]) {
+        leftRows[pairs] = row;
+        rightRows[pairs++] = candidate;
+      }
+      rows[kept] = row;
+      heads[kept] = candidate;
+      kept += ~candidate >>> 31;
+    }
+    count = kept;
+    return pairs;
+  }
+
+  /**
+   * Returns candidate pairs as a batch that selects the matches, and notes which rows they match.
+   */
+  private Batch test(Batch batch, int[] leftRows, int[] rightRows, int size, boolean sameRows) {
+    int width = batch.columnCount();
+    Batch pairs =
+        new Batch(
+            size,
+            pairSpace.mask(size, true),
+            width + spec.right().size(),
+            (column, _) -> {
+              if (column >= width) {
+                return table.gather(column - width, rightRows, size, pairSpace);
+              }
+              return sameRows
+                  ? batch.column(column)
+                  : Vectors.gather(batch.column(column), leftRows, size, pairSpace);
+            });
+    if (path.residual != null && size > 0) {
+      pairs.narrow(path.residual.select(pairs, pairs.selection(), pairSpace));
+    }
+    if (rules.left() != JoinRules.Alone.NONE) {
+      mark(matching(leftRows, pairs), pairs.selectedCount(), matched);
+    }
+    if (rules.right() != JoinRules.Alone.NONE) {
+      boolean[] marks = table.matched();
+      int[] found = matching(rightRows, pairs);
+      for (int i = 0, end = pairs.selectedCount(); i < end; i++) {
+        if (!marks[found[i]]) { // Writing would take the cache line from the other threads.
+          marks[found[i]] = true;
+        }
+      }
+    }
+    return pairs;
+  }
+
+  /** Returns the entries of {@code candidates} for the selected pairs. */
+  private int[] matching(int[] candidates, Batch pairs) {
+    if (path.residual == null) {
+      return candidates;
+    }
+    int[] found = pairSpace.ints(pairs.size());
+    for (int i = 0, end = Masks.toRows(pairs.selection(), pairs.size(), found); i < end; i++) {
+      found[i] = candidates[found[i]];
+    }
+    return found;
+  }
+
+  private static void mark(int[] rows, int count, long[] mask) {
+    for (int i = 0; i < count; i++) {
+      Masks.set(mask, rows[i]);
+    }
+  }
+}
