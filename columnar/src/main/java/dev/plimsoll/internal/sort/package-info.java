@@ -1,0 +1,5 @@
+/** Sorting of row numbers by integer keys. */
+@NullMarked
+package dev.plimsoll.internal.sort;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,147 @@
+package dev.plimsoll.internal.exec.sort;
+
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.sort.RadixSort;
+import java.util.Arrays;
+import java.util.List;
+
+/** Finds the bucket of each row of a piece of the input, on one thread. */
+final class Classifier {
+  /** The search takes this many rows down one level at a time, so that their loads overlap. */
+  private static final int SEARCH_ROWS = 512;
+
+  private final List<Term> terms;
+  private final Splitters splitters;
+  private final RowLoader loader;
+  private final RadixSort radix = new RadixSort();
+  private final int[] found = new int[SEARCH_ROWS];
+  private final int[] splitterRows;
+  private int[] rows = {};
+  private int[] buckets = {};
+  private long[] words = {};
+  private int count;
+  private long firstPosition;
+
+  Classifier(RowStore store, List<Term> terms, Splitters splitters) {
+    this.terms = terms;
+    this.splitters = splitters;
+    this.loader = new RowLoader(store);
+    this.splitterRows = new int[splitters.count()];
+  }
+
+  RowLoader loader() {
+    return loader;
+  }
+
+  /** Loads rows that start at a position of the input, and returns how many fall in each bucket. */
+  int[] classify(Rows piece, long position) {
+    // The splitters join the same vectors, since words compare only within one vector.
+    count = loader.load(piece, splitters.columns()::get);
+    firstPosition = position;
+    if (rows.length < count) {
+      rows = new int[count];
+      buckets = new int[count];
+      words = new long[count];
+    }
+    RowSorter.number(rows, count);
+    Arrays.setAll(splitterRows, splitter -> count + splitter);
+    classify(
+        new KeyWords(terms, loader::column), KeyWords.FIRST_STEP, 0, count, 0, splitters.count());
+    int[] sizes = new int[splitters.count() + 1];
+    for (int row = 0; row < count; row++) {
+      sizes[buckets[row]]++;
+    }
+    return sizes;
+  }
+
+  /**
+   * Lists the classified rows bucket by bucket, given where each bucket starts. It changes {@code
+   * starts}.
+   */
+  int[] cluster(int[] starts) {
+    for (int row = 0; row < count; row++) {
+      rows[starts[buckets[row]]++] = row;
+    }
+    return rows;
+  }
+
+  /**
+   * Places rows that tie, up to a step, with the splitters from {@code low} to before {@code high}.
+   */
+  private void classify(KeyWords keys, long firstStep, int from, int last, int low, int high) {
+    long[] splitterWords = new long[high];
+    int to = last;
+    for (long step = firstStep; !keys.isEnd(step); step = keys.next(step, splitterWords[low])) {
+      keys.fill(step, rows, from, to, words);
+      keys.fill(step, splitterRows, low, high, splitterWords);
+      to = search(splitterWords, low, high, from, to);
+      if (to == from) {
+        return;
+      }
+      if (splitterWords[low] != splitterWords[high - 1]) {
+        classifyTies(keys, step, splitterWords, from, to);
+        return;
+      }
+    }
+    for (int i = from; i < to; i++) {
+      words[i] = firstPosition + rows[i];
+    }
+    search(splitters.positions(), low, high, from, to);
+  }
+
+  private void classifyTies(KeyWords keys, long step, long[] splitterWords, int from, int to) {
+    radix.sort(words, rows, from, to);
+    for (int start = from, end = from; start < to; start = end) {
+      int low = (int) words[start];
+      while (end < to && words[end] == low) {
+        end++;
+      }
+      int high = low + 1;
+      while (high < splitterWords.length && splitterWords[high] == splitterWords[low]) {
+        high++;
+      }
+      classify(keys, keys.next(step, splitterWords[low]), start, end, low, high);
+    }
+  }
+
+  /**
+   * Puts each row in the bucket before the first splitter whose word is not less than its own. The
+   * rows that tie with that splitter move to the front, with its number as their word; returns
+   * where they end.
+   */
+  @CanIgnoreReturnValue
+  private int search(long[] splitterWords, int low, int high, int from, int to) {
+    long[] padded = new long[2 * Integer.highestOneBit(high - low)];
+    Arrays.fill(padded, Long.MAX_VALUE);
+    System.arraycopy(splitterWords, low, padded, 0, high - low);
+    int ties = from;
+    for (int start = from; start < to; start += SEARCH_ROWS) {
+      int size = Math.min(SEARCH_ROWS, to - start);
+      Arrays.fill(found, 0, size, 0);
+      for (int stride = padded.length / 2; stride > 0; stride /= 2) {
+        descend(padded, stride, words, start, size, found);
+      }
+      for (int i = 0; i < size; i++) {
+        int row = rows[start + i];
+        int splitter = low + found[i];
+        buckets[row] = splitter;
+        if (padded[found[i]] == words[start + i] && splitter < high) {
+          rows[ties] = row;
+          words[ties++] = splitter;
+        }
+      }
+    }
+    return ties;
+  }
+
+  private static void descend(
+      long[] sorted, int stride, long[] words, int from, int count, int[] found) {
+    for (int i = 0; i < count; i++) {
+      // Unlike a signed comparison, this always compiles without a branch.
+      int sign =
+          Long.compareUnsigned(
+              sorted[found[i] + stride - 1] ^ Long.MIN_VALUE, words[from + i] ^ Long.MIN_VALUE);
+      found[i] += stride & (sign >> 31);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.plimsoll.internal.exec.sort;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.exec.spill.Dense;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.kernels.Masks;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Copies one thread's batches into chunks, noting which morsel each row is from. */
+final class Collector implements Workers.Sink {
+  /** Chunks start small, for small inputs, and each is this much larger than the one before. */
+  private static final int GROWTH = 4;
+
+  private record Segment(int morsel, int from) {}
+
+  private record Placed(int morsel, Slice slice) {}
+
+  private final RowStore store;
+  private final UnaryOperator<Batch> adapt;
+  private final List<Placed> placed = new ArrayList<>();
+  private final List<Segment> segments = new ArrayList<>();
+  private List<VectorBuilder> builders = List.of();
+  private int[] selected = {};
+  private int morsel;
+  private int size;
+  private int capacity;
+
+  Collector(RowStore store, UnaryOperator<Batch> adapt) {
+    this.store = store;
+    this.adapt = adapt;
+  }
+
+  /** Returns the rows of all threads in the order of their morsels. */
+  static Rows finish(List<Collector> collectors) {
+    List<Placed> all = new ArrayList<>();
+    for (Collector collector : collectors) {
+      collector.seal();
+      all.addAll(collector.placed);
+    }
+    all.sort(Comparator.comparingInt(Placed::morsel));
+    Rows rows = new Rows();
+    all.forEach(piece -> rows.add(piece.slice()));
+    return rows;
+  }
+
+  @Override
+  public void startMorsel(int number) {
+    morsel = number;
+  }
+
+  @Override
+  public void accept(Batch input) {
+    Batch batch = adapt.apply(input);
+    int count = batch.selectedCount();
+    if (count == 0) {
+      return;
+    }
+    if (count > capacity - size) {
+      seal();
+    }
+    if (size == 0) {
+      startChunk(count);
+    }
+    if (segments.isEmpty() || segments.getLast().morsel() != morsel) {
+      segments.add(new Segment(morsel, size));
+    }
+    selected = append(batch, builders, selected);
+    size += count;
+    if (bytes(builders) > store.threadBytes() / 2) {
+      seal();
+    }
+  }
+
+  /**
+   * Appends a batch's selected rows, one column for each builder. Returns the scratch array, which
+   * may have grown.
+   */
+  static int[] append(Batch batch, List<VectorBuilder> builders, int[] scratch) {
+    int count = batch.selectedCount();
+    int[] rows = scratch;
+    if (count < batch.size()) {
+      rows = scratch.length < count ? new int[batch.size()] : scratch;
+      Masks.toRows(batch.selection(), batch.size(), rows);
+    }
+    for (int column = 0; column < builders.size(); column++) {
+      if (count < batch.size()) {
+        builders.get(column).appendRows(batch.column(column), rows, 0, count);
+      } else {
+        builders.get(column).appendRange(batch.column(column), 0, count);
+      }
+    }
+    return rows;
+  }
+
+  /** Returns the bytes of the rows in some builders. */
+  static long bytes(List<VectorBuilder> builders) {
+    long bytes = 0;
+    for (VectorBuilder builder : builders) {
+      bytes += Dense.bytes(builder.build(), 0, builder.size());
+    }
+    return bytes;
+  }
+
+  private void startChunk(int rows) {
+    int wanted = Math.max(rows, Math.min(store.chunkRows(), GROWTH * capacity));
+    if (builders.isEmpty() || wanted > capacity) {
+      capacity = wanted;
+      builders = new ArrayList<>();
+      store.types().forEach(type -> builders.add(new VectorBuilder(type, capacity)));
+    }
+  }
+
+  private void seal() {
+    if (size == 0) {
+      return;
+    }
+    List<Vector> vectors = new ArrayList<>(builders.size());
+    builders.forEach(builder -> vectors.add(builder.build()));
+    Chunk chunk = new Chunk(store, size, vectors);
+    for (int i = 0; i < segments.size(); i++) {
+      Segment segment = segments.get(i);
+      int end = i + 1 < segments.size() ? segments.get(i + 1).from() : size;
+      placed.add(
+          new Placed(
+              segment.morsel(), Slice.of(chunk, vectors, segment.from(), end - segment.from())));
+    }
+    segments.clear();
+    size = 0;
+    if (chunk.isSpilled()) {
+      builders.forEach(VectorBuilder::clear);
+    } else {
+      builders = List.of();
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.plimsoll.internal.exec.sort;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.scan.Workers;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves rows into the buckets between splitters, in parallel. Each bucket keeps its rows in input
+ * order.
+ */
+public final class Distribution {
+  private final RowStore store;
+  private final List<Term> terms;
+  private final Splitters splitters;
+  private final Workers workers;
+  private final List<Rows> pieces;
+  private final long[] positions;
+  private final int[] @Nullable [] sizes;
+  private final @Nullable Classifier[] classifiers;
+
+  public Distribution(RowStore store, Rows rows, List<Term> terms, Splitters splitters) {
+    this.store = store;
+    this.terms = terms;
+    this.splitters = splitters;
+    this.workers = store.execution().workers();
+    // Equal pieces, as many for each thread, so that none waits for the others.
+    long rounds = Math.ceilDiv(rows.count(), (long) workers.threads() * store.chunkRows());
+    this.pieces =
+        rows.cut(
+            (int) Math.ceilDiv(rows.count(), Math.max(1, rounds * workers.threads())),
+            store.threadBytes());
+    this.positions = new long[pieces.size()];
+    for (int piece = 1; piece < positions.length; piece++) {
+      positions[piece] = positions[piece - 1] + pieces.get(piece - 1).count();
+    }
+    this.sizes = new int[pieces.size()][];
+    this.classifiers = new Classifier[workers.threads()];
+  }
+
+  /** Returns the number of rows before each bucket, and then the total. It reads only the keys. */
+  long[] countRows() {
+    workers.forEach(
+        pieces.size(),
+        (worker, piece) ->
+            sizes[piece] = classifier(worker).classify(pieces.get(piece), positions[piece]));
+    long[] before = new long[splitters.count() + 2];
+    for (int[] pieceSizes : sizes) {
+      for (int bucket = 0; bucket <= splitters.count(); bucket++) {
+        before[bucket + 1] += requireNonNull(pieceSizes)[bucket];
+      }
+    }
+    for (int bucket = 1; bucket < before.length; bucket++) {
+      before[bucket] += before[bucket - 1];
+    }
+    return before;
+  }
+
+  /** Returns the buckets from {@code first} to before {@code end}, and releases the input. */
+  public List<Rows> move(int first, int end) {
+    store.startFile();
+    @Nullable Slice[][] slices = new Slice[pieces.size()][end - first];
+    workers.forEach(
+        pieces.size(),
+        (worker, piece) -> {
+          int[] known = sizes[piece];
+          if (known == null || Arrays.stream(known, first, end).sum() > 0) {
+            move(classifier(worker), piece, first, slices[piece]);
+          }
+          pieces.get(piece).release();
+        });
+    Arrays.stream(classifiers)
+        .filter(Objects::nonNull)
+        .forEach(classifier -> classifier.loader().idle());
+    List<Rows> buckets = Stream.generate(Rows::new).limit(end - first).toList();
+    workers.forEach(
+        buckets.size(),
+        (_, bucket) -> {
+          for (@Nullable Slice[] ofPiece : slices) {
+            Slice slice = ofPiece[bucket];
+            if (slice != null) {
+              buckets.get(bucket).add(slice);
+            }
+          }
+        });
+    return buckets;
+  }
+
+  private void move(Classifier classifier, int piece, int first, @Nullable Slice[] out) {
+    int[] counts = classifier.classify(pieces.get(piece), positions[piece]);
+    // The wanted buckets go first, and the others wrap around behind them.
+    int[] starts = new int[counts.length];
+    for (int i = 0, start = 0; i < counts.length; i++) {
+      starts[(first + i) % counts.length] = start;
+      start += counts[(first + i) % counts.length];
+    }
+    int wanted = Arrays.stream(counts, first, first + out.length).sum();
+    List<Vector> vectors =
+        store.pick(classifier.loader()::column, classifier.cluster(starts), wanted);
+    pieces.get(piece).release();
+    Chunk chunk = new Chunk(store, wanted, vectors);
+    for (int i = 0, start = 0; i < out.length; start += counts[first + i++]) {
+      out[i] = counts[first + i] == 0 ? null : Slice.of(chunk, vectors, start, counts[first + i]);
+    }
+  }
+
+  private Classifier classifier(int worker) {
+    Classifier classifier = classifiers[worker];
+    if (classifier == null) {
+      classifier = new Classifier(store, terms, splitters);
+      classifiers[worker] = classifier;
+    }
+    return classifier;
+  }
+}

@@ -1,0 +1,160 @@
+package dev.plimsoll.internal.exec.sort;
+
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.Int128;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.ValueOrder;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.WideVector;
+import dev.plimsoll.kernels.LaneOrder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sort keys of some rows, each as a sequence of signed words that compare as the rows do.
+ *
+ * <p>Words are made on demand, for the rows that tie on all words before. A <em>step</em> names a
+ * word: its term in the high half, and its depth within the value in the low half.
+ */
+final class KeyWords {
+  static final long FIRST_STEP = 0;
+
+  private static final VarHandle BIG_ENDIAN =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+  /** A string's word holds this many bytes, and then one more than the number that are left. */
+  private static final int WORD_BYTES = 7;
+
+  /** The last byte of the word of a string that goes on. */
+  private static final int CONTINUES = WORD_BYTES + 2;
+
+  private final Term[] terms;
+  private final IntFunction<Vector> columns;
+  private final @Nullable Vector[] vectors;
+
+  KeyWords(List<Term> terms, IntFunction<Vector> columns) {
+    this.terms = terms.toArray(new Term[0]);
+    this.columns = columns;
+    this.vectors = new Vector[this.terms.length];
+  }
+
+  /** Returns whether rows that tie up to this step tie on every term. */
+  boolean isEnd(long step) {
+    return step >>> 32 == terms.length;
+  }
+
+  /** Returns the step for the rows that had this word at the step before. */
+  long next(long step, long word) {
+    Term term = terms[(int) (step >>> 32)];
+    int depth = (int) step;
+    boolean maybeNull = word == nullWord(term);
+    boolean deeper =
+        switch (vector(step)) {
+          case BytesVector _ -> ((term.descending() ? ~word : word) & 0xff) == CONTINUES;
+          case WideVector _ -> depth == 0 && !maybeNull;
+          // The extreme integers share their word with NULL.
+          case Vector lanes -> depth == 0 && maybeNull && !lanes.type().isFloat();
+        };
+    return deeper ? step + 1 : (step | 0xffff_ffffL) + 1;
+  }
+
+  /** Writes the word of {@code rows[i]} to {@code words[i]}, for each {@code i} in the range. */
+  void fill(long step, int[] rows, int from, int to, long[] words) {
+    Term term = terms[(int) (step >>> 32)];
+    int depth = (int) step;
+    long flip = term.descending() ? -1 : 0;
+    Vector vector = vector(step);
+    if (vector instanceof BytesVector bytes) {
+      fillBytes(bytes, depth * WORD_BYTES, flip, rows, from, to, words);
+    } else if (vector instanceof WideVector wide) {
+      fillWide(wide, depth, flip, rows, from, to, words);
+    } else if (depth > 0) {
+      Arrays.fill(words, from, to, 0);
+    } else if (term.zeroSigns() && vector.type().isFloat()) {
+      fillZeroSigns(((LaneVector) vector).lanes(), flip, rows, from, to, words);
+    } else {
+      fillLanes((LaneVector) vector, flip, rows, from, to, words);
+    }
+    long[] presence = vector.presence();
+    if (presence != null) {
+      fillNulls(presence, nullWord(term), rows, from, to, words);
+    }
+  }
+
+  private Vector vector(long step) {
+    int index = (int) (step >>> 32);
+    Vector vector = vectors[index];
+    if (vector == null) {
+      vector = columns.apply(terms[index].column());
+      vector = vector.type().isNested() ? NestedRanks.of(vector, terms[index].zeroSigns()) : vector;
+      vectors[index] = vector;
+    }
+    return vector;
+  }
+
+  private static long nullWord(Term term) {
+    return term.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
+  }
+
+  private static void fillLanes(
+      LaneVector vector, long flip, int[] rows, int from, int to, long[] words) {
+    LaneOrder order = vector.type().order();
+    long[] lanes = vector.lanes();
+    for (int i = from; i < to; i++) {
+      words[i] = order.key(lanes[rows[i]]) ^ flip;
+    }
+  }
+
+  private static void fillZeroSigns(
+      long[] lanes, long flip, int[] rows, int from, int to, long[] words) {
+    for (int i = from; i < to; i++) {
+      words[i] = (lanes[rows[i]] == LaneOrder.NEGATIVE_ZERO ? 0 : 1) ^ flip;
+    }
+  }
+
+  private static void fillWide(
+      WideVector vector, int depth, long flip, int[] rows, int from, int to, long[] words) {
+    for (int i = from; i < to; i++) {
+      Int128 key = ValueOrder.wideKey(vector, rows[i]);
+      words[i] = (depth == 0 ? key.high() : LaneOrder.UNSIGNED.key(key.low())) ^ flip;
+    }
+  }
+
+  private static void fillBytes(
+      BytesVector vector, int skipped, long flip, int[] rows, int from, int to, long[] words) {
+    byte[] heap = vector.heap();
+    long[] spans = vector.spans();
+    for (int i = from; i < to; i++) {
+      long span = spans[rows[i]];
+      int left = Math.min(Span.length(span) - skipped, WORD_BYTES + 1);
+      long kept = ~(-1L >>> (8 * Math.min(left, WORD_BYTES)));
+      long word = (eightBytes(heap, Span.offset(span) + skipped) & kept) | (left + 1);
+      words[i] = LaneOrder.UNSIGNED.key(word) ^ flip;
+    }
+  }
+
+  private static long eightBytes(byte[] heap, int offset) {
+    if (offset <= heap.length - 8) {
+      return (long) BIG_ENDIAN.get(heap, offset);
+    }
+    long word = 0;
+    for (int i = offset; i < heap.length; i++) {
+      word |= (heap[i] & 0xffL) << (56 - 8 * (i - offset));
+    }
+    return word;
+  }
+
+  private static void fillNulls(
+      long[] presence, long nullWord, int[] rows, int from, int to, long[] words) {
+    for (int i = from; i < to; i++) {
+      long present = -((presence[rows[i] >>> 6] >>> rows[i]) & 1);
+      words[i] = (words[i] & present) | (nullWord & ~present);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.plimsoll.internal.exec.sort;
+
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A sequence of rows in a {@link RowStore}. Whoever reads them last releases them. */
+public final class Rows {
+  private final List<Slice> slices = new ArrayList<>();
+  private long count;
+  private long bytes;
+
+  public long count() {
+    return count;
+  }
+
+  /** Returns the memory that one thread needs to load and sort these rows. */
+  public long workingBytes() {
+    return bytes + count * RowSorter.BYTES_PER_ROW;
+  }
+
+  List<Slice> slices() {
+    return slices;
+  }
+
+  void add(Slice slice) {
+    slices.add(slice);
+    count += slice.count();
+    bytes += slice.bytes();
+  }
+
+  /** Appends the rows of another sequence. */
+  public void addAll(Rows other) {
+    other.slices.forEach(this::add);
+  }
+
+  /** Cuts the rows into consecutive pieces, each within both limits or else of one row. */
+  public List<Rows> cut(int maxRows, long maxBytes) {
+    List<Rows> pieces = new ArrayList<>();
+    Rows piece = new Rows();
+    for (Slice slice : slices) {
+      long rowBytes = slice.bytes() / slice.count() + 1 + RowSorter.BYTES_PER_ROW;
+      for (int done = 0; done < slice.count(); ) {
+        long room = Math.min(maxRows - piece.count, (maxBytes - piece.workingBytes()) / rowBytes);
+        if (room <= 0 && piece.count > 0) {
+          pieces.add(piece);
+          piece = new Rows();
+        } else {
+          int taken = Math.clamp(room, 1, slice.count() - done);
+          piece.add(slice.part(done, taken));
+          done += taken;
+        }
+      }
+    }
+    if (piece.count > 0) {
+      pieces.add(piece);
+    }
+    return pieces;
+  }
+
+  /** Appends one column of all rows. It resets the workspace. */
+  public void appendTo(VectorBuilder out, int column, Workspace workspace) {
+    for (Slice slice : slices) {
+      slice.chunk().appendTo(out, column, slice.from(), slice.count(), workspace);
+    }
+  }
+
+  /** Frees the rows' room. */
+  public void release() {
+    slices.forEach(slice -> slice.chunk().release(slice.count()));
+    slices.clear();
+  }
+}
