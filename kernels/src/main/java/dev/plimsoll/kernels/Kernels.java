@@ -1,38 +1,289 @@
 package dev.plimsoll.kernels;
 
-import dev.plimsoll.kernels.internal.ScalarKernels;
+import dev.plimsoll.kernels.internal.Loops;
+import dev.plimsoll.kernels.internal.ScalarLoops;
+import dev.plimsoll.kernels.internal.VectorLoops;
+import dev.plimsoll.kernels.internal.WarmingLoops;
+import java.util.Arrays;
 
-/** A back end for the loops over lanes. Every back end gives the same bits. */
-public interface Kernels {
-  /** Returns the fastest back end that this JVM can run. */
-  static Kernels best() {
-    return scalar();
+/**
+ * The loops over 64-bit lanes, on one back end. Every back end gives the same bits, and threads may
+ * share one.
+ *
+ * <p>Masks are those of {@link Masks}. Every kernel ignores bits past the last row in its inputs,
+ * and clears them in the last word that it writes.
+ */
+public final class Kernels {
+  private static final String VECTOR_MODULE = "jdk.incubator.vector";
+  private static final String HOW_TO_ENABLE =
+      "start Java with --add-modules " + VECTOR_MODULE + " to turn SIMD on";
+  private static final int MAX_RANGE_PASSES = 12;
+  private static final Kernels SCALAR =
+      new Kernels("scalar", "the scalar kernels were asked for", ScalarLoops.INSTANCE);
+
+  /** Holds the choice, so that it is made at first use. */
+  private static final class Best {
+    static final Kernels KERNELS = choose();
+
+    private static Kernels choose() {
+      if (hasVectorModule()) {
+        return new Kernels("SIMD", "the Vector API is present", new WarmingLoops());
+      }
+      String reason = "the Vector API is absent: " + HOW_TO_ENABLE;
+      System.getLogger(Kernels.class.getName())
+          .log(System.Logger.Level.INFO, "Plimsoll uses its scalar kernels, as " + reason);
+      return new Kernels("scalar", reason, ScalarLoops.INSTANCE);
+    }
+  }
+
+  private final String name;
+  private final String reason;
+  private final Loops loops;
+
+  Kernels(String name, String reason, Loops loops) {
+    this.name = name;
+    this.reason = reason;
+    this.loops = loops;
+  }
+
+  /**
+   * Returns the fastest back end that this JVM can run. With SIMD, each loop runs in scalar form
+   * until the JVM has compiled its SIMD form, which is slow before that.
+   */
+  public static Kernels best() {
+    return Best.KERNELS;
   }
 
   /** Returns the back end in plain Java. */
-  static Kernels scalar() {
-    return ScalarKernels.INSTANCE;
+  public static Kernels scalar() {
+    return SCALAR;
+  }
+
+  /**
+   * Returns the back end that uses the Vector API from the first call, for tests and benchmarks.
+   *
+   * @throws UnsupportedOperationException if this JVM was started without the Vector API
+   */
+  public static Kernels simd() {
+    if (!hasVectorModule()) {
+      throw new UnsupportedOperationException("The Vector API is absent: " + HOW_TO_ENABLE);
+    }
+    return new Kernels("SIMD", "the SIMD kernels were asked for", VectorLoops.create());
+  }
+
+  private static boolean hasVectorModule() {
+    try {
+      // The boot layer does not list a module that a launcher loaded later, so ask for a class.
+      Class.forName(VECTOR_MODULE + ".Vector", false, Kernels.class.getClassLoader());
+      return true;
+    } catch (ClassNotFoundException absent) {
+      return false;
+    }
   }
 
   /** Returns {@code SIMD} or {@code scalar}. */
-  String name();
+  public String name() {
+    return name;
+  }
+
+  /** Says why this back end is in use. */
+  public String reason() {
+    return reason;
+  }
+
+  Loops loops() {
+    return loops;
+  }
 
   /** Sets the bit of each row where {@code left[row] op right[row]}, and clears the others. */
-  void compare(LaneOrder order, Comparison op, long[] left, long[] right, int rows, long[] out);
+  public void compare(
+      LaneOrder order, Comparison op, long[] left, long[] right, int rows, long[] out) {
+    int words = rows >>> 6;
+    boolean floats = order == LaneOrder.FLOAT;
+    boolean swaps = op == Comparison.GREATER || op == Comparison.LESS_OR_EQUAL;
+    long[] first = swaps ? right : left;
+    long[] second = swaps ? left : right;
+    if (op == Comparison.EQUAL || op == Comparison.NOT_EQUAL) {
+      if (floats) {
+        loops.floatsEqual(first, second, words, out);
+      } else {
+        loops.integersEqual(first, second, words, out);
+      }
+    } else if (floats) {
+      loops.floatsLess(first, second, words, out);
+    } else {
+      loops.integersLess(first, second, order.key(0), words, out);
+    }
+    if (op == Comparison.NOT_EQUAL
+        || op == Comparison.LESS_OR_EQUAL
+        || op == Comparison.GREATER_OR_EQUAL) {
+      Masks.not(out, words << 6, out);
+    }
+    long tail = 0;
+    for (int row = words << 6; row < rows; row++) {
+      tail |= (op.holds(order.compare(left[row], right[row])) ? 1L : 0L) << row;
+      out[words] = tail;
+    }
+  }
+
+  /** Sets the bit of each row where {@code lanes[row] op constant}, and clears the others. */
+  public void compare(
+      LaneOrder order, Comparison op, long[] lanes, long constant, int rows, long[] out) {
+    long key = order.key(constant);
+    // The strict operators are complements, as their own bound might not exist.
+    boolean complement = !op.holds(0);
+    Comparison inclusive = complement ? op.negated() : op;
+    inRange(
+        order,
+        lanes,
+        inclusive.holds(-1) ? order.minKey() : key,
+        inclusive.holds(1) ? order.maxKey() : key,
+        rows,
+        out);
+    if (complement) {
+      Masks.not(out, rows, out);
+    }
+  }
+
+  /**
+   * Sets the bit of each row from the lane {@code low} to the lane {@code high}, and clears the
+   * others.
+   */
+  public void between(LaneOrder order, long[] lanes, long low, long high, int rows, long[] out) {
+    inRange(order, lanes, order.key(low), order.key(high), rows, out);
+  }
+
+  /**
+   * Sets the bit of each row that equals one of the lanes {@code constants}, and clears the others.
+   */
+  public void in(LaneOrder order, long[] lanes, long[] constants, int rows, long[] out) {
+    long[] keys = Arrays.stream(constants).map(order::key).sorted().distinct().toArray();
+    inRanges(order, lanes, keys, keys, rows, out);
+  }
+
+  /** Like {@link #inRange}, for any of several ranges that ascend and do not overlap. */
+  public void inRanges(
+      LaneOrder order, long[] lanes, long[] lowKeys, long[] highKeys, int rows, long[] out) {
+    if (lowKeys.length == 1) {
+      inRange(order, lanes, lowKeys[0], highKeys[0], rows, out);
+      return;
+    }
+    Masks.fill(out, rows, false);
+    if (lowKeys.length <= MAX_RANGE_PASSES) {
+      long[] matches = new long[Masks.words(rows)];
+      for (int i = 0; i < lowKeys.length; i++) {
+        inRange(order, lanes, lowKeys[i], highKeys[i], rows, matches);
+        Masks.or(out, matches, rows, out);
+      }
+      return;
+    }
+    for (int row = 0; row < rows; row++) {
+      long key = order.key(lanes[row]);
+      int found = Arrays.binarySearch(lowKeys, key);
+      out[row >>> 6] |=
+          (found >= 0 || (found < -1 && key <= highKeys[-found - 2]) ? 1L : 0L) << row;
+    }
+  }
 
   /**
    * Sets the bit of each row whose {@link LaneOrder#key key} lies in the inclusive range, and
    * clears the others.
    */
-  void inRange(LaneOrder order, long[] lanes, long lowKey, long highKey, int rows, long[] out);
+  public void inRange(
+      LaneOrder order, long[] lanes, long lowKey, long highKey, int rows, long[] out) {
+    long low = Math.max(lowKey, order.minKey());
+    long high = Math.min(highKey, order.maxKey());
+    if (low > high || (low == order.minKey() && high == order.maxKey())) {
+      Masks.fill(out, rows, low <= high);
+      return;
+    }
+    int words = rows >>> 6;
+    if (order != LaneOrder.FLOAT) {
+      loops.integersBetween(lanes, order.lane(low), high - low, words, out);
+    } else if (high == LaneOrder.NAN_KEY) {
+      loops.floatsBetween(lanes, Double.NEGATIVE_INFINITY, floatOfKey(low - 1), words, out);
+      Masks.not(out, words << 6, out);
+    } else {
+      loops.floatsBetween(lanes, floatOfKey(low), floatOfKey(high), words, out);
+    }
+    long tail = 0;
+    for (int row = words << 6; row < rows; row++) {
+      long key = order.key(lanes[row]);
+      tail |= (key >= low && key <= high ? 1L : 0L) << row;
+      out[words] = tail;
+    }
+  }
+
+  private static double floatOfKey(long key) {
+    return Double.longBitsToDouble(LaneOrder.FLOAT.lane(key));
+  }
 
   /**
-   * Writes {@code left[row] op right[row]} on float lanes, by IEEE 754, rounded once to {@code
-   * width}, which is FLOAT32 or FLOAT64. A NaN result is canonical. {@code out} may be one of the
-   * inputs.
+   * Returns the smallest of the lane {@code start} and the rows of the mask, by {@link
+   * LaneOrder#rank rank}.
    */
-  void floatArithmetic(
-      Arithmetic op, LaneFormat width, long[] left, long[] right, int rows, long[] out);
+  public long min(LaneOrder order, long start, long[] lanes, long[] mask, int rows) {
+    return extreme(order, -1, start, lanes, mask, rows);
+  }
+
+  /**
+   * Returns the largest of the lane {@code start} and the rows of the mask, by {@link
+   * LaneOrder#rank rank}.
+   */
+  public long max(LaneOrder order, long start, long[] lanes, long[] mask, int rows) {
+    return extreme(order, 0, start, lanes, mask, rows);
+  }
+
+  /** Few rows beat the best so far, so a range test finds them and only they are ranked. */
+  private long extreme(
+      LaneOrder order, long flip, long start, long[] lanes, long[] mask, int rows) {
+    long best = order.rank(start) ^ flip;
+    if (best != Long.MAX_VALUE) {
+      long[] better = new long[Masks.words(rows)];
+      long bound = order.key(order.laneOfRank((best + 1) ^ flip));
+      inRange(
+          order,
+          lanes,
+          flip == 0 ? bound : Long.MIN_VALUE,
+          flip == 0 ? Long.MAX_VALUE : bound,
+          rows,
+          better);
+      for (int word = 0; word < better.length; word++) {
+        for (long bits = better[word] & mask[word]; bits != 0; bits &= bits - 1) {
+          best =
+              Math.max(
+                  best, order.rank(lanes[(word << 6) + Long.numberOfTrailingZeros(bits)]) ^ flip);
+        }
+      }
+    }
+    return order.laneOfRank(best ^ flip);
+  }
+
+  /**
+   * Writes {@code left[row] op right[row]} on float lanes of the given width, by IEEE 754, rounded
+   * to that width. A NaN result is canonical. {@code out} may be one of the inputs.
+   */
+  public void floatArithmetic(
+      Arithmetic op, LaneFormat width, long[] left, long[] right, int rows, long[] out) {
+    int padded = rows & -Loops.PADDING;
+    loops.arithmetic(op, left, right, padded, out);
+    for (int row = padded; row < rows; row++) {
+      out[row] =
+          Double.doubleToLongBits(
+              op.apply(Double.longBitsToDouble(left[row]), Double.longBitsToDouble(right[row])));
+    }
+    // DOUBLE has over twice the digits of the narrow widths, so rounding twice gives what once
+    // does.
+    if (width == LaneFormat.FLOAT32) {
+      for (int row = 0; row < rows; row++) {
+        out[row] = Double.doubleToLongBits((float) Double.longBitsToDouble(out[row]));
+      }
+    } else if (width != LaneFormat.FLOAT64) {
+      for (int row = 0; row < rows; row++) {
+        out[row] = width.round(Double.longBitsToDouble(out[row]));
+      }
+    }
+  }
 
   /**
    * Adds, subtracts or multiplies integer lanes of one format. {@code out} may be one of the
@@ -41,12 +292,14 @@ public interface Kernels {
    * @return the first row of the mask {@code checked} whose result does not fit the format, or -1;
    *     in the first case {@code out} is incomplete
    */
-  int integerArithmetic(
+  public int integerArithmetic(
       Arithmetic op,
       LaneFormat format,
       long[] left,
       long[] right,
       long[] checked,
       int rows,
-      long[] out);
+      long[] out) {
+    return IntegerArithmetic.apply(op, format, left, right, checked, rows, out);
+  }
 }

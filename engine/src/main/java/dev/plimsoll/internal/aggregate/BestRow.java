@@ -1,0 +1,175 @@
+package dev.plimsoll.internal.aggregate;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.ValueOrder;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+import java.util.List;
+
+/** Keeps the arguments of each group's best row, of any types, and gives the first of them. */
+final class BestRow extends GroupArrays {
+  /** What makes a row the best. The last argument of an ordered rule ascends with row order. */
+  enum Rule {
+    MIN,
+    MAX,
+    ARG_MIN,
+    ARG_MAX,
+    FIRST,
+    LAST;
+
+    boolean isOrdered() {
+      return this != MIN && this != MAX;
+    }
+
+    boolean prefers(Vector[] left, int leftRow, Vector[] right, int rightRow) {
+      if (!isOrdered()) {
+        int sign = ValueOrder.compareStrictly(left[0], leftRow, right[0], rightRow);
+        return this == MIN ? sign < 0 : sign > 0;
+      }
+      int sign =
+          this == FIRST || this == LAST
+              ? 0
+              : ValueOrder.compare(left[1], leftRow, right[1], rightRow);
+      if (sign != 0) {
+        return (sign < 0) == (this == ARG_MIN);
+      }
+      int last = left.length - 1;
+      return (lanes(left[last])[leftRow] < lanes(right[last])[rightRow]) == (this != LAST);
+    }
+  }
+
+  private static final int NONE = -1;
+  private static final long MIN_BYTES_TO_COMPACT = 1 << 16;
+
+  private final Rule rule;
+  private final boolean keepsNull;
+
+  /** The best rows, among some that have been beaten since. */
+  private final VectorBuilder[] builders;
+
+  private Vector[] kept;
+  private long bytesToCompact = MIN_BYTES_TO_COMPACT;
+  private int[] keptRow = {};
+
+  /** Each group's best row in the batch at hand, so that at most one is copied. */
+  private int[] candidate = {};
+
+  /** With {@code keepsNull}, a row whose first argument is NULL competes too. */
+  BestRow(Rule rule, boolean keepsNull, List<DataType> parameters) {
+    this.rule = rule;
+    this.keepsNull = keepsNull;
+    builders = new VectorBuilder[parameters.size() + (rule.isOrdered() ? 1 : 0)];
+    Arrays.setAll(
+        builders,
+        i -> new VectorBuilder(i < parameters.size() ? parameters.get(i) : DataType.BIGINT));
+    kept = build();
+  }
+
+  private Vector[] build() {
+    Vector[] built = new Vector[builders.length];
+    Arrays.setAll(built, i -> builders[i].build());
+    return built;
+  }
+
+  @Override
+  void grow(int from, int to) {
+    keptRow = Arrays.copyOf(keptRow, to);
+    candidate = Arrays.copyOf(candidate, to);
+    Arrays.fill(keptRow, from, to, NONE);
+    Arrays.fill(candidate, from, to, NONE);
+  }
+
+  @Override
+  public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
+    long[] competing =
+        complete(
+            keepsNull ? Arrays.copyOfRange(arguments, 1, arguments.length) : arguments,
+            size,
+            rows,
+            workspace);
+    int[] touched = workspace.ints(size);
+    int count = 0;
+    for (int row = Masks.next(competing, 0, size);
+        row >= 0;
+        row = Masks.next(competing, row + 1, size)) {
+      count = offer(groups[row], arguments, row, touched, count);
+    }
+    keep(arguments, touched, count);
+  }
+
+  @Override
+  public void merge(Accumulator other, int[] from, int[] into, int count) {
+    BestRow others = (BestRow) other;
+    int[] touched = new int[count];
+    int touchedCount = 0;
+    for (int i = 0; i < count; i++) {
+      if (others.keptRow[from[i]] != NONE) {
+        touchedCount = offer(into[i], others.kept, others.keptRow[from[i]], touched, touchedCount);
+      }
+    }
+    keep(others.kept, touched, touchedCount);
+  }
+
+  /** Returns the new number of touched groups. */
+  private int offer(int group, Vector[] source, int row, int[] touched, int count) {
+    if (candidate[group] != NONE) {
+      if (rule.prefers(source, row, source, candidate[group])) {
+        candidate[group] = row;
+      }
+      return count;
+    }
+    if (keptRow[group] != NONE && !rule.prefers(source, row, kept, keptRow[group])) {
+      return count;
+    }
+    candidate[group] = row;
+    touched[count] = group;
+    return count + 1;
+  }
+
+  private void keep(Vector[] source, int[] touched, int count) {
+    for (int i = 0; i < count; i++) {
+      keptRow[touched[i]] = append(source, candidate[touched[i]]);
+      candidate[touched[i]] = NONE;
+    }
+    kept = build();
+    if (keptBytes() > bytesToCompact + 8L * keptRow.length) {
+      Arrays.setAll(builders, i -> new VectorBuilder(builders[i].type()));
+      for (int group = 0; group < keptRow.length; group++) {
+        keptRow[group] = keptRow[group] == NONE ? NONE : append(kept, keptRow[group]);
+      }
+      kept = build();
+      bytesToCompact = Math.max(MIN_BYTES_TO_COMPACT, 2 * keptBytes());
+    }
+  }
+
+  private int append(Vector[] source, int row) {
+    for (int i = 0; i < builders.length; i++) {
+      builders[i].append(source[i], row);
+    }
+    return builders[0].size() - 1;
+  }
+
+  private long keptBytes() {
+    long bytes = 0;
+    for (Vector vector : kept) {
+      bytes += Vectors.retainedBytes(vector);
+    }
+    return bytes;
+  }
+
+  @Override
+  public Vector finish(int firstGroup, int count, Workspace workspace) {
+    int[] rows = workspace.ints(count);
+    System.arraycopy(keptRow, firstGroup, rows, 0, count);
+    return Vectors.gatherOrNull(kept[0], rows, count, workspace);
+  }
+
+  @Override
+  public long retainedBytes() {
+    return 8L * keptRow.length + keptBytes();
+  }
+}

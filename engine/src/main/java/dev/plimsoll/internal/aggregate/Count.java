@@ -1,0 +1,106 @@
+package dev.plimsoll.internal.aggregate;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+
+/**
+ * Counts the rows where no argument is NULL, or with {@code onlyTrue} those where the argument is
+ * true.
+ */
+final class Count extends GroupArrays {
+  private final boolean onlyTrue;
+  private long[] counts = {};
+
+  Count(boolean onlyTrue) {
+    this.onlyTrue = onlyTrue;
+  }
+
+  @Override
+  void grow(int from, int to) {
+    counts = Arrays.copyOf(counts, to);
+  }
+
+  private long[] counted(Vector[] arguments, int size, long[] rows, Workspace workspace) {
+    long[] complete = complete(arguments, size, rows, workspace);
+    if (!onlyTrue) {
+      return complete;
+    }
+    long[] isTrue = workspace.mask(size);
+    workspace.kernels().inRange(LaneOrder.SIGNED, lanes(arguments[0]), 1, 1, size, isTrue);
+    return Masks.and(isTrue, complete, size, isTrue);
+  }
+
+  @Override
+  public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
+    long[] counted = counted(arguments, size, rows, workspace);
+    long[] totals = counts;
+    if (Masks.count(counted, size) == size) {
+      for (int row = 0; row < size; row++) {
+        totals[groups[row]]++;
+      }
+      return;
+    }
+    for (int word = 0; word < Masks.words(size); word++) {
+      for (long bits = Masks.word(counted, word, size); bits != 0; bits &= bits - 1) {
+        totals[groups[(word << 6) + Long.numberOfTrailingZeros(bits)]]++;
+      }
+    }
+  }
+
+  @Override
+  public void addAll(int group, Vector[] arguments, int size, long[] rows, Workspace workspace) {
+    counts[group] += Masks.count(counted(arguments, size, rows, workspace), size);
+  }
+
+  @Override
+  public void merge(Accumulator other, int[] from, int[] into, int count) {
+    long[] others = ((Count) other).counts;
+    for (int i = 0; i < count; i++) {
+      counts[into[i]] += others[from[i]];
+    }
+  }
+
+  @Override
+  public Vector finish(int firstGroup, int count, Workspace workspace) {
+    long[] out = workspace.longs(count);
+    System.arraycopy(counts, firstGroup, out, 0, count);
+    return new LaneVector(DataType.BIGINT, count, null, out);
+  }
+
+  @Override
+  public long retainedBytes() {
+    return 8L * counts.length;
+  }
+
+  @Override
+  public Sliding sliding() {
+    return new Sliding() {
+      private long count;
+
+      private int weight(Vector[] arguments, int row) {
+        return isComplete(arguments, row) && (!onlyTrue || lanes(arguments[0])[row] == 1) ? 1 : 0;
+      }
+
+      @Override
+      public void add(Vector[] arguments, int row) {
+        count += weight(arguments, row);
+      }
+
+      @Override
+      public void remove(Vector[] arguments, int row) {
+        count -= weight(arguments, row);
+      }
+
+      @Override
+      public void appendResult(VectorBuilder out) {
+        out.appendLane(count);
+      }
+    };
+  }
+}

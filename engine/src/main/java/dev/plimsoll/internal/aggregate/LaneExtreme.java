@@ -1,0 +1,117 @@
+package dev.plimsoll.internal.aggregate;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.Kernels;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+
+/** The smallest or largest lane, by {@link LaneOrder#rank rank}. */
+final class LaneExtreme extends GroupArrays {
+  private static final long WORST = Long.MIN_VALUE;
+
+  private final DataType type;
+  private final LaneOrder order;
+
+  /** All ones for the smallest: with its bits flipped, the smallest rank is the largest. */
+  private final long flip;
+
+  private long[] best = {};
+
+  /**
+   * The groups that have had a row of the worst rank, and so are not empty although they look it.
+   */
+  private long[] hasWorst = {};
+
+  LaneExtreme(DataType type, boolean largest) {
+    this.type = type;
+    this.order = type.order();
+    this.flip = largest ? 0 : -1;
+  }
+
+  @Override
+  void grow(int from, int to) {
+    best = Arrays.copyOf(best, to);
+    Arrays.fill(best, from, to, WORST);
+    hasWorst = Arrays.copyOf(hasWorst, Masks.words(to));
+  }
+
+  private void offer(int group, long score) {
+    if (score > best[group]) {
+      best[group] = score;
+    } else if (score == WORST) {
+      Masks.set(hasWorst, group);
+    }
+  }
+
+  private boolean isEmpty(int group) {
+    return best[group] == WORST && !Masks.get(hasWorst, group);
+  }
+
+  @Override
+  public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
+    long[] present = complete(arguments, size, rows, workspace);
+    long[] lanes = lanes(arguments[0]);
+    for (int word = 0; word < Masks.words(size); word++) {
+      for (long bits = Masks.word(present, word, size); bits != 0; bits &= bits - 1) {
+        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+        offer(groups[row], order.rank(lanes[row]) ^ flip);
+      }
+    }
+  }
+
+  @Override
+  public void addAll(int group, Vector[] arguments, int size, long[] rows, Workspace workspace) {
+    long[] present = complete(arguments, size, rows, workspace);
+    long[] lanes = lanes(arguments[0]);
+    int first = Masks.next(present, 0, size);
+    if (first < 0) {
+      return;
+    }
+    offer(group, order.rank(lanes[first]) ^ flip);
+    if (Masks.get(present, size - 1)) {
+      // In sorted data one of the ends wins, and leaves the kernel no row to rank.
+      offer(group, order.rank(lanes[size - 1]) ^ flip);
+    }
+    long start = order.laneOfRank(best[group] ^ flip);
+    Kernels kernels = workspace.kernels();
+    offer(
+        group,
+        order.rank(
+                flip == 0
+                    ? kernels.max(order, start, lanes, present, size)
+                    : kernels.min(order, start, lanes, present, size))
+            ^ flip);
+  }
+
+  @Override
+  public void merge(Accumulator other, int[] from, int[] into, int count) {
+    LaneExtreme others = (LaneExtreme) other;
+    for (int i = 0; i < count; i++) {
+      if (!others.isEmpty(from[i])) {
+        offer(into[i], others.best[from[i]]);
+      }
+    }
+  }
+
+  @Override
+  public Vector finish(int firstGroup, int count, Workspace workspace) {
+    long[] lanes = workspace.longs(count);
+    long[] presence = workspace.mask(count, true);
+    for (int i = 0; i < count; i++) {
+      lanes[i] = order.laneOfRank(best[firstGroup + i] ^ flip);
+      if (isEmpty(firstGroup + i)) {
+        Masks.clear(presence, i);
+      }
+    }
+    return new LaneVector(type, count, presence, lanes);
+  }
+
+  @Override
+  public long retainedBytes() {
+    return 8L * (best.length + hasWorst.length);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.plimsoll.kernels.internal;
+
+import dev.plimsoll.kernels.Arithmetic;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Runs each loop in scalar form until its SIMD form is compiled.
+ *
+ * <p>The Vector API is tens of times slower than plain Java until the optimizing compiler has seen
+ * it. So once a loop has had real work, a background thread exercises its SIMD form, and switches
+ * over when that has caught up. A small job never loads the Vector API at all.
+ */
+public final class WarmingLoops implements Loops {
+  private static final int ROWS_BEFORE_WARMING = 1 << 19;
+  private static final int SAMPLE_ROWS = 256;
+  private static final int CALLS_PER_ROUND = 32;
+  private static final int ROUNDS_BEFORE_PAUSING = 24;
+  private static final int MAX_ROUNDS = 2000;
+
+  private enum Loop {
+    FLOATS_BETWEEN,
+    INTEGERS_BETWEEN,
+    FLOATS_LESS,
+    FLOATS_EQUAL,
+    INTEGERS_LESS,
+    INTEGERS_EQUAL,
+    ARITHMETIC,
+    LARGEST_EXPONENT,
+    SPLIT_SUM,
+    EXACT_PRODUCTS
+  }
+
+  /** One loop's state. Threads race on {@code rows}, which only delays the start a little. */
+  private static final class Switch implements Runnable {
+    private final Loop loop;
+    private final AtomicBoolean started = new AtomicBoolean();
+    private volatile Loops current = ScalarLoops.INSTANCE;
+    private long rows;
+
+    Switch(Loop loop) {
+      this.loop = loop;
+    }
+
+    Loops pick(int work) {
+      if (!started.get()) {
+        rows += work;
+        if (rows >= ROWS_BEFORE_WARMING && started.compareAndSet(false, true)) {
+          inBackground(this);
+        }
+      }
+      return current;
+    }
+
+    @Override
+    public void run() {
+      Loops simd = VectorLoops.create();
+      long scalarNanos = Long.MAX_VALUE;
+      for (int round = 0; round < MAX_ROUNDS; round++) {
+        scalarNanos = Math.min(scalarNanos, time(loop, ScalarLoops.INSTANCE));
+        if (time(loop, simd) < scalarNanos && round >= ROUNDS_BEFORE_PAUSING) {
+          current = simd;
+          return;
+        }
+        if (round >= ROUNDS_BEFORE_PAUSING) {
+          LockSupport.parkNanos(2_000_000);
+        }
+      }
+    }
+  }
+
+  private final Switch floatsBetween = new Switch(Loop.FLOATS_BETWEEN);
+  private final Switch integersBetween = new Switch(Loop.INTEGERS_BETWEEN);
+  private final Switch floatsLess = new Switch(Loop.FLOATS_LESS);
+  private final Switch floatsEqual = new Switch(Loop.FLOATS_EQUAL);
+  private final Switch integersLess = new Switch(Loop.INTEGERS_LESS);
+  private final Switch integersEqual = new Switch(Loop.INTEGERS_EQUAL);
+  private final Switch arithmetic = new Switch(Loop.ARITHMETIC);
+  private final Switch largestExponent = new Switch(Loop.LARGEST_EXPONENT);
+  private final Switch splitSum = new Switch(Loop.SPLIT_SUM);
+  private final Switch exactProducts = new Switch(Loop.EXACT_PRODUCTS);
+
+  private static void inBackground(Runnable task) {
+    Thread.ofPlatform()
+        .daemon()
+        .name("plimsoll-simd-warm-up")
+        .inheritInheritableThreadLocals(false)
+        .start(task);
+  }
+
+  private static long time(Loop loop, Loops loops) {
+    long[] in = new long[SAMPLE_ROWS];
+    long[] out = new long[SAMPLE_ROWS];
+    int words = SAMPLE_ROWS / 64;
+    Arithmetic[] operators = Arithmetic.values();
+    long start = System.nanoTime();
+    for (int call = 0; call < CALLS_PER_ROUND; call++) {
+      switch (loop) {
+        case FLOATS_BETWEEN -> loops.floatsBetween(in, -1, 1, words, out);
+        case INTEGERS_BETWEEN -> loops.integersBetween(in, 0, 1, words, out);
+        case FLOATS_LESS -> loops.floatsLess(in, in, words, out);
+        case FLOATS_EQUAL -> loops.floatsEqual(in, in, words, out);
+        case INTEGERS_LESS -> loops.integersLess(in, in, 0, words, out);
+        case INTEGERS_EQUAL -> loops.integersEqual(in, in, words, out);
+        case ARITHMETIC ->
+            loops.arithmetic(operators[call % operators.length], in, in, SAMPLE_ROWS, out);
+        case LARGEST_EXPONENT -> loops.largestExponent(in, SAMPLE_ROWS);
+        case SPLIT_SUM -> loops.splitSum(in, SAMPLE_ROWS, 1, 1, out);
+        case EXACT_PRODUCTS -> loops.exactProducts(in, in, SAMPLE_ROWS, out, out);
+      }
+    }
+    return System.nanoTime() - start;
+  }
+
+  @Override
+  public void floatsBetween(long[] lanes, double low, double high, int words, long[] out) {
+    floatsBetween.pick(words << 6).floatsBetween(lanes, low, high, words, out);
+  }
+
+  @Override
+  public void integersBetween(long[] lanes, long low, long span, int words, long[] out) {
+    integersBetween.pick(words << 6).integersBetween(lanes, low, span, words, out);
+  }
+
+  @Override
+  public void floatsLess(long[] left, long[] right, int words, long[] out) {
+    floatsLess.pick(words << 6).floatsLess(left, right, words, out);
+  }
+
+  @Override
+  public void floatsEqual(long[] left, long[] right, int words, long[] out) {
+    floatsEqual.pick(words << 6).floatsEqual(left, right, words, out);
+  }
+
+  @Override
+  public void integersLess(long[] left, long[] right, long bias, int words, long[] out) {
+    integersLess.pick(words << 6).integersLess(left, right, bias, words, out);
+  }
+
+  @Override
+  public void integersEqual(long[] left, long[] right, int words, long[] out) {
+    integersEqual.pick(words << 6).integersEqual(left, right, words, out);
+  }
+
+  @Override
+  public void arithmetic(Arithmetic op, long[] left, long[] right, int count, long[] out) {
+    arithmetic.pick(count).arithmetic(op, left, right, count, out);
+  }
+
+  @Override
+  public int largestExponent(long[] lanes, int count) {
+    return largestExponent.pick(count).largestExponent(lanes, count);
+  }
+
+  @Override
+  public long splitSum(long[] lanes, int count, double coarse, double fine, long[] sums) {
+    return splitSum.pick(count).splitSum(lanes, count, coarse, fine, sums);
+  }
+
+  @Override
+  public void exactProducts(long[] left, long[] right, int count, long[] products, long[] errors) {
+    exactProducts.pick(count).exactProducts(left, right, count, products, errors);
+  }
+}
