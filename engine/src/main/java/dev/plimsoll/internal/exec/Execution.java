@@ -51,8 +51,8 @@ public final class Execution implements AutoCloseable {
     return memory;
   }
 
-  public Value parameter(int index) {
-    return parameters.get(index);
+  public List<Value> parameters() {
+    return parameters;
   }
 
   public Workspace newWorkspace() {

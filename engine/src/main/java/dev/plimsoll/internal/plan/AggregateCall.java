@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.plan;
 
 import dev.plimsoll.internal.aggregate.AggregateFunction;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,4 +17,14 @@ public record AggregateCall(
     List<Column> arguments,
     boolean distinct,
     @Nullable Column filter,
-    List<SortKey> order) {}
+    List<SortKey> order) {
+  /** Returns every input column that the call reads. */
+  public List<Column> inputs() {
+    List<Column> inputs = new ArrayList<>(arguments);
+    if (filter != null) {
+      inputs.add(filter);
+    }
+    order.forEach(key -> inputs.add(key.column()));
+    return inputs;
+  }
+}

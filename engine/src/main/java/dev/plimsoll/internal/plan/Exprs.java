@@ -2,8 +2,10 @@ package dev.plimsoll.internal.plan;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.function.Casts;
 import dev.plimsoll.internal.function.ScalarFunction;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -110,9 +112,13 @@ public final class Exprs {
     if (expr instanceof Expr.Ref ref) {
       return replacements.getOrDefault(ref.column(), expr);
     }
+    // A subquery that is left as it is keeps its identity, and with that its remembered result.
     return mapPlan(
         mapChildren(expr, child -> substitute(child, replacements)),
-        plan -> Plans.substitute(plan, replacements));
+        plan ->
+            Collections.disjoint(Plans.outerColumns(plan), replacements.keySet())
+                ? plan
+                : Plans.substitute(plan, replacements));
   }
 
   /** Returns whether the test holds for the expression or any part of it, inside subqueries too. */
@@ -136,6 +142,38 @@ public final class Exprs {
   public static boolean isVolatileCall(Expr expr) {
     return expr instanceof Expr.Call call
         && call.function().behavior() == ScalarFunction.Behavior.VOLATILE;
+  }
+
+  /** Returns whether evaluating the expression can raise an error for some row. */
+  public static boolean mayFail(Expr expr) {
+    return any(expr, Exprs::mayFailItself);
+  }
+
+  static boolean mayFailItself(Expr expr) {
+    return switch (expr) {
+      case Expr.Call call -> call.function().behavior() == ScalarFunction.Behavior.MAY_FAIL;
+      case Expr.Cast cast ->
+          Casts.resolve(cast.operand().type(), cast.type(), cast.lenient()).behavior()
+              == ScalarFunction.Behavior.MAY_FAIL;
+      case Expr.Scalar scalar -> !Plans.hasAtMostOneRow(scalar.plan());
+      default -> false;
+    };
+  }
+
+  /** Returns whether the expression may be evaluated on other rows than written, or more often. */
+  public static boolean isMovable(Expr expr) {
+    return !any(expr, part -> isVolatileCall(part) || mayFailItself(part));
+  }
+
+  public static boolean usesAny(Expr expr, List<Column> columns) {
+    return !Collections.disjoint(freeColumns(expr), columns);
+  }
+
+  /** Takes off the casts that leave every value's key as it is, such as INTEGER to BIGINT. */
+  public static Expr withoutWidening(Expr expr) {
+    return expr instanceof Expr.Cast cast && Casts.preservesKeys(cast.operand().type(), cast.type())
+        ? withoutWidening(cast.operand())
+        : expr;
   }
 
   /** Returns the columns that the expression needs from outside itself. */

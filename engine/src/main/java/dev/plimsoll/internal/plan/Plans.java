@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.plan;
 
+import dev.plimsoll.internal.columnar.Value;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -148,9 +150,59 @@ public final class Plans {
     return columns;
   }
 
+  /** Rewrites every part of every expression, operands first, inside subqueries too. */
+  public static Plan rewriteExpressions(Plan plan, UnaryOperator<Expr> rule) {
+    return mapExpressions(
+        mapInputs(plan, input -> rewriteExpressions(input, rule)), expr -> rewrite(expr, rule));
+  }
+
+  private static Expr rewrite(Expr expr, UnaryOperator<Expr> rule) {
+    return rule.apply(
+        Exprs.mapPlan(
+            Exprs.mapChildren(expr, child -> rewrite(child, rule)),
+            plan -> rewriteExpressions(plan, rule)));
+  }
+
+  /** Returns whether any expression in the plan can raise an error. */
+  public static boolean mayFail(Plan plan) {
+    return anyExpression(plan, Exprs::mayFailItself);
+  }
+
+  /**
+   * Returns whether two runs give the same rows: nothing is volatile, and nothing may rest on an
+   * open row order.
+   */
+  public static boolean isRepeatable(Plan plan) {
+    boolean seesOrder =
+        plan instanceof Plan.Limit
+            || plan instanceof Plan.Window
+            || plan instanceof Plan.AsofJoin
+            || (plan instanceof Plan.Aggregate group
+                && group.calls().stream().anyMatch(call -> call.function().ordered()));
+    return !seesOrder
+        && expressions(plan).stream().noneMatch(Exprs::isVolatile)
+        && inputs(plan).stream().allMatch(Plans::isRepeatable);
+  }
+
+  public static boolean hasAtMostOneRow(Plan plan) {
+    return switch (plan) {
+      case Plan.Aggregate aggregate -> aggregate.keys().isEmpty();
+      case Plan.Values values -> values.rows().size() <= 1;
+      case Plan.Project project -> hasAtMostOneRow(project.input());
+      case Plan.Filter filter -> hasAtMostOneRow(filter.input());
+      case Plan.Limit limit ->
+          limit.limit().equals(new Expr.Literal(Value.of(1L))) || hasAtMostOneRow(limit.input());
+      default -> false;
+    };
+  }
+
   /** Returns where each of the wanted columns stands among a plan's outputs. */
   public static int[] positions(Plan plan, List<Column> wanted) {
+    Map<Column, Integer> positions = new HashMap<>();
     List<Column> outputs = plan.outputs();
-    return wanted.stream().mapToInt(outputs::indexOf).toArray();
+    for (int i = outputs.size() - 1; i >= 0; i--) {
+      positions.put(outputs.get(i), i);
+    }
+    return wanted.stream().mapToInt(column -> positions.getOrDefault(column, -1)).toArray();
   }
 }

@@ -1,0 +1,5 @@
+/** Benchmarks beside DuckDB. */
+@NullMarked
+package dev.plimsoll.bench;
+
+import org.jspecify.annotations.NullMarked;

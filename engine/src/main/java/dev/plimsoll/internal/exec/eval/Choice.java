@@ -1,0 +1,114 @@
+package dev.plimsoll.internal.exec.eval;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.WideVector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Evaluator;
+import dev.plimsoll.kernels.Masks;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** CASE and COALESCE: each row takes its value from one arm, and no other arm runs on it. */
+final class Choice implements Evaluator {
+  /**
+   * An arm takes the rows where its condition is true or, without one, where its result is not
+   * NULL.
+   */
+  record Arm(@Nullable Evaluator condition, Evaluator result) {}
+
+  private final DataType type;
+  private final List<Arm> arms;
+
+  Choice(DataType type, List<Arm> arms) {
+    this.type = type;
+    this.arms = arms;
+  }
+
+  @Override
+  public Vector evaluate(Batch batch, long[] rows, Workspace workspace) {
+    int size = batch.size();
+    List<Vector> results = new ArrayList<>();
+    List<long[]> taken = new ArrayList<>();
+    long[] open = rows;
+    long[] presence = workspace.mask(size, false);
+    for (int i = 0; i < arms.size() && !Masks.isEmpty(open, size); i++) {
+      Arm arm = arms.get(i);
+      long[] asked = arm.condition == null ? open : arm.condition.select(batch, open, workspace);
+      if (!Masks.isEmpty(asked, size)) {
+        Vector result = arm.result.evaluate(batch, asked, workspace);
+        long[] present = Vectors.present(result, asked, workspace);
+        results.add(result);
+        taken.add(present);
+        Masks.or(presence, present, size, presence);
+        open =
+            Masks.andNot(open, arm.condition == null ? present : asked, size, workspace.mask(size));
+      }
+    }
+    if (results.size() <= 1) {
+      return results.isEmpty()
+          ? Vectors.nulls(type, size, workspace)
+          : results.getFirst().withPresence(presence);
+    }
+    return switch (type.layout()) {
+      case LANE ->
+          new LaneVector(
+              type,
+              size,
+              presence,
+              blend(results, taken, result -> ((LaneVector) result).lanes(), workspace));
+      case WIDE ->
+          new WideVector(
+              type,
+              size,
+              presence,
+              blend(results, taken, result -> ((WideVector) result).high(), workspace),
+              blend(results, taken, result -> ((WideVector) result).low(), workspace));
+      case BYTES, LIST, STRUCT -> copyRows(results, taken, size, workspace);
+    };
+  }
+
+  /** Starts from the last arm's lanes and overwrites the rows that the others took. */
+  private static long[] blend(
+      List<Vector> results,
+      List<long[]> taken,
+      Function<Vector, long[]> lanesOf,
+      Workspace workspace) {
+    int size = results.getFirst().size();
+    long[] out = workspace.longs(size);
+    System.arraycopy(lanesOf.apply(results.getLast()), 0, out, 0, size);
+    for (int arm = 0; arm < results.size() - 1; arm++) {
+      long[] lanes = lanesOf.apply(results.get(arm));
+      long[] mask = taken.get(arm);
+      for (int word = 0; word < Masks.words(size); word++) {
+        for (long bits = Masks.word(mask, word, size); bits != 0; bits &= bits - 1) {
+          int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+          out[row] = lanes[row];
+        }
+      }
+    }
+    return out;
+  }
+
+  private Vector copyRows(List<Vector> results, List<long[]> taken, int size, Workspace workspace) {
+    VectorBuilder values = new VectorBuilder(type, size);
+    int[] places = workspace.ints(size);
+    Arrays.fill(places, 0, size, -1);
+    int[] rows = workspace.ints(size);
+    for (int arm = 0; arm < results.size(); arm++) {
+      int count = Masks.toRows(taken.get(arm), size, rows);
+      for (int i = 0; i < count; i++) {
+        places[rows[i]] = values.size() + i;
+      }
+      values.appendRows(results.get(arm), rows, 0, count);
+    }
+    return Vectors.gatherOrNull(values.build(), places, size, workspace);
+  }
+}

@@ -1,0 +1,119 @@
+package dev.plimsoll.internal.exec.stream;
+
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.Settings;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Restriction;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.ScanReport;
+import dev.plimsoll.internal.scan.ScanRequest;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Reads a source, telling it which rows the operators above have no use for. */
+public final class ScanOperator implements Operator {
+  private record Narrowing(int position, Supplier<Domain> domain) {}
+
+  private final Plan.Scan plan;
+  private final RowFilter filter;
+  private final Settings settings;
+  private final ScanReport report;
+  private final List<Narrowing> narrowings = new ArrayList<>();
+
+  /** The condition is the one that will be applied to the scan's rows. */
+  public ScanOperator(Plan.Scan plan, Expr condition, Settings settings, ScanReport report) {
+    this.plan = plan;
+    this.settings = settings;
+    this.report = report;
+    this.filter = settings.useOptimizer() ? allOf(Exprs.conjuncts(condition)) : RowFilter.all();
+  }
+
+  @Override
+  public void restrict(int output, Supplier<Domain> domain) {
+    if (settings.useOptimizer() && isPrunable(output)) {
+      narrowings.add(new Narrowing(plan.positions().get(output), domain));
+    }
+  }
+
+  @Override
+  public Morsels open() {
+    return plan.source()
+        .scan(
+            new ScanRequest(
+                plan.positions(),
+                this::currentFilter,
+                settings.batchRows(),
+                settings.useStatistics(),
+                settings.indexUse(),
+                settings.kernels(),
+                report));
+  }
+
+  private RowFilter currentFilter() {
+    if (narrowings.isEmpty()) {
+      return filter;
+    }
+    List<RowFilter> terms = new ArrayList<>(List.of(filter));
+    narrowings.forEach(
+        narrowing -> terms.add(new RowFilter.In(narrowing.position, narrowing.domain.get())));
+    return intersect(terms);
+  }
+
+  private RowFilter allOf(List<Expr> terms) {
+    return intersect(terms.stream().map(this::filterOf).toList());
+  }
+
+  /** Returns a filter that passes at least the rows where the condition is true. */
+  private RowFilter filterOf(Expr condition) {
+    Restriction restriction = Restriction.of(condition);
+    int output =
+        restriction == null || restriction.column() == null
+            ? -1
+            : plan.outputs().indexOf(restriction.column());
+    if (restriction != null && output >= 0 && isPrunable(output)) {
+      return new RowFilter.In(plan.positions().get(output), restriction.whenTrue());
+    }
+    return switch (condition) {
+      case Expr.And and -> allOf(and.terms());
+      case Expr.Or or -> {
+        List<RowFilter> terms = or.terms().stream().map(this::filterOf).toList();
+        yield terms.contains(RowFilter.all()) ? RowFilter.all() : new RowFilter.Or(terms);
+      }
+      default -> RowFilter.all();
+    };
+  }
+
+  /** Gives each column one domain, so that two bounds become one range. */
+  private static RowFilter intersect(List<RowFilter> filters) {
+    Map<Integer, Domain> domains = new LinkedHashMap<>();
+    List<RowFilter> terms = new ArrayList<>();
+    for (RowFilter filter : filters) {
+      for (RowFilter term : filter instanceof RowFilter.And and ? and.terms() : List.of(filter)) {
+        if (term instanceof RowFilter.In in) {
+          domains.merge(in.column(), in.domain(), Domain::intersect);
+        } else {
+          terms.add(term);
+        }
+      }
+    }
+    domains.forEach(
+        (column, domain) -> {
+          if (!domain.equals(Domain.ALL)) {
+            terms.add(new RowFilter.In(column, domain));
+          }
+        });
+    return terms.size() == 1 ? terms.getFirst() : new RowFilter.And(terms);
+  }
+
+  private boolean isPrunable(int output) {
+    return plan.positions().get(output) != ScanRequest.ROW_ID
+        && !plan.outputs().get(output).type().isNested();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.plimsoll.internal.exec.stream;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.scan.Cursor;
+import dev.plimsoll.internal.scan.Morsels;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Morsels that are read through another cursor, stage after stage. */
+public record WrappedMorsels(Morsels input, UnaryOperator<Cursor> wrap) implements Morsels {
+  /** Turns each batch into one batch, for one thread. */
+  @FunctionalInterface
+  public interface Step {
+    Batch apply(Batch batch, Workspace workspace);
+  }
+
+  /** Returns the input with a step applied to each batch. */
+  public static Morsels map(Morsels input, Execution execution, Supplier<Step> steps) {
+    return new WrappedMorsels(
+        input,
+        cursor ->
+            new Cursor() {
+              private final Step step = steps.get();
+              private final Workspace workspace = execution.newWorkspace();
+
+              @Override
+              public void start(int morsel) {
+                cursor.start(morsel);
+              }
+
+              @Override
+              public @Nullable Batch next() {
+                workspace.reset();
+                Batch batch = cursor.next();
+                return batch == null ? null : step.apply(batch, workspace);
+              }
+            });
+  }
+
+  @Override
+  public int count() {
+    return input.count();
+  }
+
+  @Override
+  public Cursor newCursor() {
+    return wrap.apply(input.newCursor());
+  }
+
+  @Override
+  public @Nullable Morsels next() {
+    Morsels next = input.next();
+    return next == null ? null : new WrappedMorsels(next, wrap);
+  }
+}
