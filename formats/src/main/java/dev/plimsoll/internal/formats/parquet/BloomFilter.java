@@ -40,7 +40,7 @@ record BloomFilter(MemorySegment blocks, LeafType stored) {
       return null;
     }
     return new BloomFilter(
-        file.mapped().slice(offset + parsed.length(), header.getNumBytes(), "a bloom filter"),
+        file.slice(offset + parsed.length(), header.getNumBytes(), "the bloom filter"),
         leaf.stored());
   }
 

@@ -11,7 +11,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.BoundaryOrder;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.Statistics;
@@ -60,15 +60,15 @@ final class BoundsWriter {
       } else if (coded == null) {
         addExtremes(values, from, to);
       } else {
-        BitSet used = new BitSet();
+        boolean[] used = new boolean[coded.entries().size()];
         for (int row = from; row < to; row++) {
-          used.set((int) coded.codes()[row]);
+          used[(int) coded.codes()[row]] = true;
         }
+        int[] rows = IntStream.range(0, used.length).filter(code -> used[code]).toArray();
         addExtremes(
-            Vectors.gather(
-                coded.entries(), used.stream().toArray(), used.cardinality(), Workspace.unpooled()),
+            Vectors.gather(coded.entries(), rows, rows.length, Workspace.unpooled()),
             0,
-            used.cardinality());
+            rows.length);
       }
     }
     index.addToMin_values(ByteBuffer.wrap(from == to ? new byte[0] : bound(extremes.size() - 2)));

@@ -4,14 +4,13 @@ import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.Key;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
@@ -19,19 +18,11 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns what a file's statistics say about one column into domains. What is doubtful says nothing.
+ * Reads what a file's statistics and page index say about one column. What is doubtful says
+ * nothing.
  */
 @SuppressWarnings("NullAway") // Thrift marks even the fields that it requires as nullable.
 final class Claims {
-  private static final long UNKNOWN = -1;
-  private static final Domain ONLY_NAN = Domain.between(Key.NAN, Key.NAN);
-
-  /**
-   * The rows from {@code from} up to {@code to} of a row group, and a domain that holds their
-   * values.
-   */
-  record Block(long from, long to, Domain values) {}
-
   private final ParquetFile file;
   private final Node.Leaf leaf;
   private final @Nullable ColumnOrder order;
@@ -46,49 +37,28 @@ final class Claims {
             : null;
   }
 
-  Domain ofChunk(int group) {
-    Statistics statistics = statistics(group);
-    return domain(
-        bounds(group),
-        statistics.isSetNull_count() ? statistics.getNull_count() : UNKNOWN,
-        statistics.isSetNan_count() ? statistics.getNan_count() : UNKNOWN,
-        file.rows(group));
-  }
-
-  Statistics statistics(int group) {
-    ColumnChunk chunk = file.chunk(group, leaf);
-    return chunk.isSetMeta_data() && chunk.getMeta_data().isSetStatistics()
-        ? chunk.getMeta_data().getStatistics()
-        : new Statistics();
-  }
-
-  /**
-   * Returns the values within a chunk's bounds, which leave NaN out unless there is nothing else.
-   */
-  Domain bounds(int group) {
-    Statistics statistics = statistics(group);
-    if (hasOrder() && (statistics.isSetMin_value() || statistics.isSetMax_value())) {
-      return between(statistics.getMin_value(), statistics.getMax_value());
-    }
+  Claim ofChunk(int group) {
+    ColumnMetaData chunk = file.chunk(group, leaf).getMeta_data();
+    Statistics statistics =
+        chunk != null && chunk.isSetStatistics() ? chunk.getStatistics() : new Statistics();
+    boolean modern = hasOrder() && (statistics.isSetMin_value() || statistics.isSetMax_value());
     // The older fields are in signed order whatever the type, so they hold only for signed numbers.
     boolean signedNumber =
         switch (leaf.stored().physical()) {
           case BOOLEAN, INT32, INT64, FLOAT, DOUBLE -> !leaf.type().isUnsigned();
           default -> false;
         };
-    return signedNumber ? between(statistics.getMin(), statistics.getMax()) : Domain.NOT_NULL;
+    return claim(
+        0,
+        file.rows(group),
+        modern ? statistics.getMin_value() : signedNumber ? statistics.getMin() : null,
+        modern ? statistics.getMax_value() : signedNumber ? statistics.getMax() : null,
+        statistics.isSetNull_count() ? statistics.getNull_count() : Claim.UNKNOWN,
+        statistics.isSetNan_count() ? statistics.getNan_count() : Claim.UNKNOWN);
   }
 
   /** Returns the pages of a chunk, or nothing if it has no page index. */
-  List<Block> ofPages(int group) {
-    return ofPages(group, false);
-  }
-
-  /**
-   * With {@code boundsAlone}, the domains are what a reader sees that takes the bounds to hold for
-   * NaN too.
-   */
-  List<Block> ofPages(int group, boolean boundsAlone) {
+  List<Claim> ofPages(int group) {
     ColumnChunk chunk = file.chunk(group, leaf);
     long[] starts =
         chunk.isSetColumn_index_offset() && !chunk.isSetCrypto_metadata()
@@ -105,7 +75,7 @@ final class Claims {
         || index.getMax_valuesSize() != count) {
       throw new ContentException("the page index and the offset index have different pages");
     }
-    List<Block> pages = new ArrayList<>(count);
+    List<Claim> pages = new ArrayList<>(count);
     for (int page = 0; page < count; page++) {
       long rows = starts[page + 1] - starts[page];
       boolean allNull = index.getNull_pages().get(page);
@@ -113,19 +83,18 @@ final class Claims {
       long nulls =
           index.getNull_countsSize() == count
               ? index.getNull_counts().get(page)
-              : allNull ? rows : UNKNOWN;
-      long nans = index.getNan_countsSize() == count ? index.getNan_counts().get(page) : UNKNOWN;
-      Domain bounds =
-          allNull || !hasOrder()
-              ? Domain.NOT_NULL
-              : between(
-                  toArray(index.getMin_values().get(page)),
-                  toArray(index.getMax_values().get(page)));
+              : allNull ? rows : Claim.UNKNOWN;
+      long nans =
+          index.getNan_countsSize() == count ? index.getNan_counts().get(page) : Claim.UNKNOWN;
+      boolean bounded = !allNull && hasOrder();
       pages.add(
-          new Block(
+          claim(
               starts[page],
               starts[page + 1],
-              boundsAlone ? bounds : domain(bounds, nulls, nans, rows)));
+              bounded ? toArray(index.getMin_values().get(page)) : null,
+              bounded ? toArray(index.getMax_values().get(page)) : null,
+              nulls,
+              nans));
     }
     return pages;
   }
@@ -136,20 +105,22 @@ final class Claims {
     return bytes;
   }
 
-  private Domain domain(Domain bounds, long nulls, long nans, long rows) {
-    boolean optional = leaf.definition() > 0;
-    if (leaf.type().id() == TypeId.NULL || (optional && nulls == rows && bounds.hasAllValues())) {
-      return Domain.ONLY_NULL;
+  private Claim claim(
+      long from, long to, byte @Nullable [] min, byte @Nullable [] max, long nulls, long nans) {
+    long rows = to - from;
+    Key low = key(min);
+    Key high = key(max);
+    if (isTotalOrder() && Key.NAN.equals(low) && Key.NAN.equals(high) && nulls >= 0) {
+      // In this order, bounds are NaN only when all values are.
+      return new Claim(from, to, null, null, nulls, rows - nulls);
     }
-    Domain values = bounds;
-    if (leaf.type().isFloat()) {
-      boolean onlyNan = nans > 0 && nulls >= 0 && nans + nulls == rows;
-      values =
-          onlyNan
-              ? ONLY_NAN
-              : nans == 0 ? bounds.intersect(ONLY_NAN.otherValues()) : bounds.union(ONLY_NAN);
-    }
-    return values.withNull(optional && nulls != 0);
+    return new Claim(
+        from,
+        to,
+        low,
+        high,
+        leaf.type().id() == TypeId.NULL ? rows : leaf.definition() == 0 ? 0 : nulls,
+        nans);
   }
 
   private boolean hasOrder() {
@@ -168,18 +139,6 @@ final class Claims {
 
   private boolean isTotalOrder() {
     return order != null && order.isSetIEEE_754_TOTAL_ORDER() && leaf.type().isFloat();
-  }
-
-  /** Both zeros have one key, so a zero bound covers both. */
-  private Domain between(byte @Nullable [] minBytes, byte @Nullable [] maxBytes) {
-    Key min = key(minBytes);
-    Key max = key(maxBytes);
-    if (leaf.type().isFloat() && (Key.NAN.equals(min) || Key.NAN.equals(max))) {
-      // A writer that compared with NaN may have spoilt the other bound too.
-      return isTotalOrder() && Objects.equals(min, max) ? ONLY_NAN : Domain.NOT_NULL;
-    }
-    Domain bounds = Domain.between(min, max);
-    return bounds.isEmpty() ? Domain.NOT_NULL : bounds;
   }
 
   private @Nullable Key key(byte @Nullable [] bound) {

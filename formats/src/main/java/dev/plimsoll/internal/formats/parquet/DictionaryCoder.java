@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
@@ -27,9 +28,10 @@ final class DictionaryCoder {
   /** Open addressing: a code plus one, or zero for a free slot. */
   private final int[] slots = new int[2 * MAX_ENTRIES];
 
-  /** The lane or the span of each entry. */
+  /** The lane of each entry, or the fingerprint of its bytes. */
   private final long[] entries = new long[MAX_ENTRIES + 2];
 
+  private final int[] firstRows = new int[MAX_ENTRIES + 1];
   private int size;
 
   /** Returns null if a dictionary does not pay. The result is valid until the next call. */
@@ -45,19 +47,18 @@ final class DictionaryCoder {
     long[] codes = workspace.longs(count);
     for (int from = 0; from < count; from += SAMPLE) {
       int to = Math.min(count, from + SAMPLE);
-      boolean fits =
+      long[] keys =
           values instanceof LaneVector lanes
-              ? codeLanes(lanes.lanes(), from, to, codes, mask, limit)
-              : codeBytes((BytesVector) values, from, to, codes, mask, limit);
+              ? lanes.lanes()
+              : fingerprints((BytesVector) values, from, to, codes);
+      boolean fits = assignCodes(keys, from, to, codes, mask, limit);
       // With so few repeats at the start, the limit would be reached later on.
       if (!fits || size > to - to / 20) {
         return null;
       }
     }
     if (values instanceof BytesVector bytes) {
-      return Arrays.stream(entries, 0, size).map(Span::length).sum() > MAX_BYTES
-          ? null
-          : new Coded(new BytesVector(bytes.type(), size, null, entries, bytes.heap()), codes);
+      return codedBytes(bytes, codes, workspace);
     }
     if (values.type().isFloat()) {
       pairZeros();
@@ -65,43 +66,66 @@ final class DictionaryCoder {
     return new Coded(new LaneVector(values.type(), size, null, entries), codes);
   }
 
-  private boolean codeLanes(long[] lanes, int from, int to, long[] codes, int mask, int limit) {
+  private boolean assignCodes(long[] keys, int from, int to, long[] codes, int mask, int limit) {
     for (int row = from; row < to; row++) {
-      long lane = lanes[row];
-      int slot = (int) LaneOrder.mix(lane) & mask;
-      while (slots[slot] != 0 && entries[slots[slot] - 1] != lane) {
+      long key = keys[row];
+      int slot = (int) LaneOrder.mix(key) & mask;
+      int code = slots[slot] - 1;
+      while (code >= 0 && entries[code] != key) {
         slot = (slot + 1) & mask;
+        code = slots[slot] - 1;
       }
-      if (slots[slot] == 0 && !add(slot, lane, limit)) {
-        return false;
+      if (code < 0) {
+        if (size == limit) {
+          return false;
+        }
+        code = size++;
+        slots[slot] = size;
+        entries[code] = key;
+        firstRows[code] = row;
       }
-      codes[row] = slots[slot] - 1L;
+      codes[row] = code;
     }
     return true;
   }
 
-  private boolean codeBytes(
-      BytesVector values, int from, int to, long[] codes, int mask, int limit) {
+  /**
+   * A short value is its own fingerprint, with its length. A longer one has a hash, with the top
+   * bit set.
+   */
+  private static long[] fingerprints(BytesVector values, int from, int to, long[] out) {
     byte[] heap = values.heap();
     for (int row = from; row < to; row++) {
-      long span = values.spans()[row];
-      int slot = (int) ValueOrder.hashBytes(heap, span) & mask;
-      while (slots[slot] != 0
-          && ValueOrder.compareBytes(heap, entries[slots[slot] - 1], heap, span) != 0) {
-        slot = (slot + 1) & mask;
+      int offset = values.offset(row);
+      int length = values.length(row);
+      if (length >= Long.BYTES) {
+        out[row] = ValueOrder.hashBytes(heap, values.spans()[row]) | Long.MIN_VALUE;
+      } else {
+        long word =
+            offset <= heap.length - Long.BYTES
+                ? ByteReader.word(heap, offset)
+                : ByteReader.word(Arrays.copyOfRange(heap, offset, offset + Long.BYTES), 0);
+        out[row] = (word & ~(-1L << (Byte.SIZE * length))) | (long) length << 56;
       }
-      if (slots[slot] == 0 && !add(slot, span, limit)) {
-        return false;
-      }
-      codes[row] = slots[slot] - 1L;
     }
-    return true;
+    return out;
   }
 
-  private boolean add(int slot, long entry, int limit) {
-    entries[size++] = entry;
-    slots[slot] = size;
-    return size <= limit;
+  /** Returns null if the entries are too large, or if two values had the same hash. */
+  private @Nullable Coded codedBytes(BytesVector values, long[] codes, Workspace workspace) {
+    long[] spans = Vectors.gather(values.spans(), firstRows, size, workspace);
+    if (Arrays.stream(spans, 0, size).map(Span::length).sum() > MAX_BYTES) {
+      return null;
+    }
+    for (int row = 0; row < values.size(); row++) {
+      if (values.length(row) >= Long.BYTES
+          && ValueOrder.compareBytes(
+                  values.heap(), values.spans()[row], values.heap(), spans[(int) codes[row]])
+              != 0) {
+        return null;
+      }
+    }
+    return new Coded(new BytesVector(values.type(), size, null, spans, values.heap()), codes);
   }
 
   /**

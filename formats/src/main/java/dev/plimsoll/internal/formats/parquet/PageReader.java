@@ -119,10 +119,7 @@ final class PageReader {
     Thrift.Parsed<PageHeader> parsed = file.parse(offset, "a page header", Util::readPageHeader);
     int length = parsed.value().getCompressed_page_size();
     long body = offset + parsed.length();
-    return new Stored(
-        parsed.value(),
-        file.mapped().slice(body, length, "a page of the column " + leaf.name()),
-        body + length);
+    return new Stored(parsed.value(), file.slice(body, length, "a page"), body + length);
   }
 
   /** Decompresses the current page over the one before it. */

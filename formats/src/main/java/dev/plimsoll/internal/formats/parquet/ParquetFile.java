@@ -4,6 +4,7 @@ import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.formats.MappedFile;
 import dev.plimsoll.kernels.LaneFormat;
+import java.lang.foreign.MemorySegment;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
@@ -134,7 +135,15 @@ record ParquetFile(MappedFile mapped, FileMetaData footer, Schema schema) {
 
   /** Parses the structure that the footer places at an offset. */
   <T> Thrift.Parsed<T> parse(long offset, String what, Thrift.Parser<T> parser) {
-    return Thrift.read(mapped.slice(offset, mapped.size() - offset, what), what, parser);
+    return Thrift.read(slice(offset, mapped.size() - offset, what), what, parser);
+  }
+
+  /** Returns a range that the file declares. The caller adds the column to the error. */
+  MemorySegment slice(long offset, long length, String what) {
+    if (offset < 0 || length < 0 || length > mapped.size() - offset) {
+      throw new ContentException(what + " lies outside the file");
+    }
+    return mapped.segment().asSlice(offset, length);
   }
 
   /**

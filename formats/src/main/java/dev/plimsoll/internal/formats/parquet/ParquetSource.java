@@ -56,7 +56,10 @@ public final class ParquetSource implements RowSource {
       return Domain.ALL;
     }
     Claims claims = new Claims(file, leaf);
-    return union(IntStream.range(0, file.groupCount()).mapToObj(claims::ofChunk).toList());
+    return union(
+        IntStream.range(0, file.groupCount())
+            .mapToObj(group -> claims.ofChunk(group).values(leaf.type()))
+            .toList());
   }
 
   /** Halving keeps the union of many separate ranges from taking quadratic time. */

@@ -33,7 +33,7 @@ final class Pruner {
   private final ParquetFile file;
   private final Function<Node.Leaf, ColumnReader> readers;
   private final Workspace workspace = new Workspace(Kernels.best());
-  private final Map<Integer, List<Claims.Block>> pagesOfColumn = new HashMap<>();
+  private final Map<Integer, List<Claim>> pagesOfColumn = new HashMap<>();
   private int pagesGroup = -1;
 
   Pruner(ParquetFile file, Function<Node.Leaf, ColumnReader> readers) {
@@ -44,7 +44,8 @@ final class Pruner {
   /** Returns the evidence that a row group has no match, or null if it may have one. */
   @Nullable String reasonToSkip(RowFilter filter, int group) {
     BiPredicate<Node.Leaf, Domain> statistics =
-        (leaf, domain) -> new Claims(file, leaf).ofChunk(group).overlaps(domain);
+        (leaf, domain) ->
+            new Claims(file, leaf).ofChunk(group).values(leaf.type()).overlaps(domain);
     BiPredicate<Node.Leaf, Domain> bloom =
         statistics.and((leaf, domain) -> bloomMayHold(group, leaf, domain));
     if (!mayMatch(filter, group, statistics)) {
@@ -103,7 +104,7 @@ final class Pruner {
   }
 
   private boolean matchesNull(int group, Node.Leaf leaf, Domain domain) {
-    return domain.hasNull() && new Claims(file, leaf).ofChunk(group).hasNull();
+    return domain.hasNull() && new Claims(file, leaf).ofChunk(group).values(leaf.type()).hasNull();
   }
 
   /**
@@ -147,10 +148,11 @@ final class Pruner {
           or.terms().forEach(term -> rows.or(candidateRows(term, group, first, count)));
       case RowFilter.In in -> {
         rows.set(0, count);
-        for (Claims.Block page : pages(group, in.column())) {
+        for (Claim page : pages(group, in.column())) {
           if (page.to() > first
               && page.from() < first + count
-              && !page.values().overlaps(in.domain())) {
+              && !page.values(file.schema().fields().get(in.column()).type())
+                  .overlaps(in.domain())) {
             rows.clear(
                 (int) Math.max(page.from() - first, 0), (int) Math.min(page.to() - first, count));
           }
@@ -160,7 +162,7 @@ final class Pruner {
     return rows;
   }
 
-  private List<Claims.Block> pages(int group, int column) {
+  private List<Claim> pages(int group, int column) {
     if (group != pagesGroup) {
       pagesOfColumn.clear();
       pagesGroup = group;
