@@ -1,13 +1,14 @@
 package dev.plimsoll.internal.exec.group;
 
-import dev.plimsoll.error.ErrorCode;
-import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.aggregate.AggregateFunction;
+import dev.plimsoll.internal.aggregate.AggregateFunctions;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.Workers;
@@ -78,8 +79,9 @@ final class DistinctGrouping {
   private GroupSpec specOf(Source source) {
     List<GroupSpec.Call> calls = new ArrayList<>();
     if (source.ordinal >= 0) {
-      throw new PlimsollException(
-          ErrorCode.UNSUPPORTED, "DISTINCT in an ordered aggregate is not supported");
+      AggregateFunction min =
+          AggregateFunctions.resolve("min", List.of(Argument.of(DataType.BIGINT)));
+      calls.add(new GroupSpec.Call(min, List.of(source.values.size()), List.of()));
     }
     return new GroupSpec(
         IntStream.range(0, source.values.size()).boxed().toList(),

@@ -2,12 +2,11 @@ package dev.plimsoll.internal.exec.group;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.error.ErrorCode;
-import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.sort.SortOperator;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Plan;
@@ -100,8 +99,11 @@ public final class GroupOperator implements Operator {
       return known;
     }
     if (!order.isEmpty()) {
-      throw new PlimsollException(
-          ErrorCode.UNSUPPORTED, "ORDER BY in an aggregate is not supported");
+      Column inputOrdinal = ordinalOf(List.of());
+      if (ordinals.size() > 1) {
+        sortBy(List.of(new SortKey(inputOrdinal, false, false)));
+      }
+      sortBy(order);
     }
     Operator unnumbered = rows;
     rows = () -> new NumberedRows(unnumbered.open(), 0, execution);
@@ -110,5 +112,10 @@ public final class GroupOperator implements Operator {
     columns.add(ordinal);
     ordinals.put(order, ordinal);
     return ordinal;
+  }
+
+  private void sortBy(List<SortKey> order) {
+    Plan layout = new Plan.Values(List.of(), List.copyOf(columns));
+    rows = new SortOperator(new Plan.Sort(layout, order), 0, -1, rows, execution);
   }
 }

@@ -2,7 +2,6 @@ package dev.plimsoll.internal.exec.hash;
 
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,14 +13,6 @@ public final class Stages {
    * Returns the stages of {@code first}, and then whatever {@code rest} gives when they are read.
    */
   public static Morsels concat(Morsels first, Supplier<@Nullable Morsels> rest) {
-    return map(first, Morsels::newCursor, rest);
-  }
-
-  /**
-   * Like {@link #concat}, but reads each stage of {@code first} through a cursor of the caller's.
-   */
-  public static Morsels map(
-      Morsels first, Function<Morsels, Cursor> cursors, Supplier<@Nullable Morsels> rest) {
     return new Morsels() {
       @Override
       public int count() {
@@ -30,13 +21,13 @@ public final class Stages {
 
       @Override
       public Cursor newCursor() {
-        return cursors.apply(first);
+        return first.newCursor();
       }
 
       @Override
       public @Nullable Morsels next() {
         Morsels next = first.next();
-        return next == null ? rest.get() : map(next, cursors, rest);
+        return next == null ? rest.get() : concat(next, rest);
       }
     };
   }

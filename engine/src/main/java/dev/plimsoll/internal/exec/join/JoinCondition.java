@@ -5,7 +5,6 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Evaluator;
-import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
@@ -48,7 +47,7 @@ record JoinCondition(
     boolean mayFail = false;
     for (Expr term : Exprs.conjuncts(plan.condition())) {
       List<Expr> sides = sidesOf(term, left, right);
-      if (sides.isEmpty() || (!failingKeys && mayFail(term))) {
+      if (sides.isEmpty() || (!failingKeys && Exprs.mayFail(term))) {
         rest.add(term);
       } else {
         keys.add(
@@ -56,7 +55,7 @@ record JoinCondition(
                 operand(sides.get(0), left, compiler),
                 operand(sides.get(1), right, compiler),
                 term instanceof Expr.NotDistinct));
-        mayFail |= mayFail(term);
+        mayFail |= Exprs.mayFail(term);
       }
     }
     return new JoinCondition(
@@ -89,7 +88,8 @@ record JoinCondition(
     return !Collections.disjoint(used, own) && Collections.disjoint(used, other);
   }
 
-  private static Operand operand(Expr expr, List<Column> inputs, Evaluator.Compiler compiler) {
+  private static Operand operand(Expr written, List<Column> inputs, Evaluator.Compiler compiler) {
+    Expr expr = Exprs.withoutWidening(written);
     return new Operand(
         expr.type(),
         expr instanceof Expr.Ref ref ? inputs.indexOf(ref.column()) : -1,
@@ -122,15 +122,5 @@ record JoinCondition(
   @FunctionalInterface
   interface KeyEvaluator {
     Vector[] evaluate(Batch batch, Workspace workspace);
-  }
-
-  private static boolean mayFail(Expr term) {
-    return Exprs.any(
-        term,
-        part ->
-            part instanceof Expr.Subquery
-                || part instanceof Expr.Cast
-                || (part instanceof Expr.Call call
-                    && call.function().behavior() != ScalarFunction.Behavior.TOTAL));
   }
 }

@@ -10,6 +10,7 @@ import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.hash.Allowance;
 import dev.plimsoll.internal.exec.hash.Partitions;
 import dev.plimsoll.internal.exec.hash.Stages;
+import dev.plimsoll.internal.exec.stream.WrappedMorsels;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.Cursor;
@@ -97,7 +98,8 @@ public final class JoinOperator implements Operator {
       table.restrict(left);
     }
     Morsels probed =
-        Stages.map(left.open(), stage -> probing(stage.newCursor(), table), table::loneRows);
+        Stages.concat(
+            new WrappedMorsels(left.open(), cursor -> probing(cursor, table)), table::loneRows);
     return Stages.finallyDo(probed, () -> memory.hold(0));
   }
 
