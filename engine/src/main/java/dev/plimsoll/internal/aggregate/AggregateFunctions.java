@@ -51,6 +51,9 @@ public final class AggregateFunctions {
     LAST("(value)", 1, 1),
     ANY_VALUE("(value)", 1, 1),
     LIST("(value)", 1, 1, "array_agg"),
+    CONTENT_HASH("(*) or content_hash(struct)", 1, 1),
+    CONTENT_HASH_STATE("(*) or content_hash_state(struct)", 1, 1),
+    CONTENT_HASH_MERGE("(state)", 1, 1),
     STRING_AGG("(value[, constant separator])", 1, 2, "group_concat", "listagg");
 
     private final String usage;
@@ -153,6 +156,14 @@ public final class AggregateFunctions {
         DataType list = DataType.list(types.getFirst());
         yield function(
             list, true, () -> new Collected(list.element(), list, true, true, Collected::list));
+      }
+      case CONTENT_HASH, CONTENT_HASH_STATE -> {
+        require(types.getFirst().id() == TypeId.STRUCT);
+        yield HashAggregates.ofRows(name, types.getFirst(), kind == Kind.CONTENT_HASH);
+      }
+      case CONTENT_HASH_MERGE -> {
+        require(types.getFirst().id() == TypeId.BLOB);
+        yield HashAggregates.ofStates(name);
       }
       case STRING_AGG -> stringAggregate();
     };

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.sql.grammar.DialectParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
@@ -61,6 +63,21 @@ public final class SqlParser {
     throw new PlimsollException(ErrorCode.SYNTAX, "The stored text is not one query").at(position);
   }
 
+  /** Parses the name of a type, such as {@code DECIMAL(9,2)[]}. */
+  public static DataType parseType(String text) {
+    List<Token> tokens = Objects.requireNonNullElse(new Tokenizer(text).nextStatement(), List.of());
+    DialectParser parser = parser(tokens, PredictionMode.LL);
+    try {
+      DialectParser.TypeContext type = parser.type();
+      if (parser.getCurrentToken().getType() == Token.EOF) {
+        return new TypeReader(new Reading(text, tokens, PlimsollException.NO_POSITION)).type(type);
+      }
+    } catch (ParseCancellationException _) {
+      // Reported below.
+    }
+    throw new PlimsollException(ErrorCode.SYNTAX, "'" + text + "' is not the name of a type");
+  }
+
   /** Returns whether a shell should run this text: it ends with a semicolon outside all quotes. */
   public static boolean isComplete(String text) {
     return new Tokenizer(text).endsWithSemicolon();
@@ -81,10 +98,14 @@ public final class SqlParser {
   }
 
   private static DialectParser.StatementContext tree(List<Token> tokens, PredictionMode mode) {
+    return parser(tokens, mode).single().statement();
+  }
+
+  private static DialectParser parser(List<Token> tokens, PredictionMode mode) {
     DialectParser parser = new DialectParser(new CommonTokenStream(new ListTokenSource(tokens)));
     parser.removeErrorListeners();
     parser.setErrorHandler(new BailErrorStrategy());
     parser.getInterpreter().setPredictionMode(mode);
-    return parser.single().statement();
+    return parser;
   }
 }

@@ -1,0 +1,370 @@
+package dev.plimsoll.internal.files;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.scan.ScanRequest;
+import dev.plimsoll.internal.text.ValueText;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+class CsvReadTest {
+  private static final String CLEAN = "id BIGINT,site VARCHAR,x DOUBLE|1,Oslo,1.5|2,Lima,-2.25";
+  private static final String TABLE = "id,site,x\n1,Oslo,1.5\n2,Lima,-2.25\n";
+
+  @TempDir Path folder;
+
+  private Path csv(String content) {
+    return Tables.write(folder.resolve("t.csv"), content);
+  }
+
+  private DynamicTest reads(String content, String expected, Object... options) {
+    return dynamicTest(
+        content, () -> assertEquals(expected, Tables.read(csv(content), options).text(), content));
+  }
+
+  private DynamicTest refuses(String content, String... parts) {
+    return dynamicTest(
+        "refuses " + content, () -> Tables.assertRefused(csv(content), List.of(parts)));
+  }
+
+  private DynamicTest tells(String content, String expected, String notice) {
+    return dynamicTest(
+        content,
+        () -> {
+          Tables.Read read = Tables.read(csv(content));
+          assertEquals(expected, read.text(), content);
+          assertTrue(read.notices().contains(notice), content + read.notices());
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> savedFormsGiveTheCleanResult() {
+    return Stream.of(
+            TABLE,
+            TABLE.strip(),
+            "\uFEFF" + TABLE,
+            TABLE.replace("\n", "\r\n"),
+            TABLE.replace("\n", "\r"),
+            TABLE.replace("\n", "\r\r\n"),
+            TABLE.replace(',', ';'),
+            TABLE.replace(',', '\t'),
+            TABLE.replace(',', '|'),
+            TABLE.replace(',', ' '),
+            TABLE.replace(",", "   "),
+            TABLE.replace(',', ';').replace('.', ','),
+            TABLE.replace(',', '\t').replace('.', ','),
+            TABLE.replace(',', ' ').replace('.', ','),
+            TABLE.replace(",", " , "),
+            TABLE.replace("\n", ",\n"),
+            TABLE.replace("\n", "\n  \n"),
+            "sep=;\n" + TABLE.replace(',', ';'),
+            TABLE.replaceAll("[^,\n]+", "\"$0\""),
+            TABLE.replaceAll("[a-zA-Z]+", "\"$0\""),
+            "id,site,x\n\"1\",\"Oslo\",\"1.5\"\n\"2\",\"Lima\",\"-2.25\"\n",
+            "id,site,x\n1,Oslo,1.5,\n2,Lima,-2.25,\n",
+            TABLE + ",,\n,,\n",
+            TABLE.replace("-", "\u2212"),
+            "```csv\n" + TABLE + "```\n",
+            "# id site x\n1 Oslo 1.5\n2 Lima -2.25\n",
+            "id  site  x\n--- ---- ----\n1   Oslo  1.5\n2   Lima -2.25\n",
+            TABLE.replace("1.5", "15e-1"))
+        .map(content -> reads(content, CLEAN));
+  }
+
+  @TestFactory
+  List<DynamicTest> linesAroundTheTableAreReported() {
+    return List.of(
+        tells("Weather\n\n" + TABLE, CLEAN, "2 lines above the header"),
+        tells("Weather,,\n,,\n" + TABLE, CLEAN, "2 lines above"),
+        tells("Station,4\nHeight,250\n" + TABLE, CLEAN, "2 lines above"),
+        tells("# a, b, c\n" + TABLE, CLEAN, "1 line above"),
+        tells("A 5\" gauge, \"new\" type\n" + TABLE, CLEAN, "1 line above"),
+        tells(TABLE + "\nx: degrees\nMade by us, 2024\n", CLEAN, "2 lines below"),
+        tells(TABLE + "Made by us", CLEAN, "1 line below"),
+        tells(TABLE + "Total,,-0.75\n", CLEAN, "1 line below"),
+        tells(TABLE + ",,\nMade by us,,\n", CLEAN, "1 line below"),
+        tells(TABLE.replace("\n2", "\n,,\n2"), CLEAN, "1 blank row"),
+        tells("site,x\nOslo,1\n\nMade by us\n", "site VARCHAR,x BIGINT|Oslo,1", "1 line below"),
+        tells("Some title\n\nx\n---\n 1.5\n 2\n", "x DOUBLE|1.5|2.0", "2 lines above"),
+        tells("x,y\n1,1\n2,2\nabout 3,3\n", "x VARCHAR,y BIGINT|1,1|2,2|about 3,3", "line 4"));
+  }
+
+  @TestFactory
+  List<DynamicTest> typesLoseNothing() {
+    return List.of(
+        reads("x\n1\n2\n2.5\n", "x DOUBLE|1.0|2.0|2.5"),
+        reads("x\n1\n-0\n", "x DOUBLE|1.0|-0.0"),
+        reads("x\n007\n8\n", "x VARCHAR|007|8"),
+        reads(
+            "x\n9007199254740993\n-9223372036854775808\n",
+            "x BIGINT|9007199254740993|-9223372036854775808"),
+        reads(
+            "x\n123456789012345678901234567890\n1\n",
+            "x DECIMAL(38,0)|123456789012345678901234567890|1"),
+        reads("x\n9007199254740993\n0.5\n", "x DECIMAL(38,1)|9007199254740993.0|0.5"),
+        reads("x\n9007199254740993\nnan\n", "x VARCHAR|9007199254740993|nan"),
+        reads("x\n12e4567\n1e-999\n", "x VARCHAR|12e4567|1e-999"),
+        reads("x\n1d\n0x1p3\n", "x VARCHAR|1d|0x1p3"),
+        reads(
+            "x\nNaN\n-Infinity\n+inf\n1.#INF\n-1.#IND\nNA\nN/A\nNULL\n",
+            "x DOUBLE|nan|-inf|inf|inf|nan|NULL|NULL|NULL"),
+        reads(
+            "land,x,y\nNA,1,NA\nNO,NA,NA\n",
+            "land VARCHAR,x BIGINT,y VARCHAR|NA,1,NULL|NO,NULL,NULL"),
+        reads("a,b\n\"\",\"12\"\n,\"13\"\n", "a VARCHAR,b VARCHAR|,12|NULL,13"),
+        reads("a,b\n1,\"2.5\"\n2,3.5\n", "a BIGINT,b DOUBLE|1,2.5|2,3.5"),
+        reads("a,b\nTRUE,10:30\nfalse,23:59:01\n", "a BOOLEAN,b TIME|true,10:30:00|false,23:59:01"),
+        reads("a;b\n1.234,5;1\n2.000;2\n", "a DOUBLE,b BIGINT|1234.5,1|2000.0,2"),
+        reads("a,b\n\"1,234.5\",1\n7,2\n", "a DOUBLE,b BIGINT|1234.5,1|7.0,2"),
+        reads("a\tb\n1,234\t1\n", "a BIGINT,b BIGINT|1234,1", "thousands", ","),
+        reads("a,b\n\"1,5\",1\n", "a DOUBLE,b BIGINT|1.5,1", "decimal_separator", ","),
+        reads("x\n1,5\n2,25\n", "x DOUBLE|1.5|2.25"),
+        reads("ip\n192.168.100.200\n", "ip VARCHAR|192.168.100.200"),
+        reads(
+            "t\n2024-01-31\n2024-02-01 08:05\n",
+            "t TIMESTAMP|2024-01-31 00:00:00|2024-02-01 08:05:00"),
+        reads(
+            "t\n2024-01-31T01:00:00+01:00\n", "t TIMESTAMP WITH TIME ZONE|2024-01-31 00:00:00+00"),
+        reads("t\n2024-01-31 00:00:00.123456789\n", "t TIMESTAMP_NS|2024-01-31 00:00:00.123456789"),
+        reads("t\n01.02.2024\n31.01.2024\n", "t DATE|2024-02-01|2024-01-31"),
+        reads(
+            "t\n1/2/2024 8:05 PM\n1/31/2024 12:00 am\n",
+            "t TIMESTAMP|2024-01-02 20:05:00|2024-01-31 00:00:00"),
+        reads(
+            "t\n31 Jan 2024\n2024/02/01\n3-Mar-2024\n\"April 5, 2024\"\n",
+            "t DATE|2024-01-31|2024-02-01|2024-03-03|2024-04-05"),
+        reads("t\n1/2/24\n", "t DATE|2024-02-01", "date_order", "dmy"),
+        reads(
+            "a,b\n007,0.1\n", "a INTEGER,b FLOAT|7,0.1", "types", Map.of("a", "int", "b", "real")),
+        reads(
+            "a,b\n1,\"[1, 2]\"\n", "a BIGINT,b INTEGER[]|1,[1, 2]", "types", Map.of("b", "int[]")));
+  }
+
+  @TestFactory
+  List<DynamicTest> headersAndCells() {
+    return List.of(
+        reads("1,2\n3,4\n", "column0 BIGINT,column1 BIGINT|1,2|3,4"),
+        reads("land,2019,2020\nNO,1,2\n", "land VARCHAR,2019 BIGINT,2020 BIGINT|NO,1,2"),
+        reads(",a,A\n0,1,2\n", "column0 BIGINT,a BIGINT,A_1 BIGINT|0,1,2"),
+        reads("a,b\n", "a VARCHAR,b VARCHAR"),
+        reads("a\n", "a VARCHAR"),
+        reads("room\nRoom 1\nRoom 2\nRoom 3\n", "room VARCHAR|Room 1|Room 2|Room 3"),
+        reads("note\nhello, world\nfoo\nbar\n", "note VARCHAR|hello, world|foo|bar"),
+        reads("code\nA1\nB2\n3\n4\n5\n", "code VARCHAR|A1|B2|3|4|5"),
+        reads("a,b\n\"x \"\"y\"\"\nz\",5\" nail\n", "a VARCHAR,b VARCHAR|x \"y\"\nz,5\" nail"),
+        reads("a,b\n\"x\\\"y\",1\n", "a VARCHAR,b BIGINT|x\"y,1", "escape", "\\"),
+        reads("a,b\n1,\n,\n,2\n", "a BIGINT,b BIGINT|1,NULL|NULL,NULL|NULL,2"),
+        reads(
+            "a,b\n1,-999\n% no\n2\n",
+            "a BIGINT,b VARCHAR|1,NULL|2,NULL",
+            "nullstr",
+            "-999",
+            "comment",
+            "%",
+            "null_padding",
+            true),
+        reads(
+            "a,b\nm,s\n1,2\n3\n",
+            "a BIGINT,b BIGINT|1,2",
+            "skip_after_header",
+            1,
+            "skip_footer",
+            1),
+        reads(
+            "x\ny\n1,2\n", "column0 VARCHAR,column1 VARCHAR|1,2", "skip", 2, "all_varchar", true));
+  }
+
+  @TestFactory
+  List<DynamicTest> badRowsAndDoubtsAreErrors() {
+    return List.of(
+        refuses("", "empty"),
+        refuses(TABLE + "3,Ri", "line 4", "cut off"),
+        refuses(TABLE + "3", "line 4", "cut off"),
+        refuses(TABLE + "3,Riga\n", "line 4"),
+        refuses(TABLE + "\n3,Ri", "line 5"),
+        refuses(TABLE + "3,Riga,1.5e", "line 4", "cut off"),
+        refuses(TABLE + "3,\"Ri", "line 4", "never closed"),
+        refuses("site,x\nOslo,1\nLi", "line 3", "skip_footer"),
+        refuses("t,x\n2024-01-31 10:00,1\n2024-01-31 1", "line 3"),
+        refuses("a,b,c\n1,2", "line 2"),
+        refuses("a,b\n1,2,3\n4,5,6\n", "line 2", "skip => 1"),
+        refuses("a,b,c\n1,2\n4,5,6\n7,8,9\n", "line 2"),
+        refuses("a,b\n1,2\n3,4\n5,6,7\n8,9,1\n2,3,4\n5,6,7\n", "line 4"),
+        refuses("name,city\nBo,Oslo,x\nAl,Lima,y\n", "line 2"),
+        refuses(TABLE + "oops\n3,Riga,1\n", "line 4"),
+        refuses(TABLE + "3,Riga,1,2\n", "line 4", "4 cells"),
+        refuses("x\n1\n2\n3\n4,5\n6\n", "line 5"),
+        refuses("a,b\n\"x\"y,1\n2,3\n", "line 2", "closing quote"),
+        refuses("a,b\nm,s\n1,2\n3,4\n", "line 2", "skip_after_header"),
+        refuses("t,x\n1/2/2024,1\n", "line 2", "'1/2/2024'", "date_order"),
+        refuses("a\tb\n1,234\t1\n", "line 2", "decimal_separator"),
+        refuses("a;b\n1.234;1,5\n", "line 2", "thousands"));
+  }
+
+  @Test
+  void anUnknownOptionGetsTheNearName() {
+    Tables.assertRefused(csv(TABLE), List.of("Did you mean \"header\""), "heder", true);
+  }
+
+  @Test
+  void otherEncodingsNeedAnOption() throws IOException {
+    Path file =
+        Files.write(
+            folder.resolve("t.csv"), "a,b\n1,Z\u00fcrich\n".getBytes(StandardCharsets.ISO_8859_1));
+    Tables.assertRefused(file, List.of("line 2", "encoding"));
+    assertEquals(
+        "a BIGINT,b VARCHAR|1,Z\u00fcrich", Tables.read(file, "encoding", "windows-1252").text());
+    Files.write(file, TABLE.getBytes(StandardCharsets.UTF_16));
+    Tables.assertRefused(file, List.of("encoding"));
+    assertEquals(CLEAN, Tables.read(file, "encoding", "utf-16").text());
+  }
+
+  @Test
+  void gzipIsReadUnlessItIsCutOff() throws IOException {
+    Path file = folder.resolve("T.CSV.GZ");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      out.write(TABLE.getBytes(StandardCharsets.UTF_8));
+    }
+    assertEquals(CLEAN, Tables.read(file).text());
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) - 6));
+    Tables.assertRefused(file, List.of("cut off"));
+  }
+
+  @Test
+  void chunksThatStartInsideQuotesAreReadAgain() {
+    StringBuilder content = new StringBuilder("n,note\r\n");
+    int rows = 20_000;
+    IntFunction<String> note =
+        row ->
+            row == 7000
+                ? "\"\u00e9\n".repeat(400_000)
+                : "\n1,\"\u00e9\"\r\n2,x".repeat(row % 7) + ".";
+    for (int row = 0; row < rows; row++) {
+      content
+          .append(row == rows - 1 ? "2.5" : row)
+          .append(",\"")
+          .append(note.apply(row).replace("\"", "\"\""))
+          .append("\"\r\n");
+    }
+    Tables.Read read = Tables.read(csv(content.toString()));
+    assertEquals(rows, read.rows());
+    for (int row = 0; row < rows; row++) {
+      assertEquals(
+          row == rows - 1 ? 2.5 : row, ((LaneVector) read.columns().get(0)).getDouble(row));
+      assertEquals(note.apply(row), ((BytesVector) read.columns().get(1)).getString(row));
+    }
+    Tables.assertRefused(
+        csv("a,b\n" + "1,2\n".repeat(200_000) + "3\n" + "1,2\n".repeat(200_000) + "4,5,6\n"),
+        List.of("line 200002 "));
+  }
+
+  @Test
+  void thousandsOfColumnsAreRead() {
+    String header =
+        IntStream.range(0, 5000).mapToObj(i -> "c" + i).collect(Collectors.joining(","));
+    Tables.Read read = Tables.read(csv(header + ("\n" + header.replace("c", "")).repeat(30)));
+    assertEquals(30, read.rows());
+    assertEquals("4999", ValueText.format(read.columns().get(4999), 29));
+  }
+
+  private static Path shared(String name) {
+    Path file = Path.of(System.getProperty("plimsoll.root"), "..", "shared", "data", name);
+    assumeTrue(Files.exists(file));
+    return file;
+  }
+
+  private static long count(Tables.Read read, String column, Predicate<Long> test) {
+    LaneVector values =
+        (LaneVector)
+            read.columns().get(read.fields().stream().map(Field::name).toList().indexOf(column));
+    return IntStream.range(0, read.rows())
+        .filter(row -> !values.isNull(row) && test.test(values.lanes()[row]))
+        .count();
+  }
+
+  @Test
+  void publicFilesGiveTheirKnownAnswers() {
+    Tables.Read weather = Tables.read(shared("nycflights13/weather.csv"));
+    assertEquals(
+        List.of(26115L, 5337L, 23386L),
+        List.of(
+            (long) weather.rows(),
+            count(weather, "wind_gust", _ -> true),
+            count(weather, "pressure", _ -> true)));
+    Tables.Read sun = Tables.read(shared("pvlib/tmy_45.000_8.000_2005_2023.csv"));
+    assertEquals(
+        List.of(8760L, 5290L, 4353L),
+        List.of(
+            (long) sun.rows(),
+            count(sun, "Gb(n)", bits -> bits << 1 == 0),
+            count(sun, "Gb(n)", bits -> bits < 0)));
+    assertTrue(
+        sun.notices().contains("17 lines above") && sun.notices().contains("below"), sun.notices());
+    Map.of(
+            "Lew",
+            200,
+            "Lottery",
+            218,
+            "Mavro",
+            50,
+            "Michelso",
+            100,
+            "NumAcc1",
+            3,
+            "NumAcc2",
+            1001,
+            "NumAcc3",
+            1001,
+            "NumAcc4",
+            1001,
+            "PiDigits",
+            5000)
+        .forEach(
+            (name, rows) -> {
+              Tables.Read read = Tables.read(shared("nist-strd/" + name + ".txt"));
+              assertEquals(rows, read.rows(), name);
+              assertTrue(
+                  read.fields().size() == 1 && read.fields().getFirst().type().isNumeric(), name);
+            });
+  }
+
+  @Test
+  void dayOrMonthDatesStopOnlyQueriesThatReadThem() {
+    Path file = shared("pvanalytics/irradiance_RMIS_NREL.csv");
+    Tables.assertRefused(file, List.of("line 2", "date_order"));
+    assertEquals(
+        "2019-02-01 00:05:00",
+        ValueText.format(Tables.read(file, "date_order", "mdy").columns().getFirst(), 0));
+    try (RowSource source = Tables.open(file)) {
+      assertEquals(
+          "-0.7978159",
+          ValueText.format(
+              Tables.read(source, ScanRequest.of(List.of(1), RowFilter.all())).columns().getFirst(),
+              0));
+    }
+  }
+}

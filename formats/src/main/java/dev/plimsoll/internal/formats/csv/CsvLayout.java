@@ -1,0 +1,30 @@
+package dev.plimsoll.internal.formats.csv;
+
+import java.util.List;
+
+/**
+ * Where the table lies in a file, and how it is written.
+ *
+ * @param names a name for each column, which is empty where the header has none
+ * @param start where the first row starts
+ * @param end where the last row ends
+ * @param quotable the kinds of value that quotes do not turn into text, as {@link Clue} bits
+ * @param kinds for each column, the kind of most of its first values, or 0 if that is text
+ * @param padsRows whether short rows are filled with NULL
+ * @param startsBlank whether the table starts with many rows of bare separators
+ */
+record CsvLayout(
+    Dialect dialect,
+    List<String> names,
+    long start,
+    long end,
+    int quotable,
+    List<Integer> kinds,
+    boolean padsRows,
+    boolean startsBlank,
+    List<String> notices) {
+
+  int width() {
+    return names.size();
+  }
+}

@@ -1,0 +1,228 @@
+package dev.plimsoll.internal.formats.csv;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Layout;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.WideVector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.formats.plain.CellClassifier;
+import dev.plimsoll.internal.formats.plain.CellParser;
+import dev.plimsoll.internal.formats.plain.Notation;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import dev.plimsoll.internal.scan.Cursor;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.scan.ScanReport;
+import dev.plimsoll.internal.scan.ScanRequest;
+import dev.plimsoll.kernels.Masks;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A surveyed CSV file. Each chunk is a morsel, and a column is parsed only if it is asked for. */
+final class CsvSource implements RowSource {
+  private final TextFile file;
+  private final CsvSurvey survey;
+  private final List<CsvColumn> columns;
+  private final boolean keepBlankRows;
+  private final long rows;
+  private final List<Field> fields;
+
+  CsvSource(
+      TextFile file, CsvSurvey survey, List<CsvColumn> columns, boolean keepBlankRows, long rows) {
+    this.file = file;
+    this.survey = survey;
+    this.columns = columns;
+    this.keepBlankRows = keepBlankRows;
+    this.rows = rows;
+    this.fields =
+        columns.stream()
+            .map(CsvColumn::field)
+            .map(
+                field ->
+                    switch (field.type().layout()) {
+                      case LANE, WIDE -> field;
+                      case BYTES, LIST, STRUCT -> new Field(field.name(), DataType.VARCHAR);
+                    })
+            .toList();
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public String describe() {
+    return "CSV " + Names.quoteText(file.path().toString());
+  }
+
+  @Override
+  public long estimatedRows() {
+    return rows;
+  }
+
+  @Override
+  public Morsels scan(ScanRequest request) {
+    report(request);
+    return new Morsels() {
+      @Override
+      public int count() {
+        return survey.chunks.size();
+      }
+
+      @Override
+      public Cursor newCursor() {
+        return new ChunkCursor(request);
+      }
+    };
+  }
+
+  private void report(ScanRequest request) {
+    ScanReport report = request.report();
+    survey.layout.notices().forEach(report::notice);
+    long blankRows = survey.chunks.stream().mapToLong(CsvSurvey.Chunk::blankRows).sum();
+    if (blankRows > 0 && !keepBlankRows) {
+      report.notice(
+          "Passed over %d blank row%s, from %s on; skip_blank_rows => false reads such rows as NULL"
+              .formatted(blankRows, blankRows == 1 ? "" : "s", file.place(survey.firstBlankRow)));
+    }
+    for (int index : request.columns()) {
+      CsvColumn column = columns.get(index);
+      if (column.doubt() != null) {
+        throw file.error(
+            ErrorCode.FILE_AMBIGUOUS, column.doubt().position(), column.doubt().clause());
+      }
+      if (column.remark() != null) {
+        report.notice(
+            "Read a column as text, because on "
+                + file.place(column.remark().position())
+                + ", "
+                + column.remark().clause());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+
+  private final class ChunkCursor implements Cursor {
+    private final ScanRequest request;
+    private final Workspace workspace;
+    private final RowBlock block;
+    private final CellParser parser = new CellParser();
+    private long remaining;
+
+    ChunkCursor(ScanRequest request) {
+      this.request = request;
+      this.workspace = new Workspace(request.kernels());
+      this.block =
+          new RowBlock(
+              file, survey.layout, request.batchRows(), RowSplitter.MAX_ROW_BYTES, keepBlankRows);
+    }
+
+    @Override
+    public void start(int morsel) {
+      CsvSurvey.Chunk chunk = survey.chunks.get(morsel);
+      remaining = chunk.rows() + (keepBlankRows ? chunk.blankRows() : 0);
+      if (chunk.end() > file.size()) {
+        throw TextFile.changed(file.path());
+      }
+      if (!request.columns().isEmpty()) {
+        block.seek(chunk.start(), chunk.end());
+      }
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      if (remaining == 0) {
+        return null;
+      }
+      workspace.reset();
+      int wanted = (int) Math.min(remaining, request.batchRows());
+      int count;
+      try {
+        count = request.columns().isEmpty() ? wanted : block.next(wanted, false);
+      } catch (BadRow _) {
+        throw TextFile.changed(file.path());
+      }
+      if (count == 0) {
+        throw TextFile.changed(file.path());
+      }
+      remaining -= count;
+      return new Batch(
+          count,
+          workspace.mask(count, true),
+          request.columns().size(),
+          (column, _) -> load(request.columns().get(column), count));
+    }
+
+    private Vector load(int index, int count) {
+      CsvColumn column = columns.get(index);
+      DataType type = fields.get(index).type();
+      if (column.allMissing()) {
+        return Vectors.nulls(type, count, workspace);
+      }
+      return type.layout() == Layout.BYTES
+          ? text(column.position() * block.stride, count)
+          : values(column, count);
+    }
+
+    private Vector text(int first, int count) {
+      long[] spans = workspace.longs(count);
+      long[] presence = null;
+      for (int row = 0; row < count; row++) {
+        long cell = block.cells[first + row];
+        spans[row] = RowSplitter.span(cell);
+        if (RowSplitter.isEmpty(cell)) {
+          presence = absent(presence, row, count);
+        }
+      }
+      return new BytesVector(DataType.VARCHAR, count, presence, spans, block.splitter.window());
+    }
+
+    private Vector values(CsvColumn column, int count) {
+      DataType type = column.field().type();
+      Notation notation = column.notation();
+      byte[] window = block.splitter.window();
+      long[] lanes = workspace.longs(count);
+      long[] high = type.layout() == Layout.WIDE ? workspace.longs(count) : null;
+      long[] presence = null;
+      for (int row = 0, first = column.position() * block.stride; row < count; row++) {
+        long cell = block.cells[first + row];
+        int length = RowSplitter.length(cell);
+        if (length > 0 && parser.parse(type, notation, window, Span.offset(cell), length)) {
+          lanes[row] = parser.lane();
+          if (high != null) {
+            high[row] = parser.wide().high();
+          }
+        } else if (length == 0 || CellClassifier.isMissing(window, Span.offset(cell), length)) {
+          presence = absent(presence, row, count);
+        } else {
+          throw file.error(
+              ErrorCode.CONVERSION,
+              block.splitter.positionOf(cell),
+              CellParser.mismatch(block.splitter.text(cell), column.field().name(), type));
+        }
+      }
+      return high == null
+          ? new LaneVector(type, count, presence, lanes)
+          : new WideVector(type, count, presence, high, lanes);
+    }
+
+    private long[] absent(long @Nullable [] presence, int row, int count) {
+      long[] mask = presence == null ? workspace.mask(count, true) : presence;
+      Masks.clear(mask, row);
+      return mask;
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package dev.plimsoll.internal.formats.csv;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.formats.plain.Clue;
+import dev.plimsoll.internal.formats.plain.Notation;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds where the table ends. A line that could be the start of a row is never a footer. */
+record FooterFinder(TextFile file, Sample sample, ColumnKinds kinds, List<String> notices) {
+  private static final int TAIL_BYTES = 16 << 10;
+  private static final String TOTALS = "(?i)(grand |sub)?(totals?|sum|summe|gesamt|average|mean):?";
+
+  /** Returns where the file ends without its last lines. */
+  static long dropLines(TextFile file, long from, int count) {
+    long end = file.size();
+    for (int i = 0; i < count && end > from; i++) {
+      do {
+        end--;
+      } while (end > from && !file.startsLine(end));
+    }
+    return end;
+  }
+
+  long tableEnd(Notation notation, long start, long to) {
+    List<Line> tail =
+        Line.read(file, sample.dialect, notation, tailStart(start, to), to, Integer.MAX_VALUE);
+    int first = tail.size();
+    while (first > 0 && !isRow(tail.get(first - 1))) {
+      first--;
+    }
+    if (first == 0 && (tail.isEmpty() || tail.getFirst().start > start)) {
+      return to;
+    }
+    boolean apart = false;
+    for (; first < tail.size(); first++) {
+      Line line = tail.get(first);
+      if (!line.isBlank() && (line.width() != sample.width || apart || isPaddedNote(line))) {
+        break;
+      }
+      apart = line.isBlank() && kinds.anyTyped();
+    }
+    if (first == tail.size()) {
+      checkLastRow(tail.getLast(), to);
+      return to;
+    }
+    apart = first > 0 && tail.get(first - 1).isBlank();
+    List<Line> footer = tail.subList(first, tail.size());
+    for (Line line : footer) {
+      if (!line.isBlank() && mayBeRow(line, line == footer.getFirst(), apart, to)) {
+        return to;
+      }
+    }
+    while (first > 0 && tail.get(first - 1).isBlank()) {
+      first--;
+    }
+    notices.add(
+        "Passed over %d line%s below the table of '%s', starting with %s"
+            .formatted(
+                footer.size(),
+                footer.size() == 1 ? "" : "s",
+                file.path(),
+                TextFile.excerpt(String.join(" ", footer.getFirst().cells).strip())));
+    return tail.get(first).start;
+  }
+
+  /** Returns the start of a line near the end, with an even number of quotes after it. */
+  private long tailStart(long start, long to) {
+    if (to - start <= TAIL_BYTES) {
+      return start;
+    }
+    long best = to;
+    boolean inQuotes = false;
+    for (long at = to - 1; at > to - TAIL_BYTES; at--) {
+      inQuotes ^= file.byteAt(at) == sample.dialect.quote();
+      if (!inQuotes && file.startsLine(at)) {
+        best = at;
+      }
+    }
+    return best;
+  }
+
+  private boolean isRow(Line line) {
+    return line.width() == sample.width
+        && !line.isBlank()
+        && !isPaddedNote(line)
+        && (kinds.fits(line) > 0 || kinds.misfits(line) == 0);
+  }
+
+  /** A spreadsheet pads a note or a row of totals to the table's width. */
+  private boolean isPaddedNote(Line line) {
+    String lead = line.lead();
+    if (kinds.isTyped(0) && !lead.isEmpty() && line.isText(0)) {
+      return lead.matches(TOTALS)
+          || isNote(lead)
+          || (sample.width > 2 && line.filled() == 1 && !startsValue(lead));
+    }
+    return line.filled() == 1
+        && sample.width > 1
+        && kinds.anyTyped()
+        && isNote(lead)
+        && !lead.matches("#\\S+");
+  }
+
+  /** Returns whether text starts as footers do. */
+  static boolean isNote(String text) {
+    return Notes.FORM.matcher(text).lookingAt();
+  }
+
+  /** Compiled only for the files that need it. */
+  private static final class Notes {
+    static final Pattern FORM =
+        Pattern.compile(
+            "(?i)#|```|\\x{a9}|\\(\\d+ rows?|(source|note)s?:|copyright |generated |exported |end of ");
+
+    private Notes() {}
+  }
+
+  private boolean mayBeRow(Line line, boolean isFirst, boolean apart, long to) {
+    if (line.width() == 0) {
+      return isFirst || line.end == to;
+    }
+    String lead = line.lead();
+    if (isNote(lead) || line.isRule() || (line.width() == sample.width && isPaddedNote(line))) {
+      return false;
+    }
+    if (kinds.isTyped(0)) {
+      boolean numbered =
+          line.isText(0)
+              && apart
+              && line.width() == 1
+              && lead.contains(" ")
+              && !Clue.any(kinds.kinds.getFirst(), Clue.DATE);
+      return ((!line.isText(0) || startsValue(line.cells.getFirst())) && !numbered)
+          || (isFirst && !apart && kinds.fits(line) > 0 && !lead.matches(TOTALS));
+    }
+    boolean unfinished = line.end == to && !file.startsLine(to) && isFirst && !lead.contains(" ");
+    return (isFirst && !apart)
+        || kinds.fits(line) > 0
+        || unfinished
+        || (isFirst && !kinds.anyTyped() && line.width() > 1);
+  }
+
+  /** Returns whether more characters could make this text a number, a date or a truth value. */
+  private static boolean startsValue(String text) {
+    String folded = Names.fold(text);
+    return folded.matches("[-+.]?(\\d[-+\\d.,:/ te]*)?|\\d\\d?[- ][a-z]{0,3}([- ]\\d*)?")
+        || Stream.of("true", "false", "nan", "infinity", "-infinity", "null", "n/a")
+            .anyMatch(word -> word.startsWith(folded));
+  }
+
+  /** A row of the full width may still be cut off in its last cell, or hold totals. */
+  private void checkLastRow(Line line, long to) {
+    int last = sample.width - 1;
+    if (line.width() != sample.width) {
+      return;
+    }
+    if (!file.startsLine(to)
+        && kinds.isTyped(last)
+        && !line.isQuoted(last)
+        && line.isText(last)
+        && startsValue(line.cells.get(last))
+        && sample.rows.stream()
+            .skip(1)
+            .filter(row -> row.start < line.start)
+            .noneMatch(row -> row.isText(last))) {
+      throw file.error(
+          ErrorCode.FILE_DAMAGED,
+          line.start,
+          "it stops in the middle of the value "
+              + TextFile.excerpt(line.cells.get(last))
+              + ", so the file may be cut off; skip_footer => 0 reads it as text");
+    }
+    if (kinds.fits(line) > 0 && line.lead().matches(TOTALS)) {
+      notices.add(
+          "Read the last line of '%s' as data, though it starts with %s; skip_footer => 1 leaves it out"
+              .formatted(file.path(), TextFile.excerpt(line.lead())));
+    }
+  }
+}

@@ -1,0 +1,391 @@
+package dev.plimsoll.internal.formats.csv;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Layout;
+import dev.plimsoll.internal.formats.FileOptions;
+import dev.plimsoll.internal.formats.Utf8;
+import dev.plimsoll.internal.formats.plain.Notation;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Finds the dialect, the header and the first row, and refuses to pass over what may be data. */
+final class LayoutFinder {
+  private static final int MANY_BLANK_ROWS = 20;
+
+  private final TextFile file;
+  private final FileOptions options;
+  private final Sample sample;
+  private final ColumnKinds kinds;
+  private final List<Line> lines;
+  private final List<String> notices = new ArrayList<>();
+
+  private LayoutFinder(TextFile file, FileOptions options, Sample sample, Notation notation) {
+    this.file = file;
+    this.options = options;
+    this.sample = sample;
+    this.kinds = new ColumnKinds(sample, notation);
+    this.lines = sample.lines;
+  }
+
+  /** Finds the table, which has the declared columns if there are any. */
+  static CsvLayout find(TextFile file, FileOptions options, List<Field> declared) {
+    Dialect dialect = Dialect.of(options);
+    Notation notation = Notation.of(options);
+    long from = skipLines(file, file.start(), options.count("skip", 0));
+    long to = FooterFinder.dropLines(file, from, options.count("skip_footer", 0));
+    requireText(file, from, to);
+    char hint = separatorHint(file, from, to);
+    if (hint != 0) {
+      from = skipLines(file, from, 1);
+    }
+    Sample sample =
+        options.value("delim") != null
+            ? Sample.read(file, dialect, notation, from, to)
+            : hint != 0
+                ? Sample.read(file, dialect.with(hint), notation, from, to)
+                : Sample.guess(file, dialect, notation, from, to);
+    Line first = sample.lines.stream().filter(line -> !line.isBlank()).findFirst().orElse(null);
+    if (first == null
+        && declared.isEmpty()
+        && (options.flag("header", true) || sample.lines.isEmpty())) {
+      throw new PlimsollException(
+          ErrorCode.FILE_DAMAGED,
+          "Cannot read '" + file.path() + "': it is empty, without even a header");
+    }
+    if (first != null && (options.value("skip") != null || options.flag("null_padding", false))) {
+      sample = sample.withWidth(Math.max(1, first.width()));
+    } else if (first == null) {
+      sample =
+          sample.withWidth(!declared.isEmpty() ? declared.size() : sample.lines.getFirst().width());
+    }
+    if (sample.width > Line.MAX_COLUMNS) {
+      throw file.error(
+          ErrorCode.LIMIT_EXCEEDED,
+          sample.rows.getFirst().start,
+          "it has more than the limit of 100,000 columns");
+    }
+    return new LayoutFinder(file, options, sample, notation).layout(declared, notation, from, to);
+  }
+
+  private static long skipLines(TextFile file, long from, int count) {
+    long at = from;
+    for (int i = 0; i < count && at < file.size(); i++) {
+      at = file.nextLine(at + 1, file.size());
+    }
+    return at;
+  }
+
+  private static void requireText(TextFile file, long from, long to) {
+    byte[] head = new byte[(int) Math.min(to - from, 256)];
+    file.copy(from, head, 0, head.length);
+    String text = new String(head, StandardCharsets.ISO_8859_1);
+    String kind =
+        text.startsWith("PAR1\25")
+            ? "a Parquet file"
+            : text.startsWith("ARROW1\0")
+                ? "an Arrow file"
+                : text.startsWith("PK\3\4")
+                    ? "a ZIP archive or a spreadsheet"
+                    : text.startsWith("\37\213")
+                        ? "gzip data (compression => 'gzip' reads it)"
+                        : null;
+    if (kind != null) {
+      throw file.error(ErrorCode.FILE_DAMAGED, from, "it is " + kind + ", not CSV text");
+    }
+    String firstLine = text.lines().findFirst().orElse("");
+    if (firstLine.contains("\0") || Utf8.firstInvalid(head, 0, head.length) == 0) {
+      throw file.error(ErrorCode.FILE_DAMAGED, from, TextFile.NOT_UTF8);
+    }
+  }
+
+  /** Reads the first line {@code sep=;}, with which a file tells a spreadsheet its separator. */
+  private static char separatorHint(TextFile file, long from, long to) {
+    byte[] head = new byte[(int) Math.min(to - from, 6)];
+    file.copy(from, head, 0, head.length);
+    return new String(head, StandardCharsets.ISO_8859_1).matches("sep=[\\p{Punct}\t][\r\n]")
+        ? (char) head[4]
+        : 0;
+  }
+
+  private CsvLayout layout(List<Field> declared, Notation notation, long from, long to) {
+    int width = sample.width;
+    List<String> names = new ArrayList<>(Collections.nCopies(width, ""));
+    long start = from;
+    int next = 0;
+    if (!sample.rows.isEmpty()) {
+      int top =
+          options.value("skip") != null
+              ? lines.indexOf(sample.rows.getFirst())
+              : width == 1 ? topOfOneColumn() : top();
+      Boolean declaredHeader = options.flag("header");
+      Line first = lines.get(top);
+      boolean hasHeader = declaredHeader != null ? declaredHeader : isHeader(first, declared);
+      reportAbove(top, hasHeader);
+      boolean blankAbove = lines.subList(0, top).stream().allMatch(Line::isBlank);
+      start = hasHeader ? first.end : blankAbove ? from : first.start;
+      next = hasHeader ? top + 1 : blankAbove ? 0 : top;
+      if (hasHeader) {
+        readNames(first, names);
+        start = skipBelowHeader(first, next);
+      }
+    }
+    nameColumns(names, declared, start);
+    boolean startsBlank =
+        lines.size() >= next + MANY_BLANK_ROWS
+            && lines.subList(next, next + MANY_BLANK_ROWS).stream().allMatch(Line::isBlank);
+    boolean pads = options.flag("null_padding", false);
+    long end =
+        options.value("skip_footer") != null || pads
+            ? to
+            : new FooterFinder(file, sample, kinds, notices).tableEnd(notation, start, to);
+    return new CsvLayout(
+        sample.dialect,
+        names,
+        Math.min(start, end),
+        end,
+        kinds.quotable,
+        kinds.kinds,
+        pads,
+        startsBlank,
+        notices);
+  }
+
+  private void readNames(Line header, List<String> names) {
+    byte[] bytes = new byte[(int) (header.end - header.start)];
+    file.copy(header.start, bytes, 0, bytes.length);
+    if (!Utf8.isValid(bytes, 0, bytes.length)) {
+      throw file.error(ErrorCode.FILE_DAMAGED, header.start, TextFile.NOT_UTF8);
+    }
+    int mark = header.width() > names.size() ? 1 : 0;
+    for (int column = 0; column + mark < header.width(); column++) {
+      names.set(column, header.cells.get(column + mark));
+    }
+  }
+
+  private void nameColumns(List<String> names, List<Field> declared, long start) {
+    List<String> given =
+        declared.isEmpty() ? options.texts("names") : declared.stream().map(Field::name).toList();
+    if (given.size() > names.size() || (!declared.isEmpty() && given.size() != names.size())) {
+      throw file.error(
+          ErrorCode.INVALID_ARGUMENT,
+          start,
+          "it has %d columns, but %d are expected".formatted(names.size(), given.size()));
+    }
+    for (int column = 0; column < given.size(); column++) {
+      names.set(column, given.get(column));
+    }
+  }
+
+  /**
+   * Returns the index of the table's first line. A spreadsheet pads its titles to the full width.
+   */
+  private int top() {
+    int top = lines.indexOf(sample.rows.getFirst());
+    for (Line row : sample.rows) {
+      if (2 * row.filled() > sample.width && !row.lead().startsWith("#")) {
+        top = kinds.fits(row) == 0 && kinds.misfits(row) > 0 ? lines.indexOf(row) : top;
+        break;
+      }
+    }
+    Line first = lines.get(top);
+    Line above = top == 0 ? null : lines.get(top - 1);
+    boolean isData = kinds.fits(first) > 0;
+    if (above != null && isData && kinds.misfits(above) > 0 && above.typedCells() == 0) {
+      boolean rowsEndInSeparator =
+          above.width() == sample.width - 1
+              && sample.rows.stream().allMatch(row -> row.cells.getLast().isEmpty());
+      if (rowsEndInSeparator || (above.width() == sample.width + 1 && above.lead().equals("#"))) {
+        return top - 1;
+      }
+    }
+    for (int index = top - 1; index >= 0; index--) {
+      Line line = lines.get(index);
+      boolean apart = index < top - 1 && kinds.anyTyped() == (kinds.misfits(first) > 0);
+      if (line.isBlank()
+          || line.isRule()
+          || line.lead().startsWith("#")
+          || line.lead().startsWith("```")) {
+        continue;
+      }
+      boolean isTitle = line.width() == 1 && !line.isTyped(0) && kinds.anyTyped();
+      if (apart || isTitle || (!isData && kinds.misfits(first) > 0)) {
+        break;
+      }
+      throw unclearTop(line, first);
+    }
+    return top;
+  }
+
+  private PlimsollException unclearTop(Line above, Line first) {
+    if (above.width() == 0) {
+      return file.error(
+          ErrorCode.FILE_DAMAGED,
+          above.start,
+          "its quotes do not match; if it is a title, set skip");
+    }
+    long skip = file.linesBetween(0, first.start);
+    return file.error(
+        ErrorCode.FILE_AMBIGUOUS,
+        first.start,
+        "it has %d cells, but line %d has %d; if the table starts here, set skip => %d"
+            .formatted(first.width(), 1 + file.linesBetween(0, above.start), above.width(), skip));
+  }
+
+  /** Lines of text above one column of values are a title only if they read as prose. */
+  private int topOfOneColumn() {
+    int firstLine = lines.indexOf(sample.rows.getFirst());
+    if (!kinds.isTyped(0) && sample.rows.getLast().isText(0)) {
+      return firstLine;
+    }
+    int value = firstLine;
+    while (value < lines.size()
+        && (lines.get(value).width() != 1 || kinds.kind(lines.get(value), 0) == 0)) {
+      value++;
+    }
+    int header = value - 1;
+    while (header > firstLine
+        && header < lines.size()
+        && (lines.get(header).isRule()
+            || lines.get(header).width() == 0
+            || !lines.get(header).isText(0))) {
+      header--;
+    }
+    boolean prose =
+        lines.get(firstLine).lead().matches("#.*|```.*|.*\\S \\S.*")
+            && lines.subList(Math.min(value, lines.size()), lines.size()).stream()
+                        .filter(line -> line.width() == 1 && line.isText(0))
+                        .count()
+                    * 2
+                <= lines.size() - value;
+    if (value == lines.size() || header <= firstLine || !prose) {
+      return firstLine;
+    }
+    kinds.kinds.set(0, kinds.kind(lines.get(value), 0));
+    return header;
+  }
+
+  private boolean isHeader(Line first, List<Field> declared) {
+    if (!declared.isEmpty() && first.width() == declared.size()) {
+      boolean named =
+          IntStream.range(0, first.width())
+              .allMatch(i -> first.cells.get(i).equalsIgnoreCase(declared.get(i).name()));
+      return named
+          || IntStream.range(0, first.width())
+              .anyMatch(
+                  i ->
+                      first.isText(i)
+                          && declared.get(i).type().layout() == Layout.LANE
+                          && kinds.fits(first) == 0);
+    }
+    int values =
+        (int)
+            IntStream.range(0, first.width())
+                .filter(column -> kinds.kind(first, column) != 0)
+                .count();
+    if (values == 0 || (kinds.misfits(first) > 0 && kinds.fits(first) == 0)) {
+      return true;
+    }
+    List<Line> rows = sample.rows;
+    if (rows.size() > 1 && first == rows.getFirst() && counts(first) && !counts(rows.get(1))) {
+      return true;
+    }
+    if (kinds.misfits(first) > 0) {
+      return true;
+    }
+    if (values < first.filled() && options.value("names") == null) {
+      notices.add(
+          "Read "
+              + file.place(first.start)
+              + " as data, as it looks like the rows below; header => true makes it the header");
+    }
+    return false;
+  }
+
+  /**
+   * Returns whether a row's numbers are years that go up, or 0, 1, 2 and so on, above other
+   * numbers.
+   */
+  private boolean counts(Line row) {
+    List<String> numbers =
+        IntStream.range(0, row.width()).filter(row::isTyped).mapToObj(row.cells::get).toList();
+    boolean years = numbers.size() >= 2;
+    boolean positions = numbers.size() >= 2 && row.cells.getFirst().isEmpty();
+    for (int i = 0; i < numbers.size(); i++) {
+      years &=
+          numbers.get(i).matches("(19|20)\\d\\d")
+              && (i == 0 || numbers.get(i).compareTo(numbers.get(i - 1)) > 0);
+      positions &= numbers.get(i).equals(Integer.toString(i));
+    }
+    return years || positions;
+  }
+
+  private void reportAbove(int top, boolean hasHeader) {
+    Line title =
+        lines.subList(0, top).stream().filter(line -> !line.isBlank()).findFirst().orElse(null);
+    if (title != null) {
+      long count = file.linesBetween(0, lines.get(top).start);
+      notices.add(
+          "Passed over %d line%s above the %s of '%s', starting with %s"
+              .formatted(
+                  count,
+                  count == 1 ? "" : "s",
+                  hasHeader ? "header" : "table",
+                  file.path(),
+                  TextFile.excerpt(String.join(" ", title.cells).strip())));
+    }
+  }
+
+  /** Returns where the rows start. Text right below the header may be units, or the real header. */
+  private long skipBelowHeader(Line header, int next) {
+    if (options.value("skip_after_header") != null) {
+      return skipLines(file, header.end, options.count("skip_after_header", 0));
+    }
+    if (next == lines.size() || !kinds.anyTyped()) {
+      return header.end;
+    }
+    Line below = lines.get(next);
+    if (below.isRule()
+        && (below.width() == 1 || below.cells.stream().allMatch(cell -> cell.length() > 1))) {
+      return below.end;
+    }
+    boolean unit =
+        IntStream.range(0, below.width())
+            .anyMatch(
+                column ->
+                    kinds.isTyped(column)
+                        && !below.isQuoted(column)
+                        && Units.FORM.matcher(below.cells.get(column)).matches());
+    if (below.width() == sample.width
+        && kinds.fits(below) == 0
+        && (kinds.misfits(below) > 1 || unit)
+        && sample.rows.stream()
+            .filter(row -> row.start > below.start)
+            .limit(2)
+            .allMatch(row -> kinds.misfits(row) == 0)
+        && !options.flag("all_varchar", false)
+        && options.value("types") == null) {
+      throw file.error(
+          ErrorCode.FILE_AMBIGUOUS,
+          below.start,
+          "it holds text above columns of numbers or dates; set skip_after_header => 1 if it holds units, skip => %d if it is the header, or skip_after_header => 0 if it is data"
+              .formatted(file.linesBetween(0, below.start)));
+    }
+    return header.end;
+  }
+
+  /** Compiled only for the few files that need it. */
+  private static final class Units {
+    static final Pattern FORM =
+        Pattern.compile(
+            "[(\\[]\\D.*[)\\]]|\\D*[\u00b0%$\u20ac]\\D*|\\p{L}+/\\p{L}+[\u00b2\u00b323]");
+
+    private Units() {}
+  }
+}

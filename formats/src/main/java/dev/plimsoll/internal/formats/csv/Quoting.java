@@ -1,0 +1,45 @@
+package dev.plimsoll.internal.formats.csv;
+
+import dev.plimsoll.internal.formats.plain.CellClassifier;
+import dev.plimsoll.internal.formats.plain.Clue;
+import dev.plimsoll.internal.formats.plain.Notation;
+import java.util.Arrays;
+
+/** Says which text must stand in quotes to be read back as the same text. For one thread. */
+final class Quoting {
+  private static final byte[] SEPARATOR_HINT = {'s', 'e', 'p', '='};
+
+  private final CellClassifier classifier = new CellClassifier(Notation.UNKNOWN);
+  private final boolean[] special = new boolean[256];
+
+  /** With {@code spaces}, a space counts as a separator, as it could in a file of one column. */
+  Quoting(char delimiter, char quote, boolean spaces) {
+    Arrays.fill(special, 0, ' ', true);
+    for (char each : (",;|\"" + delimiter + quote + (spaces ? " " : "")).toCharArray()) {
+      special[each] = true;
+    }
+  }
+
+  boolean holdsSeparator(byte[] text, int offset, int length) {
+    for (int at = offset; at < offset + length; at++) {
+      if (special[text[at] & 0xFF]) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isNeeded(byte[] text, int offset, int length) {
+    int end = offset + length;
+    // 0xEF starts a byte-order mark.
+    if (length == 0
+        || " #`-=".indexOf(text[offset]) >= 0
+        || text[offset] == (byte) 0xEF
+        || text[end - 1] == ' ') {
+      return true;
+    }
+    return holdsSeparator(text, offset, length)
+        || classifier.classify(text, offset, length) != Clue.TEXT
+        || (length == 5 && Arrays.equals(text, offset, end - 1, SEPARATOR_HINT, 0, 4));
+  }
+}

@@ -1,0 +1,141 @@
+package dev.plimsoll.internal.formats.csv;
+
+import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+
+/** One thread's run of table rows, as cells column by column. */
+final class RowBlock {
+  private static final int MAX_CELLS = 1 << 17;
+
+  final RowSplitter splitter;
+
+  /** Row {@code r} of column {@code c} is at {@code c * stride + r}. */
+  final long[] cells;
+
+  final int stride;
+
+  /** The rows of bare separators that were passed over, and where the first one is. */
+  long blankRows;
+
+  long firstBlankRow;
+
+  private final CsvLayout layout;
+  private final boolean keepBlankRows;
+  private final List<byte[]> nulls;
+  private long until;
+  private boolean needsRefill;
+
+  RowBlock(TextFile file, CsvLayout layout, int maxRows, int maxRowBytes, boolean keepBlankRows) {
+    this.layout = layout;
+    this.keepBlankRows = keepBlankRows;
+    this.splitter = new RowSplitter(file, layout.dialect(), maxRowBytes);
+    // An odd stride keeps the columns from sharing cache sets.
+    this.stride =
+        Math.clamp(Math.min(MAX_CELLS / layout.width(), layout.end() - layout.start()), 1, maxRows)
+            | 1;
+    this.cells = new long[stride * layout.width()];
+    this.nulls =
+        layout.dialect().nulls().stream()
+            .map(text -> text.getBytes(StandardCharsets.UTF_8))
+            .toList();
+  }
+
+  /** Moves to the rows that start from one position up to, but not at, another. */
+  void seek(long from, long to) {
+    splitter.seek(from, layout.end());
+    until = to;
+    needsRefill = false;
+    blankRows = 0;
+  }
+
+  /** Splits the next rows and returns how many there are, which is 0 only at the end. */
+  int next(int maxRows, boolean checkText) {
+    int rows = 0;
+    while (rows == 0 && splitter.position() < until) {
+      if (needsRefill) {
+        splitter.refill();
+      }
+      long from = splitter.position();
+      rows = splitWindow(Math.min(maxRows, stride));
+      if (checkText) {
+        splitter.checkText(from);
+      }
+    }
+    for (byte[] word : nulls) {
+      clearCells(word, rows);
+    }
+    return rows;
+  }
+
+  private int splitWindow(int maxRows) {
+    int width = layout.width();
+    int rows = 0;
+    needsRefill = false;
+    while (rows < maxRows && !needsRefill && splitter.position() < until) {
+      if (splitter.atComment()) {
+        needsRefill = !splitter.skipLine();
+        continue;
+      }
+      int count = splitter.split(cells, rows, stride, width);
+      if (count == width && !RowSplitter.isEmpty(cells[rows])) {
+        rows++;
+      } else if (count == RowSplitter.INCOMPLETE) {
+        needsRefill = true;
+      } else if (acceptUnusual(rows, count)) {
+        rows++;
+      }
+    }
+    return rows;
+  }
+
+  private boolean acceptUnusual(int row, int count) {
+    int width = layout.width();
+    long position = splitter.positionOf(cells[row]);
+    boolean blank = count <= width;
+    for (int column = 0; blank && column < count; column++) {
+      blank = RowSplitter.isEmpty(cells[column * stride + row]);
+    }
+    if (blank && (count < width || !keepBlankRows)) {
+      if (count == width && blankRows++ == 0) {
+        firstBlankRow = position;
+      }
+      return false;
+    }
+    if (count > width || (count < width && !layout.padsRows())) {
+      String advice =
+          count > width
+              ? "a cell that holds the separator needs quotes"
+              : splitter.position() == layout.end()
+                  ? "the file may be cut off (if the line is a footer, set skip_footer)"
+                  : "null_padding => true fills short rows with NULL";
+      throw new BadRow(
+          position,
+          "it has %d cell%s where the table has %d; %s"
+              .formatted(count, count == 1 ? "" : "s", width, advice));
+    }
+    for (int column = count; column < width; column++) {
+      cells[column * stride + row] = 0;
+    }
+    return true;
+  }
+
+  private void clearCells(byte[] word, int rows) {
+    for (int first = 0; first < cells.length; first += stride) {
+      for (int i = first; i < first + rows; i++) {
+        if (!RowSplitter.isQuoted(cells[i])
+            && Arrays.equals(
+                splitter.window(),
+                Span.offset(cells[i]),
+                Span.end(cells[i]),
+                word,
+                0,
+                word.length)) {
+          cells[i] = Span.of(Span.offset(cells[i]), 0);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,266 @@
+package dev.plimsoll.internal.formats.csv;
+
+import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.formats.Utf8;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * Cuts rows into cells, for one thread.
+ *
+ * <p>It copies the file through a window, and looks at eight bytes at a time. A cell is a {@link
+ * Span} of the window, without its quotes and padding, and with the sign bit set if it had quotes.
+ */
+final class RowSplitter {
+  static final int MAX_ROW_BYTES = 64 << 20;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final long QUOTED = Long.MIN_VALUE;
+  private static final int WINDOW_BYTES = 256 << 10;
+  private static final int SLACK = 2 * Long.BYTES;
+
+  /** The row runs past the window. */
+  static final int INCOMPLETE = -1;
+
+  private final TextFile file;
+  private final Dialect dialect;
+  private final int delimiter;
+  private final int quote;
+  private final long delimiters;
+  private final int maxRowBytes;
+
+  private byte[] window = {};
+  private long base;
+  private long end;
+  private int at;
+  private int limit;
+  private long lastCell;
+
+  RowSplitter(TextFile file, Dialect dialect, int maxRowBytes) {
+    this.file = file;
+    this.dialect = dialect;
+    this.maxRowBytes = maxRowBytes;
+    // No byte equals 256.
+    this.delimiter = dialect.delimiter() == 0 ? 256 : dialect.delimiter();
+    this.quote = dialect.quote() == 0 ? 256 : dialect.quote();
+    this.delimiters = ONES * dialect.delimiter();
+  }
+
+  static boolean isQuoted(long cell) {
+    return cell < 0;
+  }
+
+  static long span(long cell) {
+    return cell & ~QUOTED;
+  }
+
+  static int length(long cell) {
+    return Span.length(span(cell));
+  }
+
+  /** Returns whether the cell has nothing in it, not even quotes. */
+  static boolean isEmpty(long cell) {
+    return cell >>> 32 == 0;
+  }
+
+  byte[] window() {
+    return window;
+  }
+
+  /** Returns where in the file the next row starts. */
+  long position() {
+    return base + at;
+  }
+
+  long positionOf(long cell) {
+    return base + Span.offset(cell);
+  }
+
+  String text(long cell) {
+    return new String(window, Span.offset(cell), length(cell), StandardCharsets.UTF_8);
+  }
+
+  /** Moves to the start of a row, in a file that is taken to stop at {@code to}. */
+  void seek(long from, long to) {
+    base = from;
+    end = to;
+    at = 0;
+    limit = (int) Math.min(to - from, Math.max(WINDOW_BYTES, window.length - SLACK));
+    if (window.length < limit + SLACK) {
+      window = new byte[limit + SLACK];
+    }
+    file.copy(from, window, 0, limit);
+    // This line end stops every search.
+    window[limit] = '\n';
+  }
+
+  /** Brings more of an incomplete row into the window, which ends all cells so far. */
+  void refill() {
+    if (at == 0) {
+      if (limit >= maxRowBytes) {
+        throw new BadRow(
+            base, "the row is longer than the limit of 64 MB; perhaps a quote is never closed");
+      }
+      window = new byte[2 * limit + SLACK];
+    }
+    seek(position(), end);
+  }
+
+  /** Fails unless the bytes from a position in the window up to the next row are UTF-8. */
+  void checkText(long from) {
+    int invalid = Utf8.firstInvalid(window, (int) (from - base), at);
+    if (invalid >= 0) {
+      throw new BadRow(base + invalid, TextFile.NOT_UTF8);
+    }
+  }
+
+  boolean atComment() {
+    return window[at] == dialect.comment() && dialect.comment() != 0;
+  }
+
+  /** Steps over a line, whatever it holds. Returns false if it runs past the window. */
+  boolean skipLine() {
+    int next = at;
+    while (!isLineEnd(window[next])) {
+      next++;
+    }
+    return endRow(next);
+  }
+
+  /**
+   * Splits one row. The first {@code room} cells go to {@code cells[first]}, {@code cells[first +
+   * stride]} and so on. Returns the number of cells, or {@link #INCOMPLETE}.
+   */
+  int split(long[] cells, int first, int stride, int room) {
+    byte[] bytes = window;
+    boolean padded = dialect.padded();
+    int next = at;
+    int count = 0;
+    for (int slot = first; ; slot += stride, next++) {
+      int start = next;
+      long cell;
+      if (bytes[start] == quote || bytes[start] == ' ' || padded) {
+        next = splitUnusualCell(start);
+        cell = lastCell;
+      } else {
+        next = cellEnd(bytes, start);
+        cell =
+            next > start && bytes[next - 1] == ' '
+                ? trimmed(start, next)
+                : Span.of(start, next - start);
+      }
+      if (count++ < room) {
+        cells[slot] = cell;
+      }
+      if (isLineEnd(bytes[next])) {
+        return endRow(next) ? count : INCOMPLETE;
+      }
+    }
+  }
+
+  private boolean endRow(int lineEnd) {
+    if (lineEnd >= limit - 1 && base + limit < end) {
+      return false;
+    }
+    at =
+        Math.min(limit, lineEnd + (window[lineEnd] == '\r' && window[lineEnd + 1] == '\n' ? 2 : 1));
+    return true;
+  }
+
+  private static boolean isLineEnd(byte character) {
+    return character == '\n' || character == '\r';
+  }
+
+  /**
+   * Finds the next separator or line end. Subtracting marks at least the first byte below a bound.
+   */
+  private int cellEnd(byte[] bytes, int from) {
+    for (int next = from; ; ) {
+      long word = (long) WORDS.get(bytes, next);
+      long found = (((word ^ delimiters) - ONES) | (word - ('\r' + 1) * ONES)) & ~word & HIGH_BITS;
+      if (found == 0) {
+        next += Long.BYTES;
+        continue;
+      }
+      next += Long.numberOfTrailingZeros(found) >>> 3;
+      byte character = bytes[next];
+      if (character == delimiter
+          || isLineEnd(character)
+          || (character == '\t' && dialect.padded())) {
+        return next;
+      }
+      next++;
+    }
+  }
+
+  private long trimmed(int from, int to) {
+    int last = to;
+    while (last > from && window[last - 1] == ' ' && dialect.trim()) {
+      last--;
+    }
+    return Span.of(from, last - from);
+  }
+
+  private int skipPadding(int from) {
+    int next = from;
+    while (dialect.padded()
+        ? window[next] == ' ' || window[next] == '\t'
+        : window[next] == ' ' && delimiter != ' ') {
+      next++;
+    }
+    return next;
+  }
+
+  /** Reads a cell with quotes or padding into {@link #lastCell}, and returns where it stops. */
+  private int splitUnusualCell(int from) {
+    int start = skipPadding(from);
+    int stop;
+    if (window[start] == quote) {
+      stop = unquote(start);
+    } else {
+      stop = cellEnd(window, start);
+      lastCell = trimmed(dialect.trim() || dialect.padded() ? start : from, stop);
+    }
+    int next = skipPadding(stop);
+    if (isLineEnd(window[next]) || window[next] == delimiter) {
+      return next;
+    }
+    if (dialect.padded() && next > stop) {
+      return next - 1;
+    }
+    throw new BadRow(
+        base + next,
+        "text follows a closing quote; a quote inside quotes must be doubled, unless the option escape or quote says otherwise");
+  }
+
+  /** Removes escapes in place, and returns the position after the closing quote. */
+  private int unquote(int opening) {
+    byte[] bytes = window;
+    int escape = dialect.escape() == 0 ? quote : dialect.escape();
+    int written = opening + 1;
+    for (int next = written; next < limit; next++) {
+      byte character = bytes[next];
+      if (character == escape && (bytes[next + 1] == quote || bytes[next + 1] == escape)) {
+        character = bytes[++next];
+      } else if (character == quote) {
+        lastCell = Span.of(opening + 1, written - opening - 1) | QUOTED;
+        // What the move left behind may be half a character.
+        Arrays.fill(bytes, written, next, (byte) ' ');
+        return next + 1;
+      }
+      bytes[written++] = character;
+    }
+    if (base + limit < end) {
+      return limit;
+    }
+    throw new BadRow(
+        base + opening, "a quote is opened and never closed, so the file may be cut off");
+  }
+}

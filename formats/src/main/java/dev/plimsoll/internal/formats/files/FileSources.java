@@ -1,0 +1,212 @@
+package dev.plimsoll.internal.formats.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.formats.FileOptions;
+import dev.plimsoll.internal.formats.csv.CsvFormat;
+import dev.plimsoll.internal.formats.json.JsonFormat;
+import dev.plimsoll.internal.formats.parquet.ParquetSource;
+import dev.plimsoll.internal.formats.plain.Declared;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import dev.plimsoll.internal.formats.plain.TextFormat;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.scan.Workers;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Opens files, patterns and folders as one table. */
+public final class FileSources {
+  private static final List<String> COMMON_OPTIONS =
+      List.of("nan_as_null", "hive_partitioning", "filename", "union_by_name");
+
+  private final TypeSystem types;
+  private final Workers workers;
+
+  /** The workers read text files through once, to find their types. */
+  public FileSources(TypeSystem types, Workers workers) {
+    this.types = types;
+    this.workers = workers;
+  }
+
+  /**
+   * Opens a table.
+   *
+   * @param given the format, or null to go by the files' names
+   * @param columns what a text file is known to hold, or nothing
+   */
+  public RowSource open(
+      @Nullable FileFormat given, List<String> patterns, FileOptions options, List<Field> columns) {
+    List<Path> paths =
+        patterns.stream().flatMap(pattern -> Globs.expand(pattern).stream()).toList();
+    FileFormat format = given != null ? given : formatOf(paths);
+    List<String> known = new ArrayList<>(COMMON_OPTIONS);
+    known.addAll(
+        format == FileFormat.CSV
+            ? CsvFormat.OPTIONS
+            : format == FileFormat.JSON ? JsonFormat.OPTIONS : List.of());
+    options.allowOnly(format.function(), known);
+    boolean plural = patterns.size() > 1 || Globs.isPlural(patterns.getFirst());
+    boolean nanAsNull = options.flag("nan_as_null", false);
+    Map<String, Vector> fromPaths =
+        options.flag("hive_partitioning", plural) ? Partitions.of(paths) : new LinkedHashMap<>();
+    if (options.flag("filename", false)) {
+      VectorBuilder names = new VectorBuilder(DataType.VARCHAR);
+      paths.forEach(path -> names.appendString(path.toString()));
+      fromPaths.put("filename", names.build());
+    }
+    Declared declared =
+        columns.isEmpty() ? Declared.of(options, types::named) : new Declared(columns, List.of());
+    Queue<Runnable> closers = new ConcurrentLinkedQueue<>();
+    try {
+      List<TableFile> files =
+          switch (format) {
+            case PARQUET -> openBinary(paths, ParquetSource::open, closers);
+            case ARROW -> throw new PlimsollException(ErrorCode.UNSUPPORTED, "Arrow");
+            case CSV -> openText(paths, new CsvFormat(options, declared), options, closers);
+            case JSON -> openText(paths, new JsonFormat(declared), options, closers);
+          };
+      RowSource source = files.getFirst().kept();
+      if (source == null
+          || files.size() > 1
+          || !fromPaths.isEmpty()
+          || !source.fields().equals(files.getFirst().fields())) {
+        String description =
+            "%s %s%s (%d file%s)"
+                .formatted(
+                    format.title(),
+                    Names.quoteText(patterns.getFirst()),
+                    patterns.size() > 1 ? " and others" : "",
+                    files.size(),
+                    files.size() == 1 ? "" : "s");
+        source = new FileSet(description, files, fromPaths, types);
+      }
+      closers.clear();
+      return nanAsNull ? new NanAsNull(source) : source;
+    } finally {
+      closers.forEach(Runnable::run);
+    }
+  }
+
+  private static FileFormat formatOf(List<Path> paths) {
+    FileFormat format = FileFormat.ofPath(paths.getFirst().toString());
+    for (Path path : paths) {
+      FileFormat own = FileFormat.ofPath(path.toString());
+      if (own == null && !Files.exists(path)) {
+        throw PlimsollException.io("read", path, new NoSuchFileException(path.toString()));
+      }
+      if (own == null) {
+        throw new PlimsollException(
+            ErrorCode.UNSUPPORTED,
+            "The name '"
+                + path
+                + "' does not say the file's format; use read_parquet, read_arrow, read_csv or read_json");
+      }
+      if (own != format) {
+        throw new PlimsollException(
+            ErrorCode.INVALID_ARGUMENT,
+            "The files '%s' and '%s' have different formats; use a pattern that matches one format"
+                .formatted(paths.getFirst(), path));
+      }
+    }
+    return requireNonNull(format);
+  }
+
+  private List<TableFile> openBinary(
+      List<Path> paths, Function<Path, RowSource> opener, Queue<Runnable> closers) {
+    TableFile[] files = new TableFile[paths.size()];
+    workers.forEach(
+        files.length,
+        (_, index) -> {
+          Path path = paths.get(index);
+          RowSource source = opener.apply(path);
+          List<Field> fields = source.fields();
+          boolean keep = index < FileSet.OPEN_FILES;
+          files[index] =
+              new TableFile(
+                  path,
+                  fields,
+                  source.estimatedRows(),
+                  keep ? source : null,
+                  () -> {
+                    RowSource again = opener.apply(path);
+                    if (!again.fields().equals(fields)) {
+                      again.close();
+                      throw TextFile.changed(path);
+                    }
+                    return again;
+                  });
+          if (keep) {
+            closers.add(source::close);
+          } else {
+            source.close();
+          }
+        });
+    return List.of(files);
+  }
+
+  private <S> List<TableFile> openText(
+      List<Path> paths, TextFormat<S> format, FileOptions options, Queue<Runnable> closers) {
+    Map<Integer, S> surveys = new ConcurrentSkipListMap<>();
+    Map<Integer, TextFile> kept = new ConcurrentHashMap<>();
+    long[] sizes = new long[paths.size()];
+    boolean byFile = paths.size() >= 2 * workers.threads();
+    (byFile ? workers : Workers.serial())
+        .forEach(
+            paths.size(),
+            (_, index) -> {
+              workers.checkCancelled();
+              TextFile file = TextFile.open(paths.get(index), options);
+              sizes[index] = file.size();
+              try {
+                surveys.put(index, format.survey(file, byFile ? Workers.serial() : workers));
+              } finally {
+                if (index < FileSet.OPEN_FILES) {
+                  kept.put(index, file);
+                  closers.add(file::close);
+                } else {
+                  file.close();
+                }
+              }
+            });
+    List<TextFormat.Reader> readers = format.resolve(List.copyOf(surveys.values()));
+    return IntStream.range(0, paths.size())
+        .mapToObj(
+            index -> {
+              TextFormat.Reader reader = readers.get(index);
+              TextFile open = kept.get(index);
+              return new TableFile(
+                  paths.get(index),
+                  reader.fields(),
+                  reader.rows(),
+                  open == null ? null : reader.source().apply(open),
+                  () -> {
+                    TextFile again = TextFile.open(paths.get(index), options);
+                    if (again.size() != sizes[index]) {
+                      again.close();
+                      throw TextFile.changed(paths.get(index));
+                    }
+                    return reader.source().apply(again);
+                  });
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.plimsoll.internal.formats.files;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.formats.AtomicFile;
+import dev.plimsoll.internal.formats.BatchWriter;
+import dev.plimsoll.internal.formats.FileOptions;
+import dev.plimsoll.internal.formats.csv.CsvWriter;
+import dev.plimsoll.internal.formats.json.JsonWriter;
+import dev.plimsoll.internal.formats.parquet.ParquetWriter;
+import dev.plimsoll.internal.formats.plain.Declared;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.Workers;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Writes rows to a file, which is replaced in one step and only if all goes well. */
+public final class FileTargets {
+  private FileTargets() {}
+
+  /**
+   * Returns the number of rows. The rows are asked for only when the target is known to be fine.
+   */
+  public static long write(
+      String target,
+      FileOptions options,
+      List<Field> columns,
+      Supplier<Morsels> rows,
+      Workers workers) {
+    Path path = Globs.path(target);
+    FileFormat format = FileFormat.ofCopy(target, options);
+    List<String> known =
+        new ArrayList<>(
+            switch (format) {
+              case PARQUET -> List.of("compression", "row_group_size");
+              case ARROW -> List.<String>of();
+              case CSV -> CsvWriter.OPTIONS;
+              case JSON -> List.of("compression");
+            });
+    known.add("format");
+    options.allowOnly("COPY to " + format.title(), known);
+    if (!format.isText() && Names.fold(target).endsWith(".gz")) {
+      throw new PlimsollException(
+          ErrorCode.UNSUPPORTED,
+          "Cannot write '" + target + "': only CSV and JSON are written with gzip");
+    }
+    List<String> names = Declared.distinctNames(columns.stream().map(Field::name).toList());
+    List<Field> fields =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Field(names.get(i), columns.get(i).type()))
+            .toList();
+    try (AtomicFile file = AtomicFile.create(path)) {
+      OutputStream out = file.stream();
+      BatchWriter writer =
+          switch (format) {
+            case PARQUET ->
+                new ParquetWriter(
+                    out, fields, options.text("compression"), options.count("row_group_size", 0));
+            case ARROW -> throw new PlimsollException(ErrorCode.UNSUPPORTED, "Arrow");
+            case CSV ->
+                new CsvWriter(
+                    out,
+                    fields,
+                    options,
+                    FileFormat.extension(target).equals("tsv") ? '\t' : ',',
+                    TextFile.isGzip(path, options));
+            case JSON -> new JsonWriter(out, fields, TextFile.isGzip(path, options));
+          };
+      long count = writer.writeAll(rows.get(), workers);
+      file.commit();
+      return count;
+    } catch (IOException e) {
+      throw PlimsollException.io("write", target, e);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.plimsoll.internal.formats.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.PatternSyntaxException;
+
+/** Turns what users write for a file, a folder or a pattern into files, sorted by path. */
+public final class Globs {
+  private Globs() {}
+
+  /** Returns a path, in which a leading {@code ~/} is the user's home folder. */
+  public static Path path(String text) {
+    if (text.matches("(?s)[A-Za-z][A-Za-z0-9+]+://.*")) {
+      throw new PlimsollException(
+          ErrorCode.UNSUPPORTED, "Only local files are supported, and '" + text + "' is a URL");
+    }
+    try {
+      return Path.of(
+          text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
+    } catch (InvalidPathException e) {
+      throw new PlimsollException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The path '" + text + "' is not valid here: " + e.getReason(),
+          e);
+    }
+  }
+
+  /**
+   * Returns whether the text stands for any number of files. A name that exists is never a pattern.
+   */
+  static boolean isPlural(String text) {
+    return (hasWildcard(text) && !new File(text).exists()) || Files.isDirectory(path(text));
+  }
+
+  /** Lists the files. A folder stands for all below it. */
+  public static List<Path> expand(String text) {
+    if (text.isEmpty()) {
+      throw new PlimsollException(ErrorCode.FILE_NOT_FOUND, "The name of the file is empty");
+    }
+    if (!isPlural(text)) {
+      return List.of(path(text));
+    }
+    List<String> parts = List.of(text.replace(File.separatorChar, '/').split("/", -1));
+    int fixed = parts.size();
+    while (fixed > 0 && !isFolder(String.join("/", parts.subList(0, fixed)))) {
+      fixed--;
+    }
+    Path base = path(fixed == 0 ? "" : String.join("/", parts.subList(0, fixed)) + "/");
+    Set<Path> found = new TreeSet<>(Comparator.comparing(Path::toString));
+    try {
+      walk(base, fixed == parts.size() ? List.of("**") : parts.subList(fixed, parts.size()), found);
+    } catch (IOException e) {
+      throw PlimsollException.io("list", text, e);
+    } catch (DirectoryIteratorException e) {
+      throw PlimsollException.io("list", text, requireNonNull(e.getCause()));
+    } catch (PatternSyntaxException e) {
+      throw new PlimsollException(
+          ErrorCode.INVALID_ARGUMENT,
+          "No file is named '"
+              + text
+              + "', and as a pattern it is not valid: "
+              + e.getDescription(),
+          e);
+    }
+    if (found.isEmpty()) {
+      throw new PlimsollException(ErrorCode.FILE_NOT_FOUND, "No files match '" + text + "'");
+    }
+    return List.copyOf(found);
+  }
+
+  private static boolean isFolder(String text) {
+    return new File(text + "/").isDirectory()
+        || (!hasWildcard(text) && Files.isDirectory(path(text + "/")));
+  }
+
+  private static boolean hasWildcard(String text) {
+    return text.chars().anyMatch(each -> "*?[{".indexOf(each) >= 0);
+  }
+
+  private static void walk(Path at, List<String> parts, Set<Path> found) throws IOException {
+    if (parts.isEmpty() || !Files.isDirectory(at)) {
+      if (parts.isEmpty()
+          && Files.exists(at, LinkOption.NOFOLLOW_LINKS)
+          && !Files.isDirectory(at)) {
+        found.add(at);
+      }
+      return;
+    }
+    String part = parts.getFirst();
+    List<String> rest = parts.subList(1, parts.size());
+    if (!hasWildcard(part)) {
+      walk(at.resolve(path(part)), rest, found);
+      return;
+    }
+    boolean anyDepth = part.equals("**");
+    if (anyDepth) {
+      walk(at, rest.isEmpty() ? List.of("*") : rest, found);
+    }
+    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + part);
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(at)) {
+      for (Path child : children) {
+        if (isVisible(child, part) && matcher.matches(child.getFileName())) {
+          // A link to a folder could lead in a circle.
+          if (!anyDepth || !Files.isSymbolicLink(child)) {
+            walk(child, anyDepth ? parts : rest, found);
+          }
+        }
+      }
+    }
+  }
+
+  /**
+   * Writers keep checksums and unfinished work under names such as .x.crc, _SUCCESS and _temporary.
+   */
+  private static boolean isVisible(Path child, String pattern) {
+    String name = child.getFileName().toString();
+    boolean housekeeping =
+        name.startsWith("_") && !name.contains("=") && FileFormat.ofPath(name) == null;
+    return !(name.startsWith(".") || housekeeping) || name.charAt(0) == pattern.charAt(0);
+  }
+}

@@ -1,0 +1,101 @@
+package dev.plimsoll.internal.formats.files;
+
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.Key;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.scan.ScanRequest;
+import dev.plimsoll.kernels.LaneOrder;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A source in whose float columns NaN and NULL are one state. */
+public final class NanAsNull implements RowSource {
+  private static final Domain NAN = Domain.anyOf(List.of(Key.NAN));
+  private static final Domain NUMBERS = NAN.otherValues();
+
+  private final RowSource source;
+
+  public NanAsNull(RowSource source) {
+    this.source = source;
+  }
+
+  /** Returns a float vector that is NULL also wherever it holds a NaN. */
+  public static Vector mask(Vector vector, Workspace workspace) {
+    long[] lanes = ((LaneVector) vector).lanes();
+    long[] before = vector.presence();
+    long[] presence = workspace.mask(vector.size());
+    for (int start = 0; start < vector.size(); start += 64) {
+      long word = 0;
+      for (int row = start, end = Math.min(vector.size(), start + 64); row < end; row++) {
+        word |= (LaneOrder.isNaN(lanes[row]) ? 0L : 1L) << row;
+      }
+      presence[start >>> 6] = before == null ? word : word & before[start >>> 6];
+    }
+    return vector.withPresence(presence);
+  }
+
+  /** Returns the stored values that are seen as a value of this domain. */
+  public static Domain stored(Domain seen) {
+    return seen.hasNull() ? seen.union(NAN) : seen.intersect(NUMBERS);
+  }
+
+  @Override
+  public List<Field> fields() {
+    return source.fields();
+  }
+
+  @Override
+  public String describe() {
+    return source.describe() + " with NaN as NULL";
+  }
+
+  @Override
+  public long estimatedRows() {
+    return source.estimatedRows();
+  }
+
+  @Override
+  public Domain bounds(int column) {
+    Domain stored = source.bounds(column);
+    return isNanAsNull(column)
+        ? stored.intersect(NUMBERS).withNull(stored.hasNull() || stored.contains(Key.NAN))
+        : stored;
+  }
+
+  @Override
+  public boolean isNanAsNull(int column) {
+    return fields().get(column).type().isFloat();
+  }
+
+  @Override
+  public Morsels scan(ScanRequest request) {
+    Supplier<RowFilter> filter =
+        () ->
+            request
+                .filter()
+                .get()
+                .mapLeaves(
+                    in ->
+                        isNanAsNull(in.column())
+                            ? new RowFilter.In(in.column(), stored(in.domain()))
+                            : in);
+    return new MappedMorsels(
+        source.scan(request.with(request.columns(), filter)),
+        request,
+        (batch, column, workspace) -> {
+          Vector vector = batch.column(column);
+          return vector.type().isFloat() ? mask(vector, workspace) : vector;
+        });
+  }
+
+  @Override
+  public void close() {
+    source.close();
+  }
+}

@@ -1,0 +1,142 @@
+package dev.plimsoll.internal.formats.json;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.formats.plain.CellClassifier;
+import dev.plimsoll.internal.formats.plain.Declared;
+import dev.plimsoll.internal.formats.plain.Notation;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import dev.plimsoll.internal.formats.plain.TextFormat;
+import dev.plimsoll.internal.scan.Workers;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/**
+ * Reads JSON Lines in parallel, and on one thread an array of records or records that span lines.
+ */
+public final class JsonFormat implements TextFormat<JsonFormat.Survey> {
+  public static final List<String> OPTIONS =
+      List.of(
+          "types", "columns", "encoding", "compression", "format", "auto_detect", "sample_size");
+  private static final int CHUNK_BYTES = 2 << 20;
+  private static final int MIN_CHUNK_BYTES = 128 << 10;
+
+  /** What one file holds. */
+  public static final class Survey {
+    private final Path path;
+    private final long[] bounds;
+    private final Shape shape = new Shape(true);
+    private long rows;
+
+    private Survey(Path path, long[] bounds) {
+      this.path = path;
+      this.bounds = bounds;
+    }
+  }
+
+  private final Declared declared;
+
+  public JsonFormat(Declared declared) {
+    this.declared = declared;
+  }
+
+  @Override
+  public Survey survey(TextFile file, Workers workers) {
+    Survey survey = new Survey(file.path(), chunkBounds(file));
+    Shape[] shapes = new Shape[survey.bounds.length - 1];
+    LongAdder rows = new LongAdder();
+    workers.forEach(
+        shapes.length,
+        (_, chunk) -> {
+          shapes[chunk] = new Shape(true);
+          CellClassifier classifier = new CellClassifier(Notation.STANDARD);
+          JsonInput in = JsonInput.open(file, survey.bounds[chunk], survey.bounds[chunk + 1]);
+          try {
+            while (in.nextRecord()) {
+              workers.checkCancelled();
+              shapes[chunk].add(in, classifier);
+              rows.increment();
+            }
+          } catch (IOException e) {
+            throw in.describe(e);
+          }
+        });
+    Arrays.stream(shapes).forEach(survey.shape::addAll);
+    survey.rows = rows.sum();
+    return survey;
+  }
+
+  /** Cuts between a line that ends with a closing brace and one that starts with an opening one. */
+  private static long[] chunkBounds(TextFile file) {
+    LongStream.Builder bounds = LongStream.builder().add(file.start());
+    long step = Math.clamp(file.size() / 16, MIN_CHUNK_BYTES, CHUNK_BYTES);
+    for (long at = file.nextLine(step, file.size());
+        at < file.size();
+        at = file.nextLine(at + step, file.size())) {
+      if (file.byteAt(at) == '{'
+          && file.byteAt(file.byteAt(at - 2) == '\r' ? at - 3 : at - 2) == '}') {
+        bounds.add(at);
+      }
+    }
+    return bounds.add(file.size()).build().toArray();
+  }
+
+  @Override
+  public List<Reader> resolve(List<Survey> surveys) {
+    Shape all = new Shape(true);
+    surveys.forEach(survey -> all.addAll(survey.shape));
+    List<String> keys = new ArrayList<>(all.members().keySet());
+    List<Field> fields = new ArrayList<>();
+    if (declared.columns().isEmpty()) {
+      List<String> names =
+          Declared.distinctNames(keys.stream().map(key -> key.isEmpty() ? "column" : key).toList());
+      Map<String, DataType> given = declared.byName(names);
+      for (int i = 0; i < keys.size(); i++) {
+        fields.add(
+            new Field(
+                names.get(i),
+                given.getOrDefault(
+                    Names.fold(names.get(i)),
+                    requireNonNull(all.members().get(keys.get(i))).type())));
+      }
+    } else {
+      Map<String, String> folded =
+          keys.stream().collect(Collectors.toMap(Names::fold, key -> key, (first, _) -> first));
+      fields.addAll(declared.columns());
+      keys.clear();
+      fields.forEach(
+          field ->
+              keys.add(
+                  all.members().containsKey(field.name())
+                      ? field.name()
+                      : folded.getOrDefault(Names.fold(field.name()), field.name())));
+    }
+    if (fields.isEmpty()) {
+      throw new PlimsollException(
+          ErrorCode.FILE_DAMAGED,
+          "Cannot read '"
+              + surveys.getFirst().path
+              + "': it is empty, so its columns are not known; the option columns names them");
+    }
+    return surveys.stream()
+        .map(
+            survey ->
+                new Reader(
+                    fields,
+                    survey.rows,
+                    file -> new JsonSource(file, survey.bounds, keys, fields, survey.rows)))
+        .toList();
+  }
+}

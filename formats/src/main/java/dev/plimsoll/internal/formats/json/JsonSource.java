@@ -1,0 +1,124 @@
+package dev.plimsoll.internal.formats.json;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.formats.plain.CellParser;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import dev.plimsoll.internal.scan.Cursor;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.scan.ScanRequest;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A surveyed JSON file. Each chunk between two bounds is a morsel. */
+final class JsonSource implements RowSource {
+  private static final int MAX_BATCH_BYTES = 4 << 20;
+  private static final int MAX_BATCH_CELLS = 1 << 18;
+
+  private final TextFile file;
+  private final long[] bounds;
+  private final List<String> keys;
+  private final List<Field> fields;
+  private final long rows;
+
+  JsonSource(TextFile file, long[] bounds, List<String> keys, List<Field> fields, long rows) {
+    this.file = file;
+    this.bounds = bounds;
+    this.keys = keys;
+    this.fields = JsonValues.readable(DataType.struct(fields)).fields();
+    this.rows = rows;
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public String describe() {
+    return "JSON " + Names.quoteText(file.path().toString());
+  }
+
+  @Override
+  public long estimatedRows() {
+    return rows;
+  }
+
+  @Override
+  public Morsels scan(ScanRequest request) {
+    return new Morsels() {
+      @Override
+      public int count() {
+        return bounds.length - 1;
+      }
+
+      @Override
+      public Cursor newCursor() {
+        return new RecordCursor(request);
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+
+  private final class RecordCursor implements Cursor {
+    private final List<Integer> members;
+    private final int batchRows;
+    private final VectorBuilder records;
+    private final JsonValues values;
+    private @Nullable JsonInput in;
+
+    RecordCursor(ScanRequest request) {
+      List<Integer> wanted = request.columns().stream().distinct().sorted().toList();
+      this.members =
+          request.columns().stream()
+              .map(column -> Collections.binarySearch(wanted, column))
+              .toList();
+      this.batchRows = Math.clamp(MAX_BATCH_CELLS / (wanted.size() + 1), 1, request.batchRows());
+      this.records = new VectorBuilder(DataType.struct(wanted.stream().map(fields::get).toList()));
+      this.values =
+          new JsonValues("", records, wanted.stream().map(keys::get).toList(), new CellParser());
+    }
+
+    @Override
+    public void start(int morsel) {
+      in =
+          JsonInput.open(
+              file,
+              Math.min(bounds[morsel], file.size()),
+              Math.min(bounds[morsel + 1], file.size()));
+    }
+
+    @Override
+    public @Nullable Batch next() {
+      JsonInput input = requireNonNull(in);
+      records.clear();
+      try {
+        long limit = input.position() + MAX_BATCH_BYTES;
+        while (records.size() < batchRows
+            && (records.size() % 16 != 1 || input.position() < limit)
+            && input.nextRecord()) {
+          values.append(input);
+        }
+      } catch (IOException e) {
+        throw input.describe(e);
+      }
+      return records.size() == 0
+          ? null
+          : new Batch(
+              records.size(),
+              members.stream().map(member -> records.child(member).build()).toList());
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.plimsoll.internal.formats.json;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Layout;
+import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.StructVector;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.formats.plain.CellClassifier;
+import dev.plimsoll.internal.formats.plain.Clue;
+import dev.plimsoll.internal.formats.plain.Notation;
+import dev.plimsoll.internal.text.TextBuffer;
+import dev.plimsoll.internal.text.ValueText;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Prints values as JSON, for one thread. */
+public final class JsonText {
+  private final CellClassifier classifier = new CellClassifier(Notation.STANDARD);
+  private final TextBuffer scratch = new TextBuffer();
+  private final boolean marksText;
+
+  /**
+   * With {@code marksText}, a string that would be read back as a date or a NaN starts with an
+   * escape. Any other reader sees the same string.
+   */
+  public JsonText(boolean marksText) {
+    this.marksText = marksText;
+  }
+
+  public void append(Vector vector, int row, TextBuffer out) {
+    DataType type = vector.type();
+    if (vector.isNull(row)) {
+      out.append("null");
+    } else if (vector instanceof LaneVector lanes
+        && type.isFloat()
+        && !Double.isFinite(lanes.getDouble(row))) {
+      out.append('"').append(Double.toString(lanes.getDouble(row))).append('"');
+    } else if (type.isNumeric() || type.id() == TypeId.BOOLEAN) {
+      ValueText.append(vector, row, out);
+    } else if (vector instanceof ListVector list) {
+      appendList(list, row, out);
+    } else if (vector instanceof StructVector struct) {
+      out.append('{');
+      for (int i = 0; i < struct.members().size(); i++) {
+        String name = type.fields().get(i).name();
+        appendKey(name.isEmpty() ? Integer.toString(i + 1) : name, i > 0 ? out.append(',') : out);
+        append(struct.members().get(i), row, out);
+      }
+      out.append('}');
+    } else {
+      appendAsString(vector, row, marksText && type.layout() != Layout.LANE, out);
+    }
+  }
+
+  /** Appends a member's name and the colon. */
+  public static void appendKey(String name, TextBuffer out) {
+    byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
+    appendString(bytes, bytes.length, false, out);
+    out.append(':');
+  }
+
+  private void appendList(ListVector list, int row, TextBuffer out) {
+    boolean isMap = list.type().id() == TypeId.MAP;
+    out.append(isMap ? '{' : '[');
+    for (int element = list.offset(row); element < list.offset(row) + list.length(row); element++) {
+      if (element > list.offset(row)) {
+        out.append(',');
+      }
+      if (isMap) {
+        List<Vector> entry = ((StructVector) list.elements()).members();
+        appendAsString(entry.get(0), element, false, out);
+        append(entry.get(1), element, out.append(':'));
+      } else {
+        append(list.elements(), element, out);
+      }
+    }
+    out.append(isMap ? '}' : ']');
+  }
+
+  private void appendAsString(Vector vector, int row, boolean isText, TextBuffer out) {
+    scratch.truncate(0);
+    ValueText.append(vector, row, scratch);
+    boolean mark =
+        isText && stringClues(classifier, scratch.array(), scratch.length()) != Clue.TEXT;
+    appendString(scratch.array(), scratch.length(), mark, out);
+  }
+
+  /** Returns the clues in a string: JSON has no other way to write NaN, an infinity or a date. */
+  static int stringClues(CellClassifier classifier, byte[] text, int length) {
+    if (length < 3) {
+      return Clue.TEXT;
+    }
+    boolean isoOrder = length >= 8 && (text[4] == '-' || text[2] == ':') && text[0] <= '9';
+    if (!isoOrder && text[0] != 'N' && text[0] != 'I' && text[1] != 'I') {
+      return Clue.TEXT;
+    }
+    if (!isoOrder) {
+      boolean special =
+          length <= 9
+              && List.of("NaN", "Infinity", "-Infinity")
+                  .contains(new String(text, 0, length, StandardCharsets.ISO_8859_1));
+      return special ? Clue.NUMBER | Clue.FRACTION | Clue.FLOAT : Clue.TEXT;
+    }
+    int clues = classifier.classify(text, 0, length);
+    boolean ordered = Clue.any(clues, Clue.DAY_FIRST | Clue.MONTH_FIRST | Clue.DAY_OR_MONTH);
+    return Clue.any(clues, Clue.DATE | Clue.TIME) && !ordered ? clues : Clue.TEXT;
+  }
+
+  private static void appendString(byte[] text, int length, boolean escapeFirst, TextBuffer out) {
+    out.append('"');
+    for (int at = 0; at < length; at++) {
+      byte next = text[at];
+      if (next == '"' || next == '\\') {
+        out.append('\\').append((char) next);
+      } else if (next == '\n' || next == '\r' || next == '\t') {
+        out.append('\\').append(next == '\n' ? 'n' : next == '\r' ? 'r' : 't');
+      } else if ((next >= 0 && next < ' ') || (escapeFirst && at == 0)) {
+        out.append("\\u00").append(HexFormat.of().toHexDigits(next));
+      } else {
+        out.append((char) next);
+      }
+    }
+    out.append('"');
+  }
+}

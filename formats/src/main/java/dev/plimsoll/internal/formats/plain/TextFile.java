@@ -1,0 +1,206 @@
+package dev.plimsoll.internal.formats.plain;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.formats.FileOptions;
+import dev.plimsoll.internal.formats.MappedFile;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.Reader;
+import java.io.Writer;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A text file as UTF-8 bytes that threads can read anywhere.
+ *
+ * <p>A pipe, a compressed file or one in another encoding is first copied to a temporary file.
+ */
+public final class TextFile implements AutoCloseable {
+  public static final String NOT_UTF8 =
+      "it is not UTF-8 text; name its encoding, such as encoding => 'windows-1252' or 'utf-16'";
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private final Path path;
+  private final MappedFile content;
+
+  private TextFile(Path path, MappedFile content) {
+    this.path = path;
+    this.content = content;
+  }
+
+  public static TextFile open(Path path, FileOptions options) {
+    Charset charset = charset(options.text("encoding"));
+    boolean gzip = isGzip(path, options);
+    boolean pipe = Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+    try {
+      boolean direct = !gzip && !pipe && charset.equals(StandardCharsets.UTF_8);
+      return new TextFile(path, direct ? MappedFile.open(path) : unpack(path, gzip, charset));
+    } catch (ZipException | EOFException e) {
+      throw MappedFile.damaged(path, "its gzip data is cut off or not valid", e);
+    } catch (CharacterCodingException e) {
+      throw MappedFile.damaged(path, "its text is not valid " + charset.name(), e);
+    } catch (IOException e) {
+      throw PlimsollException.io("read", path, e);
+    }
+  }
+
+  /** Returns whether the {@code compression} option, or else the file's name, says gzip. */
+  public static boolean isGzip(Path path, FileOptions options) {
+    String compression = options.choice("compression", "auto", "gzip", "none", "uncompressed");
+    return (compression == null || compression.equals("auto"))
+        ? Names.fold(path.toString()).endsWith(".gz")
+        : compression.equals("gzip");
+  }
+
+  private static Charset charset(@Nullable String name) {
+    try {
+      return name == null
+          ? StandardCharsets.UTF_8
+          : Charset.forName(name.equalsIgnoreCase("latin-1") ? "latin1" : name);
+    } catch (IllegalArgumentException _) {
+      throw FileOptions.invalid(
+          "encoding", "the name of an encoding, such as 'windows-1252' or 'utf-16'");
+    }
+  }
+
+  private static MappedFile unpack(Path path, boolean gzip, Charset charset) throws IOException {
+    Path copy = Files.createTempFile("plimsoll-", ".txt");
+    try (InputStream raw = Files.newInputStream(path);
+        InputStream in = gzip ? new GZIPInputStream(raw, BUFFER_BYTES) : raw) {
+      if (charset.equals(StandardCharsets.UTF_8)) {
+        try (OutputStream out = Files.newOutputStream(copy)) {
+          in.transferTo(out);
+        }
+      } else {
+        try (Reader text = new InputStreamReader(in, charset.newDecoder());
+            Writer out = Files.newBufferedWriter(copy)) {
+          text.transferTo(out);
+        }
+      }
+      return MappedFile.open(copy);
+    } finally {
+      // The mapping keeps the bytes. Only Windows refuses to delete a mapped file.
+      if (!copy.toFile().delete()) {
+        copy.toFile().deleteOnExit();
+      }
+    }
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public long size() {
+    return content.size();
+  }
+
+  /** Returns where the text starts, after any byte-order mark. */
+  public long start() {
+    return size() >= 3
+            && byteAt(0) == (byte) 0xEF
+            && byteAt(1) == (byte) 0xBB
+            && byteAt(2) == (byte) 0xBF
+        ? 3
+        : 0;
+  }
+
+  public byte byteAt(long position) {
+    return content.segment().get(ValueLayout.JAVA_BYTE, position);
+  }
+
+  public void copy(long position, byte[] target, int offset, int length) {
+    MemorySegment.copy(content.segment(), ValueLayout.JAVA_BYTE, position, target, offset, length);
+  }
+
+  public InputStream stream(long from, long to) {
+    return new InputStream() {
+      private long position = from;
+
+      @Override
+      public int read() {
+        return position < to ? byteAt(position++) & 0xFF : -1;
+      }
+
+      @Override
+      public int read(byte[] target, int offset, int length) {
+        int count = (int) Math.min(length, to - position);
+        copy(position, target, offset, count);
+        position += count;
+        return count == 0 && length > 0 ? -1 : count;
+      }
+    };
+  }
+
+  /** Returns whether a line ends just before this position, with LF, CRLF or CR. */
+  public boolean startsLine(long position) {
+    byte before = byteAt(position - 1);
+    return before == '\n' || (before == '\r' && (position == size() || byteAt(position) != '\n'));
+  }
+
+  /** Returns the first start of a line from a position on, or {@code limit} if there is none. */
+  public long nextLine(long position, long limit) {
+    long at = position;
+    while (at < limit && !startsLine(at)) {
+      at++;
+    }
+    return Math.min(at, limit);
+  }
+
+  /** Counts the line ends between two positions. */
+  public long linesBetween(long from, long to) {
+    long lines = 0;
+    byte[] block = new byte[BUFFER_BYTES];
+    for (long at = from; at < to; at += block.length) {
+      int count = (int) Math.min(block.length, to - at);
+      copy(at, block, 0, count);
+      for (int i = 0; i < count; i++) {
+        lines += block[i] == '\n' || (block[i] == '\r' && startsLine(at + i + 1)) ? 1 : 0;
+      }
+    }
+    return lines;
+  }
+
+  /**
+   * Returns a place for a message, such as {@code line 3 of 'a.csv'}. It reads all that is above.
+   */
+  public String place(long position) {
+    return "line " + (1 + linesBetween(0, Math.min(position, size()))) + " of '" + path + "'";
+  }
+
+  /** Returns the error for bad content at a position. The reason is a clause. */
+  public PlimsollException error(ErrorCode code, long position, String reason) {
+    return new PlimsollException(code, "Cannot read " + place(position) + ": " + reason);
+  }
+
+  public static PlimsollException changed(Path path) {
+    return new PlimsollException(
+        ErrorCode.IO, "Cannot read '" + path + "': it changed while it was being read");
+  }
+
+  /** Returns some of the file's text in quotes, cut short and safe to print on one line. */
+  public static String excerpt(String text) {
+    String cut =
+        text.codePointCount(0, text.length()) > 60
+            ? text.substring(0, text.offsetByCodePoints(0, 57)) + "..."
+            : text;
+    return "'" + cut.replaceAll("\\p{Cc}", " ") + "'";
+  }
+
+  @Override
+  public void close() {
+    content.close();
+  }
+}
