@@ -50,15 +50,20 @@ final class TemporalParser {
     } else if (!in.atEnd()) {
       return false;
     }
-    long seconds = day * SECONDS_PER_DAY + nanosOfDay / NANOS_PER_SECOND;
+    return finishTimestamp(type, day, nanosOfDay, type.isZoned());
+  }
+
+  /** Reads the zone, if any text is left, and makes the lane of a day and a time. */
+  boolean finishTimestamp(DataType type, long day, long time, boolean appliesOffset) {
+    long seconds = day * SECONDS_PER_DAY + time / NANOS_PER_SECOND;
     long offset = in.atEnd() ? 0 : zoneOffset(seconds);
-    if (nanosOfDay < 0 || offset == INVALID || !in.atEnd()) {
+    if (time < 0 || offset == INVALID || !in.atEnd()) {
       return false;
     }
-    long nanos = nanosOfDay % NANOS_PER_SECOND;
+    long nanos = time % NANOS_PER_SECOND;
     long unit = type.unitsPerSecond();
     Int128 units =
-        Int128.product(seconds - (type.isZoned() ? offset : 0), unit)
+        Int128.product(seconds - (appliesOffset ? offset : 0), unit)
             .plus(Int128.of(unit == NANOS_PER_SECOND ? nanos : nanos / 1000));
     lane = units.low();
     return units.fitsLong() && !CivilDate.isInfinite(type, lane);

@@ -10,10 +10,13 @@ import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.function.ScalarFunction.Behavior;
 import dev.plimsoll.internal.function.ScalarFunction.Body;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
@@ -203,8 +206,25 @@ final class Call {
     return rowsPerThread(result, () -> function);
   }
 
-  /** Like {@link #rows}, for a function that keeps state. */
-  ScalarFunction rowsPerThread(DataType result, Supplier<Consumer<Row>> functions) {
+  /**
+   * Like {@link #rows}, with something such as a pattern compiled from the arguments {@code
+   * sources}.
+   */
+  <T> ScalarFunction compiling(
+      DataType result, Function<Row, T> compiler, BiConsumer<Row, T> function, int... sources) {
+    int[] varying =
+        Arrays.stream(sources)
+            .filter(index -> index < count() && constant(index) == null)
+            .toArray();
+    return rowsPerThread(
+        result,
+        () -> {
+          Compiled<T> compiled = new Compiled<>(compiler, varying);
+          return row -> function.accept(row, compiled.get(row));
+        });
+  }
+
+  private ScalarFunction rowsPerThread(DataType result, Supplier<Consumer<Row>> functions) {
     boolean perEntry =
         !seesNulls
             && behavior != Behavior.VOLATILE

@@ -33,7 +33,9 @@ final class Operators {
       case "/" -> arithmetic(call, Arithmetic.DIVIDE);
       case "//" -> divide(call, false);
       case "%" -> divide(call, true);
-      case "&", "|", "xor", "~", "<<", ">>" -> bits(call);
+      case "&", "|", "~", "<<", ">>" -> bits(call);
+      case "^", "**" -> MathFunction.POW.resolve(call);
+      case "||" -> StringFunction.concatenate(call);
       default -> null;
     };
   }
@@ -111,7 +113,7 @@ final class Operators {
         });
   }
 
-  private static ScalarFunction divide(Call call, boolean remainder) {
+  static ScalarFunction divide(Call call, boolean remainder) {
     DataType type = number(call, 2);
     if (type == null) {
       throw call.mismatch(NUMBERS);
@@ -235,7 +237,7 @@ final class Operators {
     return new LaneVector(input.type(), size, null, out);
   }
 
-  private static ScalarFunction bits(Call call) {
+  static ScalarFunction bits(Call call) {
     boolean unary = call.name().equals("~");
     DataType type = number(call, unary ? 1 : 2);
     if (type == null || !type.isInteger()) {

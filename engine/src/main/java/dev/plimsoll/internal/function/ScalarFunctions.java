@@ -20,7 +20,18 @@ public final class ScalarFunctions {
     static final Map<String, Builtin> BUILTINS = new HashMap<>();
 
     static {
-      for (Builtin[] family : new Builtin[][] {}) {
+      for (Builtin[] family :
+          new Builtin[][] {
+            MathFunction.values(),
+            GeneralFunction.values(),
+            StringFunction.values(),
+            BlobFunction.values(),
+            DatePart.values(),
+            DateFunction.values(),
+            DateConstructor.values(),
+            ListFunction.values(),
+            StructFunction.values(),
+          }) {
         for (Builtin builtin : family) {
           BUILTINS.put(Names.fold(builtin.name()), builtin);
         }

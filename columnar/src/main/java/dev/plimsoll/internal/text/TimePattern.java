@@ -1,0 +1,267 @@
+package dev.plimsoll.internal.text;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.TypeId;
+import java.nio.charset.StandardCharsets;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.temporal.IsoFields;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A format of {@code strftime} and {@code strptime}, for one thread. Names are English, and the
+ * zone is UTC.
+ */
+public final class TimePattern {
+  private static final String READABLE = "aAbBdfgHIjmMnpSuwyYzZ";
+  private static final String ONLY_WRITABLE = "GUVW";
+  private static final long NANOS_PER_SECOND = 1_000_000_000L;
+  private static final List<String> MONTHS = titles(Month.values());
+  private static final List<String> WEEKDAYS = titles(DayOfWeek.values());
+
+  /** A specifier's letter, or with the letter 0 one byte of literal text. */
+  private record Part(char letter, boolean padded, char literal) {}
+
+  private final String format;
+  private final List<Part> parts = new ArrayList<>();
+  private final TextScanner in = new TextScanner();
+  private final TemporalParser temporal = new TemporalParser(in);
+
+  /** What the text gave for each specifier, by its letter. */
+  private final long[] fields = new long[128];
+
+  private long lane;
+
+  public TimePattern(String format) {
+    this.format = format;
+    compile(format);
+  }
+
+  private void compile(String source) {
+    byte[] text = source.getBytes(StandardCharsets.UTF_8);
+    int at = 0;
+    while (at < text.length) {
+      char next = (char) text[at++];
+      if (next != '%') {
+        parts.add(new Part('\0', false, next));
+        continue;
+      }
+      boolean padded = at == text.length || text[at] != '-';
+      at += padded ? 0 : 1;
+      char letter = at < text.length ? (char) text[at++] : ' ';
+      switch (letter) {
+        case '%' -> parts.add(new Part('\0', false, '%'));
+        case 'c' -> compile("%F %T");
+        case 'F', 'x' -> compile("%Y-%m-%d");
+        case 'T', 'X' -> compile("%H:%M:%S");
+        case 'h' -> compile("%b");
+        default -> {
+          if (READABLE.indexOf(letter) < 0 && ONLY_WRITABLE.indexOf(letter) < 0) {
+            throw invalid("has a % that starts no known specifier");
+          }
+          parts.add(new Part(letter, padded, '\0'));
+        }
+      }
+    }
+  }
+
+  private PlimsollException invalid(String problem) {
+    return new PlimsollException(
+        ErrorCode.INVALID_ARGUMENT, "The date format " + Names.quoteText(format) + " " + problem);
+  }
+
+  private static List<String> titles(Enum<?>[] constants) {
+    return Arrays.stream(constants)
+        .map(each -> each.name().charAt(0) + Names.fold(each.name().substring(1)))
+        .toList();
+  }
+
+  /** Returns the timestamp type that holds all that the format reads. */
+  public DataType type() {
+    if (has('z') || has('Z')) {
+      return has('n') ? DataType.TIMESTAMPTZ_NS : DataType.TIMESTAMPTZ;
+    }
+    return has('n') ? DataType.TIMESTAMP_NS : DataType.TIMESTAMP;
+  }
+
+  private boolean has(char letter) {
+    return parts.stream().anyMatch(part -> part.letter == letter);
+  }
+
+  /** Appends a day, counted from 1970, and a time of that day. */
+  public void append(long epochDay, long nanosOfDay, TextBuffer out) {
+    LocalDate date = LocalDate.ofEpochDay(epochDay);
+    long hour = nanosOfDay / (3600 * NANOS_PER_SECOND);
+    for (Part part : parts) {
+      switch (part.letter) {
+        case '\0' -> out.append(part.literal);
+        case 'a', 'A' -> out.append(name(WEEKDAYS.get(date.getDayOfWeek().getValue() - 1), part));
+        case 'b', 'B' -> out.append(name(MONTHS.get(date.getMonthValue() - 1), part));
+        case 'p' -> out.append(hour < 12 ? "AM" : "PM");
+        case 'z' -> out.append("+00");
+        case 'Z' -> out.append("UTC");
+        default -> {
+          long number = number(part.letter, date, nanosOfDay);
+          if (number < 0) {
+            out.appendLong(number);
+          } else {
+            out.appendUnsigned(number, part.padded ? width(part.letter) : 1);
+          }
+        }
+      }
+    }
+  }
+
+  private static String name(String full, Part part) {
+    return Character.isUpperCase(part.letter) ? full : full.substring(0, 3);
+  }
+
+  private static long number(char letter, LocalDate date, long nanosOfDay) {
+    long seconds = nanosOfDay / NANOS_PER_SECOND;
+    int weekday = date.getDayOfWeek().getValue();
+    return switch (letter) {
+      case 'Y' -> date.getYear();
+      case 'y' -> Math.abs(date.getYear() % 100);
+      case 'G' -> date.get(IsoFields.WEEK_BASED_YEAR);
+      case 'm' -> date.getMonthValue();
+      case 'd' -> date.getDayOfMonth();
+      case 'j' -> date.getDayOfYear();
+      case 'u' -> weekday;
+      case 'w' -> weekday % 7;
+      case 'U' -> (date.getDayOfYear() + 6 - weekday % 7) / 7;
+      case 'W' -> (date.getDayOfYear() + 7 - weekday) / 7;
+      case 'V' -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
+      case 'H' -> seconds / 3600;
+      case 'I' -> (seconds / 3600 + 11) % 12 + 1;
+      case 'M' -> seconds / 60 % 60;
+      case 'S' -> seconds % 60;
+      default -> nanosOfDay % NANOS_PER_SECOND / Decimals.power(9 - width(letter));
+    };
+  }
+
+  private static int width(char letter) {
+    return switch (letter) {
+      case 'u', 'w' -> 1;
+      case 'j', 'g' -> 3;
+      case 'Y', 'G' -> 4;
+      case 'f' -> 6;
+      case 'n' -> 9;
+      default -> 2;
+    };
+  }
+
+  /** Returns the value that {@link #parse} last read. */
+  public long lane() {
+    return lane;
+  }
+
+  /**
+   * Reads a DATE or a timestamp, and returns whether the text has this format and the value fits.
+   * An offset is always applied.
+   */
+  public boolean parse(DataType type, byte[] text, int offset, int length) {
+    in.reset(text, offset, length);
+    for (int i = 0; i < READABLE.length(); i++) {
+      fields[READABLE.charAt(i)] = -1;
+    }
+    int zoneStart = -1;
+    int zoneEnd = -1;
+    for (Part part : parts) {
+      if (part.letter == 'z' || part.letter == 'Z') {
+        zoneStart = in.at;
+        while (!in.atEnd() && !TextScanner.isSpace(in.peek())) {
+          in.at++;
+        }
+        zoneEnd = in.at;
+      } else if (!read(part)) {
+        return false;
+      }
+    }
+    long year = field('Y', fields['y'] < 0 ? 1900 : fields['y'] + (fields['y'] < 69 ? 2000 : 1900));
+    long hour =
+        fields['I'] < 0 && fields['p'] < 0
+            ? field('H', 0)
+            : field('I', field('H', 0)) % 12 + 12 * field('p', 0);
+    boolean validTime =
+        field('H', 0) < (fields['p'] < 0 ? 24 : 13)
+            && fields['I'] != 0
+            && fields['I'] <= 12
+            && fields['M'] < 60
+            && fields['S'] < 60;
+    boolean validDay =
+        fields['j'] != 0
+            && fields['j'] <= 337 + CivilDate.monthLength(year, 2)
+            && CivilDate.isValid(year, field('m', 1), field('d', 1));
+    if (!in.atEnd() || !validTime || !validDay) {
+      return false;
+    }
+    long day =
+        fields['j'] > 0 && fields['d'] < 0
+            ? CivilDate.epochDay(year, 1, 1) + fields['j'] - 1
+            : CivilDate.epochDay(year, (int) field('m', 1), (int) field('d', 1));
+    if (type.id() == TypeId.DATE) {
+      lane = day;
+      return true;
+    }
+    if (zoneStart >= 0) {
+      in.reset(text, zoneStart, zoneEnd - zoneStart);
+    }
+    boolean parsed =
+        temporal.finishTimestamp(
+            type,
+            day,
+            (3600 * hour + 60 * field('M', 0) + field('S', 0)) * NANOS_PER_SECOND + field('n', 0),
+            true);
+    lane = temporal.lane;
+    return parsed && (zoneStart < 0 || zoneEnd > zoneStart);
+  }
+
+  private long field(char letter, long otherwise) {
+    return fields[letter] < 0 ? otherwise : fields[letter];
+  }
+
+  private boolean read(Part part) {
+    int start = in.at;
+    char letter = part.letter;
+    return switch (letter) {
+      case '\0' -> readLiteral((byte) part.literal);
+      case 'a', 'A' -> store('a', readName(WEEKDAYS, part));
+      case 'b', 'B' -> store('m', readName(MONTHS, part));
+      case 'p' -> store('p', in.take("am") ? 0 : in.take("pm") ? 1 : -1);
+      case 'f', 'g', 'n' ->
+          store('n', in.digits(width(letter)) * Decimals.power(9 - (in.at - start)));
+      case 'G', 'U', 'V', 'W' ->
+          throw invalid("has %" + letter + ", which can be written but not read");
+      default -> store(letter, in.digits(width(letter)));
+    };
+  }
+
+  private boolean store(char letter, long value) {
+    fields[letter] = value;
+    return value >= 0;
+  }
+
+  private boolean readLiteral(byte literal) {
+    if (!TextScanner.isSpace(literal)) {
+      return !in.atEnd() && in.text[in.at++] == literal;
+    }
+    in.skipSpaces();
+    return true;
+  }
+
+  /** Returns which name comes next, counting from 1, or -1. */
+  private int readName(List<String> names, Part part) {
+    for (int i = 0; i < names.size(); i++) {
+      if (in.take(Names.fold(name(names.get(i), part)))) {
+        return i + 1;
+      }
+    }
+    return -1;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.plimsoll.internal.function;
+
+import dev.plimsoll.internal.text.TextBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * Steps through valid UTF-8 by characters, and searches it. Ranges run from {@code from} up to
+ * {@code to}.
+ */
+final class Utf8 {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101_0101_0101_0101L;
+
+  private Utf8() {}
+
+  static boolean startsCharacter(byte value) {
+    return value >= (byte) 0xc0;
+  }
+
+  static int count(byte[] text, int from, int to) {
+    int count = 0;
+    for (int at = from; at < to; at++) {
+      count += startsCharacter(text[at]) ? 1 : 0;
+    }
+    return count;
+  }
+
+  /**
+   * Returns the position some characters after {@code from}, or {@code to} if there are too few.
+   */
+  static int skip(byte[] text, int from, int to, long characters) {
+    int at = from;
+    for (long left = characters; left > 0 && at < to; left--) {
+      do {
+        at++;
+      } while (at < to && !startsCharacter(text[at]));
+    }
+    return at;
+  }
+
+  /**
+   * Returns the position some characters before {@code to}, or {@code from} if there are too few.
+   */
+  static int skipBack(byte[] text, int from, int to, long characters) {
+    int at = to;
+    for (long left = characters; left > 0 && at > from; left--) {
+      do {
+        at--;
+      } while (at > from && !startsCharacter(text[at]));
+    }
+    return at;
+  }
+
+  /**
+   * Returns where a part first occurs, or -1. Its first and last bytes are tested at eight
+   * positions at once.
+   */
+  static int indexOf(byte[] text, int from, int to, byte[] part, int partFrom, int partTo) {
+    int length = partTo - partFrom;
+    if (length == 0) {
+      return from;
+    }
+    long first = (part[partFrom] & 0xff) * ONES;
+    long last = (part[partTo - 1] & 0xff) * ONES;
+    int lastStart = to - length;
+    int at = from;
+    for (; at <= lastStart && at + length <= text.length - 7; at += 8) {
+      long differences =
+          ((long) WORDS.get(text, at) ^ first) | ((long) WORDS.get(text, at + length - 1) ^ last);
+      for (long hits = (differences - ONES) & ~differences & (ONES << 7);
+          hits != 0;
+          hits &= hits - 1) {
+        int start = at + (Long.numberOfTrailingZeros(hits) >>> 3);
+        if (start <= lastStart
+            && Arrays.equals(text, start, start + length, part, partFrom, partTo)) {
+          return start;
+        }
+      }
+    }
+    for (; at <= lastStart; at++) {
+      if (Arrays.equals(text, at, at + length, part, partFrom, partTo)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  /** Appends text in one letter case, a character for a character, whatever the locale. */
+  static void changeCase(byte[] text, int from, int to, boolean upper, TextBuffer out) {
+    int first = upper ? 'a' : 'A';
+    int at = from;
+    for (; at < to && text[at] >= 0; at++) {
+      out.append((char) (text[at] >= first && text[at] < first + 26 ? text[at] ^ 0x20 : text[at]));
+    }
+    if (at < to) {
+      out.append(
+          string(
+              new String(text, at, to - at, StandardCharsets.UTF_8)
+                  .codePoints()
+                  .map(each -> upper ? Character.toUpperCase(each) : Character.toLowerCase(each))));
+    }
+  }
+
+  static String string(IntStream codePoints) {
+    return codePoints
+        .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+        .toString();
+  }
+}
