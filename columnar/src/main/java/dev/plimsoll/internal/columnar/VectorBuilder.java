@@ -150,6 +150,14 @@ public final class VectorBuilder {
   @CanIgnoreReturnValue
   public VectorBuilder appendRange(Vector source, int from, int count) {
     reserve(count);
+    if (source instanceof StructVector struct && struct.presence() == null) {
+      for (int member = 0; member < children.size(); member++) {
+        child(member).appendRange(struct.members().get(member), from, count);
+      }
+      size += count;
+      return this;
+    }
+
     if (!(source instanceof LaneVector flat)) {
       for (int i = 0; i < count; i++) {
         append(source, from + i);

@@ -15,13 +15,13 @@ import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -85,14 +85,13 @@ final class Auditor {
   }
 
   private List<List<Suspect>> suspects(List<Census> censuses) {
-    Map<String, StoredFloats> stored = new ConcurrentHashMap<>();
+    Map<Integer, StoredFloats> stored = new ConcurrentHashMap<>();
     if (source instanceof ParquetSource parquet) {
-      StoredFloats.of(parquet)
-          .forEach(
-              column ->
-                  stored.put(
-                      column.path().stream().map(Names::quote).collect(Collectors.joining(".")),
-                      column));
+      // Both come in the schema's order. Names may repeat, so they cannot tell which is which.
+      Iterator<StoredFloats> columns = StoredFloats.of(parquet).iterator();
+      IntStream.range(0, paths.size())
+          .filter(path -> paths.get(path).from().equals(from))
+          .forEach(path -> stored.put(path, columns.next()));
     }
     List<List<Suspect>> suspects =
         Stream.<List<Suspect>>generate(ArrayList::new).limit(paths.size()).toList();
@@ -100,10 +99,7 @@ final class Auditor {
         paths.size(),
         (_, path) -> {
           // Taking the column out of the map lets its buffers go once it is checked.
-          StoredFloats column =
-              paths.get(path).from().equals(from)
-                  ? stored.remove(paths.get(path).expression())
-                  : null;
+          StoredFloats column = stored.remove(path);
           for (ParquetChecks.Finding finding :
               column == null
                   ? List.<ParquetChecks.Finding>of()

@@ -38,24 +38,11 @@ final class Assembly {
     Node.Leaf first = node.leaves().getFirst();
     ColumnReader.Entries entries =
         entriesOfLeaf.computeIfAbsent(first.index(), _ -> reader.apply(first));
-    int[] repetitions = entries.repetitions();
-    int[] definitions = entries.definitions();
-    long[] presence = workspace.mask(size, false);
     if (node instanceof Node.Leaf && entries.values().size() == size && entries.count() == size) {
       return entries.values();
     }
-    int[] starts = workspace.ints(size + 1);
-    int defined = node.definition();
-    int row = 0;
-    for (int entry = 0; entry < entries.count(); entry++) {
-      if (repetitions[entry] <= repetition && definitions[entry] >= definition) {
-        require(row < size);
-        presence[row >>> 6] |= (definitions[entry] >= defined ? 1L : 0L) << row;
-        starts[row++] = entry;
-      }
-    }
-    require(row == size);
-    starts[size] = entries.count();
+    int[] starts = starts(entries, size, repetition, definition);
+    long[] presence = presence(entries.definitions(), starts, size, node.definition());
     int present = Masks.count(presence, size);
     return switch (node) {
       case Node.Leaf _ -> {
@@ -76,6 +63,35 @@ final class Assembly {
     };
   }
 
+  /** Returns the first entry of each row, and then the number of entries. */
+  private int[] starts(ColumnReader.Entries entries, int size, int repetition, int definition) {
+    int[] repetitions = entries.repetitions();
+    int[] definitions = entries.definitions();
+    int count = entries.count();
+    int[] starts = workspace.ints(count + 1);
+    int row = 0;
+    for (int entry = 0; entry < count; entry++) {
+      if (repetitions[entry] <= repetition && definitions[entry] >= definition) {
+        starts[row++] = entry;
+      }
+    }
+    require(row == size);
+    starts[size] = count;
+    return starts;
+  }
+
+  private long[] presence(int[] definitions, int[] starts, int size, int defined) {
+    long[] presence = workspace.mask(size);
+    for (int base = 0; base < size; base += 64) {
+      long absent = 0;
+      for (int row = base, end = Math.min(size, base + 64); row < end; row++) {
+        absent |= (long) ((definitions[starts[row]] - defined) >>> 31) << row;
+      }
+      presence[base >>> 6] = ~absent;
+    }
+    return Masks.trim(presence, size);
+  }
+
   private Vector list(
       Node.Sequence list, ColumnReader.Entries entries, int[] starts, int size, long[] presence) {
     int[] repetitions = entries.repetitions();
@@ -83,10 +99,13 @@ final class Assembly {
     int repetition = list.repetition();
     int definition = list.definition() + 1;
     long[] spans = workspace.longs(size);
+    boolean onlyList = list.leaves().getFirst().repetition() == 1;
     int total = 0;
     for (int row = 0; row < size; row++) {
-      int length = 0;
-      for (int entry = starts[row], end = starts[row + 1]; entry < end; entry++) {
+      // With no other list around it or in it, every entry after a row's first is one more element.
+      int end = onlyList ? starts[row] + 1 : starts[row + 1];
+      int length = starts[row + 1] - end;
+      for (int entry = starts[row]; entry < end; entry++) {
         length +=
             ((repetition - repetitions[entry]) | (definitions[entry] - definition)) >>> 31 ^ 1;
       }

@@ -3,10 +3,10 @@ package dev.plimsoll.internal.formats.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -74,19 +74,16 @@ final class ColumnReader {
     try {
       return open(rowGroup, Long.MAX_VALUE).dictionary();
     } catch (ContentException fault) {
-      throw file.error(fault, rowGroup, leaf);
+      throw abandon(fault, rowGroup);
     }
   }
 
   /** Gives all values of some row groups that are not NULL to a consumer, which borrows them. */
   void forEachValue(int fromGroup, int toGroup, Consumer<Vector> consumer) {
-    Workspace workspace = new Workspace(Kernels.best());
     for (int rowGroup = fromGroup; rowGroup < toGroup; rowGroup++) {
       for (long first = 0; first < file.rows(rowGroup); first += STEP) {
-        workspace.reset();
         consumer.accept(
-            readEntries(
-                    rowGroup, first, (int) Math.min(STEP, file.rows(rowGroup) - first), workspace)
+            readEntries(rowGroup, first, (int) Math.min(STEP, file.rows(rowGroup) - first))
                 .values());
       }
     }
@@ -118,15 +115,14 @@ final class ColumnReader {
       row += count;
       return Spread.over(presence, count, values == null ? joined.build() : values, workspace);
     } catch (ContentException fault) {
-      throw file.error(fault, rowGroup, leaf);
+      throw abandon(fault, rowGroup);
     }
   }
 
-  /** Reads the entries of whole rows. The levels are valid until the next call. */
-  Entries readEntries(int rowGroup, long first, int rows, Workspace workspace) {
+  /** Reads the entries of whole rows. They are valid until the next call. */
+  Entries readEntries(int rowGroup, long first, int rows) {
     try {
       seek(rowGroup, first);
-      Vector values = null;
       int count = 0;
       long end = first + rows;
       for (int step = nextStep(end, true); step > 0; step = nextStep(end, count == 0)) {
@@ -134,13 +130,14 @@ final class ColumnReader {
         reserve(count + step);
         System.arraycopy(ahead, aheadFrom - step, repetitions, count, step);
         loaded.definitions().read(definitions, count, step);
-        values =
-            join(loaded.values().read(countDefined(definitions, count, step), workspace), false);
+        scratch.reset();
+        Vector values = loaded.values().read(countDefined(definitions, count, step), scratch);
+        joined.appendRange(values, 0, values.size());
         count += step;
       }
-      return new Entries(count, repetitions, definitions, values == null ? joined.build() : values);
+      return new Entries(count, repetitions, definitions, joined.build());
     } catch (ContentException fault) {
-      throw file.error(fault, rowGroup, leaf);
+      throw abandon(fault, rowGroup);
     }
   }
 
@@ -151,6 +148,15 @@ final class ColumnReader {
     return last && joined.size() == 0
         ? values
         : joined.appendRange(values, 0, values.size()).build();
+  }
+
+  /**
+   * After a failure the position is unknown, so a caller that tries again starts from the first
+   * page.
+   */
+  private PlimsollException abandon(ContentException fault, int rowGroup) {
+    group = -1;
+    return file.error(fault, rowGroup, leaf);
   }
 
   private PageReader open(int rowGroup, long first) {
@@ -209,8 +215,11 @@ final class ColumnReader {
     if (atRowStart && ahead[aheadFrom] != 0) {
       throw new ContentException("a row starts in the middle of a list");
     }
-    int at = aheadFrom;
-    long rows = row;
+    long rows = row + countZeros(ahead, aheadFrom, aheadTo);
+    int at = rows <= end ? aheadTo : aheadFrom;
+    if (rows > end) {
+      rows = row;
+    }
     for (; at < aheadTo && (rows < end || ahead[at] != 0); at++) {
       rows += ahead[at] == 0 ? 1 : 0;
     }
@@ -219,6 +228,14 @@ final class ColumnReader {
     aheadFrom = at;
     entriesInPage -= step;
     return step;
+  }
+
+  private static int countZeros(int[] levels, int from, int to) {
+    int zeros = 0;
+    for (int i = from; i < to; i++) {
+      zeros += (levels[i] - 1) >>> 31;
+    }
+    return zeros;
   }
 
   private int entriesAtHand() {

@@ -24,7 +24,7 @@ final class ParquetScan implements Morsels {
   private static final int MIN_MORSEL_BATCHES = 64;
   private static final int MAX_MORSEL_BATCHES = 512;
   private static final int MAX_MORSELS = 1 << 20;
-  private static final long BATCH_BYTES = 4 << 20;
+  private static final long BATCH_BYTES = 512 << 10;
 
   private record Morsel(int group, long first, int rows) {}
 
@@ -168,10 +168,7 @@ final class ParquetScan implements Morsels {
       }
       try {
         return Assembly.of(
-            column,
-            count,
-            leaf -> reader(leaf).readEntries(morsel.group, first, count, workspace),
-            workspace);
+            column, count, leaf -> reader(leaf).readEntries(morsel.group, first, count), workspace);
       } catch (ContentException fault) {
         throw file.error(fault, morsel.group, column.leaves().getFirst());
       }

@@ -60,7 +60,9 @@ final class Shredder {
     long[] zeros = workspace.longs(size);
     Arrays.fill(zeros, 0, size, 0);
     int[] rows = workspace.ints(size);
-    Arrays.setAll(rows, row -> row);
+    for (int row = 0; row < size; row++) {
+      rows[row] = row;
+    }
     new Shredder(size, workspace, consumer)
         .descend(column, vector, new Entries(size, zeros, zeros, rows), 0);
   }
@@ -79,17 +81,19 @@ final class Shredder {
     int count = above.count;
     Entries entries =
         new Entries(count, above.repetitions, workspace.longs(count), workspace.ints(count));
+    long[] presence = vector.presence();
+    int definition = node.definition();
     for (int i = 0; i < count; i++) {
       int row = above.rows[i];
-      boolean present = row >= 0 && !vector.isNull(row);
-      if (row >= 0 && !present && node.definition() == definitionAbove) {
+      boolean present = row >= 0 && (presence == null || Masks.get(presence, row));
+      if (row >= 0 && !present && definition == definitionAbove) {
         throw new PlimsollException(
             ErrorCode.INVALID_ARGUMENT,
             "Parquet cannot hold the NULL key of a MAP in the column "
                 + Names.quote(node.leaves().getFirst().path().getFirst()));
       }
       entries.rows[i] = present ? row : -1;
-      entries.definitions[i] = present ? node.definition() : above.definitions[i];
+      entries.definitions[i] = present ? definition : above.definitions[i];
     }
     switch (node) {
       case Node.Leaf leaf -> {

@@ -37,11 +37,6 @@ public final class StoredFloats {
         .toList();
   }
 
-  /** Returns the name of the column, and those of the struct members down to the floats. */
-  public List<String> path() {
-    return leaf.path();
-  }
-
   public DataType type() {
     return leaf.type();
   }

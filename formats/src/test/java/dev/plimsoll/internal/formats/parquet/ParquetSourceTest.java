@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.RowFilter;
@@ -23,13 +24,18 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,6 +148,35 @@ class ParquetSourceTest {
             new ByteReader(new byte[] {0b00000101, 0b00111001, 0b01110111}, 0, 3), 3, 8)
         .read(levels, 0, 8);
     assertArrayEquals(new int[] {0, 1, 2, 3, 4, 5, 6, 7}, levels);
+  }
+
+  @Test
+  void restoresFixedSizeListsFromArrowsSchema() throws IOException {
+    var element =
+        org.apache.arrow.vector.types.pojo.Field.nullable("item", new ArrowType.Int(32, true));
+    var pair =
+        new org.apache.arrow.vector.types.pojo.Field(
+            "v", FieldType.nullable(new ArrowType.FixedSizeList(2)), List.of(element));
+    String schema =
+        Base64.getEncoder()
+            .encodeToString(
+                new org.apache.arrow.vector.types.pojo.Schema(List.of(pair)).serializeAsMessage());
+    Path path =
+        ParquetJava.write(
+            folder.resolve("pairs.parquet"),
+            "optional group v (LIST) { repeated int32 item; }",
+            1,
+            builder -> builder.withExtraMetaData(Map.of("ARROW:schema", schema)),
+            (group, _) -> group.addGroup(0).append("item", 3).append("item", 4));
+    try (RowSource source = ParquetSource.open(path)) {
+      assertEquals(DataType.array(DataType.INTEGER, 2), source.fields().getFirst().type());
+    }
+    assertEquals("[[[3, 4]]]", Fixtures.read(path).toString());
+    Footers.edit(
+        path,
+        footer ->
+            footer.addToKey_value_metadata(new KeyValue(TypeHints.ARRAYS_KEY).setValue("0:1:3")));
+    assertRefused(path, ErrorCode.FILE_DAMAGED, "INTEGER[3] has 2 elements");
   }
 
   @Test
