@@ -29,7 +29,8 @@ public interface Accumulator {
 
   /**
    * Adds the group {@code from[i]} of another accumulator of the same function to the group {@code
-   * into[i]}. The other is only read, so threads may merge different groups of it at once.
+   * into[i]}. The other is only read, so threads may merge different groups of it at once. It may
+   * also be this one: the pairs, each of two different groups, are then merged in order.
    */
   void merge(Accumulator other, int[] from, int[] into, int count);
 

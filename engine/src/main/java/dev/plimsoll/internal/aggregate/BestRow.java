@@ -104,6 +104,10 @@ final class BestRow extends GroupArrays {
   @Override
   public void merge(Accumulator other, int[] from, int[] into, int count) {
     BestRow others = (BestRow) other;
+    if (others.equals(this)) {
+      mergeOwnGroups(from, into, count);
+      return;
+    }
     int[] touched = new int[count];
     int touchedCount = 0;
     for (int i = 0; i < count; i++) {
@@ -112,6 +116,16 @@ final class BestRow extends GroupArrays {
       }
     }
     keep(others.kept, touched, touchedCount);
+  }
+
+  private void mergeOwnGroups(int[] from, int[] into, int count) {
+    for (int i = 0; i < count; i++) {
+      int row = keptRow[from[i]];
+      if (row != NONE
+          && (keptRow[into[i]] == NONE || rule.prefers(kept, row, kept, keptRow[into[i]]))) {
+        keptRow[into[i]] = row;
+      }
+    }
   }
 
   /** Returns the new number of touched groups. */

@@ -98,6 +98,10 @@ final class Collected extends GroupArrays {
     Collected others = (Collected) other;
     Vector source = others.values.build();
     for (int i = 0; i < count; i++) {
+      if (others.equals(this)) {
+        members.addAll(into[i], members, from[i]);
+        continue;
+      }
       long[] list = others.members.lanes(from[i]);
       for (int at = 0; at < others.members.size(from[i]); at += ordered ? 2 : 1) {
         keep(into[i], source, (int) list[at], ordered ? list[at + 1] : 0);

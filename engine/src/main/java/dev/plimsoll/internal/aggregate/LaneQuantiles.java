@@ -67,6 +67,11 @@ final class LaneQuantiles extends GroupArrays {
   }
 
   @Override
+  public Sliding sliding() {
+    return new SlidingQuantiles(input, quantiles);
+  }
+
+  @Override
   public long retainedBytes() {
     return ranks.retainedBytes();
   }

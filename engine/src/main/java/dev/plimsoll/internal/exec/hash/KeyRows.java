@@ -84,7 +84,7 @@ public final class KeyRows {
   }
 
   /** Returns the mask of those of {@code rows} in which two vectors are not distinct. */
-  private static long[] same(Vector left, Vector right, long[] rows, Workspace workspace) {
+  public static long[] same(Vector left, Vector right, long[] rows, Workspace workspace) {
     int size = left.size();
     long[] leftValues = Vectors.present(left, rows, workspace);
     long[] rightValues = Vectors.present(right, rows, workspace);

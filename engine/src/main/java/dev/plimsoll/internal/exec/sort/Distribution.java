@@ -6,7 +6,6 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.scan.Workers;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,17 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Distribution {
   private final RowStore store;
-  private final List<Term> terms;
   private final Splitters splitters;
   private final Workers workers;
   private final List<Rows> pieces;
   private final long[] positions;
   private final int[] @Nullable [] sizes;
-  private final @Nullable Classifier[] classifiers;
+  private final PerThread<Classifier> classifiers;
 
   public Distribution(RowStore store, Rows rows, List<Term> terms, Splitters splitters) {
     this.store = store;
-    this.terms = terms;
     this.splitters = splitters;
     this.workers = store.execution().workers();
     // Equal pieces, as many for each thread, so that none waits for the others.
@@ -40,7 +37,7 @@ public final class Distribution {
       positions[piece] = positions[piece - 1] + pieces.get(piece - 1).count();
     }
     this.sizes = new int[pieces.size()][];
-    this.classifiers = new Classifier[workers.threads()];
+    this.classifiers = new PerThread<>(workers, () -> new Classifier(store, terms, splitters));
   }
 
   /** Returns the number of rows before each bucket, and then the total. It reads only the keys. */
@@ -48,7 +45,7 @@ public final class Distribution {
     workers.forEach(
         pieces.size(),
         (worker, piece) ->
-            sizes[piece] = classifier(worker).classify(pieces.get(piece), positions[piece]));
+            sizes[piece] = classifiers.get(worker).classify(pieces.get(piece), positions[piece]));
     long[] before = new long[splitters.count() + 2];
     for (int[] pieceSizes : sizes) {
       for (int bucket = 0; bucket <= splitters.count(); bucket++) {
@@ -70,13 +67,11 @@ public final class Distribution {
         (worker, piece) -> {
           int[] known = sizes[piece];
           if (known == null || Arrays.stream(known, first, end).sum() > 0) {
-            move(classifier(worker), piece, first, slices[piece]);
+            move(classifiers.get(worker), piece, first, slices[piece]);
           }
           pieces.get(piece).release();
         });
-    Arrays.stream(classifiers)
-        .filter(Objects::nonNull)
-        .forEach(classifier -> classifier.loader().idle());
+    classifiers.all().forEach(classifier -> classifier.loader().idle());
     List<Rows> buckets = Stream.generate(Rows::new).limit(end - first).toList();
     workers.forEach(
         buckets.size(),
@@ -107,14 +102,5 @@ public final class Distribution {
     for (int i = 0, start = 0; i < out.length; start += counts[first + i++]) {
       out[i] = counts[first + i] == 0 ? null : Slice.of(chunk, vectors, start, counts[first + i]);
     }
-  }
-
-  private Classifier classifier(int worker) {
-    Classifier classifier = classifiers[worker];
-    if (classifier == null) {
-      classifier = new Classifier(store, terms, splitters);
-      classifiers[worker] = classifier;
-    }
-    return classifier;
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One thread's copy of some {@link Rows} as whole columns, each loaded when it is first asked for.
  */
-public final class RowLoader {
+final class RowLoader {
   private final List<DataType> types;
   private final Workspace workspace;
   private final MemoryBudget.Reservation reservation;

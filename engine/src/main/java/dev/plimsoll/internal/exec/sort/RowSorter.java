@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 
 /** Sorts rows that are in memory, on one thread. Rows that tie keep their order. */
-public final class RowSorter {
+final class RowSorter {
   /** The scratch memory for each row: a word and a row number, twice. */
   static final int BYTES_PER_ROW = 24;
 

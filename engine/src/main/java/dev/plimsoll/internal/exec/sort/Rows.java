@@ -20,6 +20,11 @@ public final class Rows {
     return bytes + count * RowSorter.BYTES_PER_ROW;
   }
 
+  /** Returns the mean size of one of this many columns. */
+  public long columnBytes(int columns) {
+    return bytes / Math.max(1, columns);
+  }
+
   List<Slice> slices() {
     return slices;
   }

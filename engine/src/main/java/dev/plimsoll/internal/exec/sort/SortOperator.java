@@ -54,11 +54,11 @@ public final class SortOperator implements Operator {
     RowStore store = new RowStore(types, execution);
     Rows rows =
         end == offset ? new Rows() : top ? collectTop(store, terms) : store.collect(input.open());
-    return new SortedMorsels(
+    return new BucketMorsels(
         store,
         Buckets.covering(store, rows, terms, offset, end),
         terms,
-        columns.size(),
+        BucketMorsels.firstColumns(columns.size()),
         offset,
         end);
   }

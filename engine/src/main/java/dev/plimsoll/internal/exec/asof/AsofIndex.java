@@ -1,0 +1,113 @@
+package dev.plimsoll.internal.exec.asof;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.hash.KeyRows;
+import dev.plimsoll.internal.exec.hash.KeyTable;
+import dev.plimsoll.internal.exec.sort.OrderedRows;
+import dev.plimsoll.internal.exec.sort.Pieces;
+import dev.plimsoll.internal.exec.sort.Runs;
+import dev.plimsoll.internal.exec.sort.SortedSearch;
+import dev.plimsoll.internal.exec.sort.Term;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.kernels.Comparison;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Right rows in memory, sorted by their keys and then their time. Threads may search it at once.
+ */
+final class AsofIndex {
+  private final Comparison op;
+  private final List<Vector> columns;
+  private final Vector times;
+  private final Runs runs;
+
+  /** Gives each key the number of its run; null for a join without keys. */
+  private final @Nullable KeyTable keys;
+
+  AsofIndex(
+      OrderedRows rows,
+      int columnCount,
+      List<Integer> keyColumns,
+      int timeColumn,
+      Comparison op,
+      Execution execution) {
+    this.op = op;
+    this.columns = IntStream.range(0, columnCount).mapToObj(rows::whole).toList();
+    this.times = columns.get(timeColumn);
+    this.runs = Runs.of(rows, keyColumns, execution, execution.workers());
+    this.keys =
+        keyColumns.isEmpty()
+            ? null
+            : numberKeys(
+                keyColumns.stream().map(columns::get).toArray(Vector[]::new), runs, execution);
+  }
+
+  private static KeyTable numberKeys(Vector[] keys, Runs runs, Execution execution) {
+    KeyTable table = new KeyTable(Arrays.stream(keys).map(Vector::type).toList(), runs.count());
+    Pieces.forEach(
+        execution,
+        Workers.serial(),
+        runs.count(),
+        Batch.DEFAULT_ROWS,
+        (_, from, count, workspace) -> {
+          int[] firstRows = workspace.ints(count);
+          for (int i = 0; i < count; i++) {
+            firstRows[i] = runs.start(from + i);
+          }
+          table.insert(KeyRows.gather(keys, firstRows, count, workspace), count, workspace);
+        });
+    return table;
+  }
+
+  /**
+   * Returns whether the match is the last right row before the left row's place, or else the first
+   * after it.
+   */
+  static boolean looksBack(Comparison op) {
+    return op.holds(1);
+  }
+
+  /** Returns whether a left row's place is after the right rows with its time. */
+  static boolean followsTies(Comparison op) {
+    return op.holds(0) == looksBack(op);
+  }
+
+  Vector column(int column) {
+    return columns.get(column);
+  }
+
+  /**
+   * Returns the right row for each of {@code rows}, or -1. Among right rows with the same time it
+   * takes the last when it looks back, and else the first.
+   *
+   * @param hints where recent searches ended, by key; its length is a power of two
+   */
+  int[] match(Vector[] leftKeys, Vector leftTimes, long[] rows, int[] hints, Workspace workspace) {
+    int size = leftTimes.size();
+    long[] timed = Vectors.present(leftTimes, rows, workspace);
+    int[] ids = keys == null ? null : keys.lookup(leftKeys, size, timed, workspace);
+    SortedSearch search = new SortedSearch(Term.ascending(0), times, leftTimes, followsTies(op));
+    int back = looksBack(op) ? 1 : 0;
+    int[] matches = workspace.ints(size);
+    for (int row = 0; row < size; row++) {
+      int run = ids != null ? ids[row] : Masks.get(timed, row) ? 0 : -1;
+      matches[row] = -1;
+      if (run >= 0) {
+        int start = runs.start(run);
+        int end = runs.end(run);
+        int place = search.place(row, start, end, hints[run & (hints.length - 1)]);
+        hints[run & (hints.length - 1)] = Math.min(place, end - 1);
+        matches[row] = place - back >= start && place - back < end ? place - back : -1;
+      }
+    }
+    return matches;
+  }
+}

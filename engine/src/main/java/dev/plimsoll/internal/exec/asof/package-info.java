@@ -1,0 +1,5 @@
+/** The ASOF join. */
+@NullMarked
+package dev.plimsoll.internal.exec.asof;
+
+import org.jspecify.annotations.NullMarked;

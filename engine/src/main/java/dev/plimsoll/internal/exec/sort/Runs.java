@@ -1,0 +1,96 @@
+package dev.plimsoll.internal.exec.sort;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.hash.KeyRows;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.kernels.Masks;
+import java.util.List;
+
+/**
+ * Consecutive runs of rows that are equal in some columns, such as a window's partitions or its
+ * peers.
+ */
+public final class Runs {
+  private final RowSet lastRows;
+
+  private Runs(RowSet lastRows) {
+    this.lastRows = lastRows;
+  }
+
+  /** Finds the runs of one or more rows. Without columns there is a single run. */
+  public static Runs of(
+      OrderedRows rows, List<Integer> columns, Execution execution, Workers workers) {
+    int size = rows.size();
+    long[] last = new long[Masks.words(size)];
+    Pieces.forEach(
+        execution,
+        workers,
+        columns.isEmpty() ? 0 : size - 1,
+        Batch.DEFAULT_ROWS,
+        (_, from, count, workspace) -> {
+          long[] same = workspace.mask(count, true);
+          for (int column : columns) {
+            Vector values = rows.read(column, from, count + 1, workspace);
+            same =
+                KeyRows.same(
+                    Vectors.slice(values, 0, count, workspace),
+                    Vectors.slice(values, 1, count, workspace),
+                    same,
+                    workspace);
+          }
+          System.arraycopy(
+              Masks.not(same, count, workspace.mask(count)),
+              0,
+              last,
+              from >>> 6,
+              Masks.words(count));
+        });
+    Masks.set(last, size - 1);
+    return new Runs(new RowSet(last, size));
+  }
+
+  public int count() {
+    return lastRows.count();
+  }
+
+  /** Returns the number of the run that holds a row. */
+  public int runOf(int row) {
+    return lastRows.rank(row);
+  }
+
+  public int start(int run) {
+    return run == 0 ? 0 : end(run - 1);
+  }
+
+  /** Returns the row after a run's last. */
+  public int end(int run) {
+    return lastRows.member(run) + 1;
+  }
+
+  /** Returns the run of each row of a range. */
+  public int[] runsOf(int from, int count, Workspace workspace) {
+    return lastRows.ranks(from, count, workspace);
+  }
+
+  /** Returns where the run of each row of a range starts. */
+  public int[] starts(int from, int count, Workspace workspace) {
+    int[] starts = runsOf(from, count, workspace);
+    for (int i = 0; i < count; i++) {
+      starts[i] = start(starts[i]);
+    }
+    return starts;
+  }
+
+  /** Returns where the run of each row of a range ends. */
+  public int[] ends(int from, int count, Workspace workspace) {
+    int[] ends = runsOf(from, count, workspace);
+    for (int i = 0; i < count; i++) {
+      ends[i] = end(ends[i]);
+    }
+    return ends;
+  }
+}

@@ -1,0 +1,152 @@
+package dev.plimsoll.internal.exec.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.sort.Runs;
+import dev.plimsoll.internal.exec.sort.SortedSearch;
+import dev.plimsoll.internal.exec.sort.Term;
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.SortKey;
+import dev.plimsoll.internal.plan.WindowCall;
+import dev.plimsoll.internal.plan.WindowCall.Bound;
+import dev.plimsoll.internal.plan.WindowCall.Side;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds each row's frame: its first row, and the row after its last. Threads may share it. */
+final class Frames {
+  private final WindowCall.Frame frame;
+  private final WindowRows rows;
+  private final Runs partitions;
+  private final @Nullable Runs peers;
+  private final @Nullable Vector sortKey;
+
+  Frames(WindowCall.Frame frame, WindowRows rows) {
+    this.frame = frame;
+    this.rows = rows;
+    this.partitions = rows.partitions();
+    boolean toPeers =
+        frame.start().side() == Side.CURRENT_ROW || frame.end().side() == Side.CURRENT_ROW;
+    boolean toValues = frame.start().value() != null || frame.end().value() != null;
+    this.peers = frame.range() && toPeers ? rows.peers() : null;
+    this.sortKey = frame.range() && toValues ? rows.whole(rows.order().getFirst().column()) : null;
+  }
+
+  boolean startWithPartition() {
+    return reaches(frame.start(), Side.UNBOUNDED_PRECEDING);
+  }
+
+  boolean areWholePartitions() {
+    return startWithPartition() && reaches(frame.end(), Side.UNBOUNDED_FOLLOWING);
+  }
+
+  private boolean reaches(Bound bound, Side edge) {
+    return bound.side() == edge
+        || (frame.range() && bound.side() == Side.CURRENT_ROW && rows.order().isEmpty());
+  }
+
+  /** Returns whether both ends can be expected to move only forward from row to row. */
+  boolean slide() {
+    return frame.range()
+        || Stream.of(frame.start(), frame.end())
+            .allMatch(bound -> bound.value() == null || isSteady(bound.value()));
+  }
+
+  private boolean isSteady(Column offsets) {
+    if (rows.isConstant(offsets)) {
+      return true;
+    }
+    long[] lanes = ((LaneVector) rows.whole(offsets)).lanes();
+    return Arrays.equals(lanes, 0, rows.size() - 1, lanes, 1, rows.size());
+  }
+
+  int[] starts(int from, int count, Workspace workspace) {
+    return bounds(frame.start(), false, from, count, workspace);
+  }
+
+  /** Returns the ends. An empty frame ends where it starts. */
+  int[] ends(int from, int count, int[] starts, Workspace workspace) {
+    int[] ends = bounds(frame.end(), true, from, count, workspace);
+    for (int i = 0; i < count; i++) {
+      ends[i] = Math.max(ends[i], starts[i]);
+    }
+    return ends;
+  }
+
+  private int[] bounds(Bound bound, boolean isEnd, int from, int count, Workspace workspace) {
+    return switch (bound.side()) {
+      case UNBOUNDED_PRECEDING -> partitions.starts(from, count, workspace);
+      case UNBOUNDED_FOLLOWING -> partitions.ends(from, count, workspace);
+      case CURRENT_ROW -> currentRows(isEnd, from, count, workspace);
+      case PRECEDING, FOLLOWING -> {
+        Vector values = rows.read(requireNonNull(bound.value()), from, count, workspace);
+        int direction = bound.side() == Side.PRECEDING ? -1 : 1;
+        yield sortKey == null
+            ? byRows((LaneVector) values, direction, isEnd, from, workspace)
+            : byValues(sortKey, values, direction, isEnd, from, workspace);
+      }
+    };
+  }
+
+  private int[] currentRows(boolean isEnd, int from, int count, Workspace workspace) {
+    if (peers != null) {
+      return isEnd ? peers.ends(from, count, workspace) : peers.starts(from, count, workspace);
+    }
+    int[] out = workspace.ints(count);
+    int first = isEnd ? from + 1 : from;
+    for (int i = 0; i < count; i++) {
+      out[i] = first + i;
+    }
+    return out;
+  }
+
+  private int[] byRows(
+      LaneVector offsets, int direction, boolean isEnd, int from, Workspace workspace) {
+    int count = offsets.size();
+    int[] out = partitions.starts(from, count, workspace);
+    int[] ends = partitions.ends(from, count, workspace);
+    int first = isEnd ? from + 1 : from;
+    for (int i = 0; i < count; i++) {
+      long offset = offsets.lanes()[i];
+      if (offset < 0 || offsets.isNull(i)) {
+        throw badOffset("ROWS");
+      }
+      out[i] =
+          Math.clamp(first + i + direction * Math.min(offset, Integer.MAX_VALUE), out[i], ends[i]);
+    }
+    return out;
+  }
+
+  private int[] byValues(
+      Vector keys, Vector limits, int direction, boolean isEnd, int from, Workspace workspace) {
+    int count = limits.size();
+    SortKey key = rows.order().getFirst();
+    SortedSearch search =
+        new SortedSearch(
+            new Term(0, key.descending(), key.nullsFirst(), false), keys, limits, isEnd);
+    int[] out = partitions.starts(from, count, workspace);
+    int[] ends = partitions.ends(from, count, workspace);
+    int hint = from;
+    for (int i = 0; i < count; i++) {
+      if (limits.isNull(i) != keys.isNull(from + i)
+          || direction * search.compare(from + i, i) > 0) {
+        throw badOffset("RANGE");
+      }
+      hint = search.place(i, out[i], ends[i], Math.clamp(hint, out[i], ends[i] - 1));
+      out[i] = hint;
+    }
+    return out;
+  }
+
+  private static PlimsollException badOffset(String unit) {
+    return new PlimsollException(
+        ErrorCode.INVALID_ARGUMENT,
+        "The offset of a window's " + unit + " frame must not be negative or NULL");
+  }
+}

@@ -1,0 +1,92 @@
+package dev.plimsoll.internal.exec.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.sort.Term;
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a window's input columns are while it runs.
+ *
+ * <p>Distances, defaults and frame offsets are nearly always constants, which are not worth storing
+ * or sorting.
+ */
+final class WindowLayout {
+  private final Plan.Window plan;
+  private final Map<Column, Value> constants = new HashMap<>();
+  private final List<Column> stored = new ArrayList<>();
+  private final List<Integer> storedInputs = new ArrayList<>();
+  private final Map<Column, Integer> positions = new HashMap<>();
+
+  WindowLayout(Plan.Window plan, Execution execution) {
+    this.plan = plan;
+    List<Column> inputs = plan.input().outputs();
+    for (int input = 0; input < inputs.size(); input++) {
+      Column column = inputs.get(input);
+      Expr expr =
+          plan.input() instanceof Plan.Project project
+              ? project.expressions().get(input)
+              : column.ref();
+      switch (expr) {
+        case Expr.Literal literal -> constants.put(column, literal.value());
+        case Expr.Parameter parameter ->
+            constants.put(column, execution.parameters().get(parameter.index()));
+        default -> {
+          positions.put(column, stored.size());
+          stored.add(column);
+          storedInputs.add(input);
+        }
+      }
+    }
+  }
+
+  Plan.Window plan() {
+    return plan;
+  }
+
+  List<DataType> storedTypes() {
+    return stored.stream().map(Column::type).toList();
+  }
+
+  /** Returns an input batch without its constants. */
+  Batch toStored(Batch batch) {
+    return new Batch(
+        batch.size(),
+        batch.selection(),
+        stored.size(),
+        (column, _) -> batch.column(storedInputs.get(column)));
+  }
+
+  @Nullable Value constant(Column column) {
+    return constants.get(column);
+  }
+
+  int position(Column column) {
+    return requireNonNull(positions.get(column));
+  }
+
+  /** Returns the positions of those columns that are stored. */
+  List<Integer> positions(List<Column> columns) {
+    return columns.stream().filter(positions::containsKey).map(this::position).toList();
+  }
+
+  List<Term> partitionTerms() {
+    return positions(plan.partition()).stream().map(Term::ascending).toList();
+  }
+
+  List<Term> orderTerms() {
+    return Term.of(
+        plan.order().stream().filter(key -> positions.containsKey(key.column())).toList(), stored);
+  }
+}
