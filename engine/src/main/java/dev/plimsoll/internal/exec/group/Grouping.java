@@ -33,11 +33,13 @@ final class Grouping {
   /** One thread merges this many groups faster than several can share them out. */
   private static final int FEW_GROUPS = 4096;
 
-  /** A table of this many groups is out of the cache. It grows on only while rows repeat. */
-  private static final int CACHED_GROUPS = 1 << 16;
+  /** Past this many groups, cache misses cost more than partitioning the rows does. */
+  private static final int CACHED_GROUPS = 1 << 17;
 
-  /** At this many groups, no share of repeats short of all would be enough. */
-  private static final double TOO_MANY_GROUPS = 1 << 22;
+  /**
+   * With this many rows a group, the keys are clustered or skewed, and those in use stay cached.
+   */
+  private static final int CLUSTERED_ROWS = 16;
 
   private final GroupSpec spec;
   private final Execution execution;
@@ -134,17 +136,13 @@ final class Grouping {
       }
       groups.add(count < batch.size() / 2 ? batch.compact(workspace) : batch, workspace);
       rows += count;
-      if (!memory.hold(groups.retainedBytes()) || !rowsRepeat()) {
+      if (!memory.hold(groups.retainedBytes()) || !staysInCache()) {
         setAside = partitions().newWriter();
       }
     }
 
-    /**
-     * Asks for a share of repeats that grows with the table, as it does for a bounded set of keys.
-     */
-    private boolean rowsRepeat() {
-      int size = groups.size();
-      return size < CACHED_GROUPS || rows - size >= rows * Math.min(0.5, size / TOO_MANY_GROUPS);
+    private boolean staysInCache() {
+      return groups.size() < CACHED_GROUPS || rows >= (long) groups.size() * CLUSTERED_ROWS;
     }
 
     @Override

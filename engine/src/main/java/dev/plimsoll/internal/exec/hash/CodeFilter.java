@@ -1,6 +1,6 @@
 package dev.plimsoll.internal.exec.hash;
 
-import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.internal.columnar.Workspace;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
@@ -21,6 +21,9 @@ final class CodeFilter {
   private final boolean bitmap;
   private final long[] words;
 
+  /** A Bloom filter chooses a word as the table does a slot, so their regions agree. */
+  private final int shift;
+
   CodeFilter(int codes, long codeLimit) {
     bitmap =
         codeLimit
@@ -30,27 +33,28 @@ final class CodeFilter {
     words =
         new long
             [(int) (bitmap ? (codeLimit >>> 6) + 1 : Long.highestOneBit(2 * bloomBits - 1) >>> 6)];
+    shift = Long.numberOfLeadingZeros(words.length - 1L);
   }
 
-  /** Threads may add at once. */
-  void add(long code) {
-    long hash = LaneOrder.mix(code);
-    int word = bitmap ? (int) ((code + 1) >>> 6) : (int) hash & (words.length - 1);
-    long bits = bitmap ? 1L << (code + 1) : bloomBits(hash);
-    if ((words[word] & bits) != bits) {
-      long _ = (long) WORD.getAndBitwiseOr(words, word, bits);
+  /** Adds codes of one region of the table. Threads may add those of different regions at once. */
+  void add(long[] codes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (bitmap) {
+        long _ =
+            (long) WORD.getAndBitwiseOr(words, (int) ((codes[i] + 1) >>> 6), 1L << (codes[i] + 1));
+      } else {
+        long hash = CodeTable.scatter(codes[i]);
+        words[(int) (hash >>> shift) & (words.length - 1)] |=
+            (1L << (hash >>> 20)) | (1L << (hash >>> 26)) | (1L << (hash >>> 32));
+      }
     }
   }
 
-  private static long bloomBits(long hash) {
-    return (1L << (hash >>> 58)) | (1L << (hash >>> 52)) | (1L << (hash >>> 46));
-  }
-
   /** Writes the positions of the codes that may have been added, and returns how many there are. */
-  int select(long[] codes, int count, int[] positions) {
+  int select(long[] codes, int count, int[] positions, Workspace workspace) {
     return bitmap
         ? selectFromBitmap(codes, count, positions)
-        : selectFromBloom(codes, count, positions);
+        : selectFromBloom(codes, wordsOf(codes, count, workspace), count, positions);
   }
 
   /** The code -1 leads to bit 0, which stays clear. */
@@ -65,14 +69,25 @@ final class CodeFilter {
     return passed;
   }
 
-  private int selectFromBloom(long[] codes, int count, int[] positions) {
+  /** A loop of its own, so that more of its cache misses overlap. */
+  private long[] wordsOf(long[] codes, int count, Workspace workspace) {
     long[] filter = words;
+    long[] found = workspace.longs(count);
+    for (int i = 0; i < count; i++) {
+      found[i] = filter[(int) (CodeTable.scatter(codes[i]) >>> shift) & (filter.length - 1)];
+    }
+    return found;
+  }
+
+  private static int selectFromBloom(long[] codes, long[] found, int count, int[] positions) {
     int passed = 0;
     for (int i = 0; i < count; i++) {
-      long hash = LaneOrder.mix(codes[i]);
-      long lacking = bloomBits(hash) & ~filter[(int) hash & (filter.length - 1)];
+      long hash = CodeTable.scatter(codes[i]);
+      long word = found[i];
       positions[passed] = i;
-      passed += Long.numberOfLeadingZeros(lacking) >>> 6;
+      passed +=
+          (int) ((word >>> (hash >>> 20)) & (word >>> (hash >>> 26)) & (word >>> (hash >>> 32)))
+              & 1;
     }
     return passed;
   }

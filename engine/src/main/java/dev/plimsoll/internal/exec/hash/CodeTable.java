@@ -2,19 +2,19 @@ package dev.plimsoll.internal.exec.hash;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
-import dev.plimsoll.kernels.LaneOrder;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 
 /**
  * Maps 64-bit codes to ids, for up to a fixed number of them.
  *
- * <p>A slot holds an id plus one, or 0. Small codes are their own slots. Others are hashed and
- * probed linearly, and the slot's spare bits hold more of the hash, so that a wrong slot seldom
+ * <p>A slot holds an id plus one, or 0. Small codes are their own slots. Others are scattered and
+ * probed linearly, and the slot's spare bits hold a tag of the code, so that a wrong slot seldom
  * costs a second cache miss.
  */
 final class CodeTable {
-  private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(int[].class);
+  /** What {@link #replace} returns when a code's slot lies in another region. */
+  static final int PAST_REGION = -2;
+
   private static final int MAX_IDS = 1 << 29;
 
   /** A slot for each code is worth this many slots for each id, or so many in all. */
@@ -23,11 +23,12 @@ final class CodeTable {
   private static final int FEW_SLOTS = 1 << 12;
 
   /** While a table fits in the cache, an empty slot costs less than a collision. */
-  private static final int SPARSE_IDS = 1 << 14;
+  private static final int CACHED_IDS = 1 << 14;
 
   private final boolean direct;
   private final int capacity;
   private final int[] slots;
+  private final int slotBits;
 
   /** By id plus one. A direct table needs none. */
   private final long[] codes;
@@ -43,9 +44,22 @@ final class CodeTable {
     direct = codeLimit <= Math.clamp(ids * DIRECT_SLOTS_PER_ID, FEW_SLOTS, MAX_IDS);
     capacity = direct ? Integer.MAX_VALUE : (int) ids;
     int rounded = Integer.highestOneBit((int) Math.max(ids, 2) * 2 - 1);
-    slots = new int[direct ? (int) codeLimit + 1 : rounded * (ids <= SPARSE_IDS ? 8 : 2)];
+    slots = new int[direct ? (int) codeLimit + 1 : rounded * (ids <= CACHED_IDS ? 8 : 2)];
+    slotBits = Integer.SIZE - Integer.numberOfLeadingZeros(slots.length - 1);
     codes = new long[direct ? 0 : capacity + 1];
     entryMask = direct ? Integer.MAX_VALUE : rounded * 2 - 1;
+  }
+
+  /**
+   * Returns a word whose high bits depend on all of a code's, for a third of the cost of a full
+   * mix.
+   */
+  static long scatter(long code) {
+    return (code ^ (code >>> 32)) * 0x9e37_79b9_7f4a_7c15L;
+  }
+
+  private static int tag(long scattered, int entryMask) {
+    return ((int) scattered >>> 1) & ~entryMask;
   }
 
   boolean isDirect() {
@@ -71,103 +85,125 @@ final class CodeTable {
     if (!findAtHome(wanted, count, ids) && !direct) {
       for (int i = 0; i < count; i++) {
         if (ids[i] < 0) {
-          long hash = LaneOrder.mix(wanted[i]);
-          ids[i] = (slots[slotOf(wanted[i], hash)] & entryMask) - 1;
+          ids[i] = (slots[slotOf(wanted[i], slots.length)] & entryMask) - 1;
         }
       }
     }
   }
 
   /**
-   * Writes the id of each code that lies in its first slot, and -1 for the others; returns whether
-   * all were found. No branch depends on the table, so the cache misses of many rows overlap.
+   * Writes the id of each code that lies in its first slot, or -1; returns whether all were found.
    */
+  @CanIgnoreReturnValue
   boolean findAtHome(long[] wanted, int count, int[] ids) {
-    return (direct ? findDirectly(wanted, count, ids) : findHashed(wanted, count, ids)) >= 0;
+    if (direct) {
+      findDirectly(wanted, count, ids);
+    } else if (capacity <= CACHED_IDS) {
+      findInCache(wanted, count, ids);
+    } else {
+      findInMemory(wanted, count, ids);
+    }
+    return !KeyRows.anyNegative(ids, count);
   }
 
   /** The code -1 leads to slot 0, which stays empty. */
-  private int findDirectly(long[] wanted, int count, int[] ids) {
+  private void findDirectly(long[] wanted, int count, int[] ids) {
     int[] table = slots;
-    int signs = 0;
     for (int i = 0; i < count; i++) {
-      int id = table[(int) wanted[i] + 1] - 1;
-      ids[i] = id;
-      signs |= id;
+      ids[i] = table[(int) wanted[i] + 1] - 1;
     }
-    return signs;
   }
 
-  private int findHashed(long[] wanted, int count, int[] ids) {
+  private void findInCache(long[] wanted, int count, int[] ids) {
     int[] table = slots;
     long[] stored = codes;
-    int limit = entryMask;
-    int signs = 0;
+    int shift = Long.SIZE - slotBits;
+    int mask = entryMask;
     for (int i = 0; i < count; i++) {
-      long hash = LaneOrder.mix(wanted[i]);
-      int entry = table[(int) hash & (table.length - 1)] ^ tag(hash, limit);
-      entry &= ~((limit - entry) >> 31);
+      int entry = table[(int) (scatter(wanted[i]) >>> shift) & (table.length - 1)] & mask;
+      ids[i] = stored[entry] == wanted[i] ? entry - 1 : -1;
+    }
+  }
+
+  /** Each loop is short and has no branch that depends on a load, so many cache misses overlap. */
+  private void findInMemory(long[] wanted, int count, int[] ids) {
+    int[] table = slots;
+    int shift = Long.SIZE - slotBits;
+    int mask = entryMask;
+    for (int i = 0; i < count; i++) {
+      long scattered = scatter(wanted[i]);
+      ids[i] = table[(int) (scattered >>> shift) & (table.length - 1)] ^ tag(scattered, mask);
+    }
+    long[] stored = codes;
+    for (int i = 0; i < count; i++) {
+      int entry = ids[i] & ~((mask - ids[i]) >> 31);
       long difference = stored[entry] ^ wanted[i];
-      int id = (entry - 1) | (int) ((difference | -difference) >> 63);
-      ids[i] = id;
-      signs |= id;
+      ids[i] = (entry - 1) | (int) ((difference | -difference) >> 63);
     }
-    return signs;
   }
 
-  private static int tag(long hash, int entryMask) {
-    return (int) (hash >>> 33) & ~entryMask;
+  private int home(long code) {
+    return direct ? (int) code + 1 : (int) (scatter(code) >>> (Long.SIZE - slotBits));
   }
 
-  /** Returns the slot that holds a code, or else the empty one where it belongs. */
-  private int slotOf(long code, long hash) {
+  /**
+   * Returns the slot that holds a code, or else the empty one where it belongs. Gives up with -1 on
+   * reaching a multiple of {@code stop}, a power of two, unless that is the number of slots.
+   */
+  private int slotOf(long code, int stop) {
+    int slot = home(code);
     if (direct) {
-      return (int) code + 1;
+      return slot;
     }
-    int tag = tag(hash, entryMask);
-    int slot = (int) hash & (slots.length - 1);
-    while (!isFor(slots[slot], code, tag)) {
+    int tag = tag(scatter(code), entryMask);
+    for (int entry = slots[slot]; entry != 0; entry = slots[slot]) {
+      if ((entry ^ tag) <= entryMask && codes[entry ^ tag] == code) {
+        break;
+      }
       slot = (slot + 1) & (slots.length - 1);
+      if (stop != slots.length && (slot & (stop - 1)) == 0) {
+        return -1;
+      }
     }
     return slot;
   }
 
-  private boolean isFor(int entry, long code, int tag) {
-    return entry == 0 || ((entry ^ tag) <= entryMask && codes[entry ^ tag] == code);
-  }
-
   /** Returns the id of a code. If it has none, it gets {@code newId}. */
   int findOrAdd(long code, int newId) {
-    long hash = direct ? 0 : LaneOrder.mix(code);
-    int slot = slotOf(code, hash);
+    int slot = slotOf(code, slots.length);
     if (slots[slot] != 0) {
       return (slots[slot] & entryMask) - 1;
     }
-    slots[slot] = tag(hash, entryMask) | (newId + 1);
+    slots[slot] = tag(scatter(code), entryMask) | (newId + 1);
     if (!direct) {
       codes[newId + 1] = code;
     }
     return newId;
   }
 
-  /**
-   * Gives a code this id, and returns the id that it had, or -1. Threads may call this at once,
-   * each for ids of its own.
-   */
-  int replace(long code, int id) {
-    long hash = direct ? 0 : LaneOrder.mix(code);
-    int tag = tag(hash, entryMask);
-    int slot = direct ? (int) code + 1 : (int) hash & (slots.length - 1);
+  /** Records the codes of consecutive ids, which {@link #replace} may then place. */
+  void setCodes(int firstId, long[] from, int count) {
     if (!direct) {
-      codes[id + 1] = code;
+      System.arraycopy(from, 0, codes, firstId + 1, count);
     }
-    while (true) {
-      int entry = (int) SLOT.getAcquire(slots, slot);
-      if (!direct && !isFor(entry, code, tag)) {
-        slot = (slot + 1) & (slots.length - 1);
-      } else if (SLOT.compareAndSet(slots, slot, entry, tag | (id + 1))) {
-        return (entry & entryMask) - 1;
-      }
+  }
+
+  /** Returns which of {@code 1 << regionBits} runs of slots a code starts in. */
+  int region(long code, int regionBits) {
+    return home(code) >>> Math.max(0, slotBits - regionBits);
+  }
+
+  /**
+   * Gives a code this id, and returns the id that it had, -1 if none, or {@link #PAST_REGION}. It
+   * touches only the code's region, so threads may fill different regions at once.
+   */
+  int replace(long code, int id, int regionBits) {
+    int slot = slotOf(code, slots.length >>> regionBits);
+    if (slot < 0) {
+      return PAST_REGION;
     }
+    int before = (slots[slot] & entryMask) - 1;
+    slots[slot] = tag(scatter(code), entryMask) | (id + 1);
+    return before;
   }
 }

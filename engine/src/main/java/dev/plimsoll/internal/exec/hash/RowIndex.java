@@ -1,12 +1,12 @@
 package dev.plimsoll.internal.exec.hash;
 
-import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * of one key form a chain.
  */
 public final class RowIndex {
-  private static final int SLICES_PER_TASK = 16;
-  private static final int SLICE_ROWS = Batch.DEFAULT_ROWS;
 
   private final Vector[] keys;
   private final KeyCoder coder;
@@ -26,78 +24,48 @@ public final class RowIndex {
   /** In the rare case that two keys share a hash, the index is of their ids in this table. */
   private final @Nullable KeyTable ids;
 
-  private volatile boolean repeats;
-  private volatile boolean collides;
+  private final boolean repeats;
 
-  private RowIndex(Vector[] keys, int rows, @Nullable KeyTable ids) {
+  private RowIndex(Vector[] keys, long[] wanted, @Nullable KeyTable ids, Execution execution) {
     this.keys = keys;
     this.ids = ids;
+    int rows = keys[0].size();
     coder = KeyCoder.forKeys(keys).covering(keys, rows);
     table = new CodeTable(rows, coder.codeLimit());
     filter = table.isDirect() ? null : new CodeFilter(rows, coder.codeLimit());
     next = new int[rows];
+    repeats = new ChainBuilder(table, filter, next).build(keys, coder, wanted, execution);
   }
 
   /** Indexes the rows of the mask {@code wanted}, by one or more keys. */
   public static RowIndex of(Vector[] keys, long[] wanted, Execution execution) {
+    RowIndex index = new RowIndex(keys, wanted, null, execution);
+    if (!index.chainsMixKeys(execution)) {
+      return index;
+    }
     int rows = keys[0].size();
-    RowIndex index = new RowIndex(keys, rows, null);
-    index.build(wanted, execution);
-    if (index.collides) {
-      KeyTable ids = new KeyTable(Arrays.stream(keys).map(Vector::type).toList());
-      Workspace workspace = Workspace.unpooled();
-      index =
-          new RowIndex(
-              new Vector[] {KeyRows.lanesOf(ids.insert(keys, rows, workspace), rows, workspace)},
-              rows,
-              ids);
-      index.build(wanted, execution);
-    }
-    return index;
+    KeyTable ids = new KeyTable(Arrays.stream(keys).map(Vector::type).toList());
+    Workspace workspace = Workspace.unpooled();
+    Vector[] exact = {KeyRows.lanesOf(ids.insert(keys, rows, workspace), rows, workspace)};
+    return new RowIndex(exact, wanted, ids, execution);
   }
 
-  /** Goes backwards, so that on one thread each chain is in row order. */
-  private void build(long[] wanted, Execution execution) {
-    int slices = Math.ceilDiv(next.length, SLICE_ROWS);
-    Workspace[] workspaces = new Workspace[execution.workers().threads()];
-    execution
-        .workers()
-        .forEach(
-            Math.ceilDiv(slices, SLICES_PER_TASK),
-            (worker, task) -> {
-              if (workspaces[worker] == null) {
-                workspaces[worker] = execution.newWorkspace();
-              }
-              int end = slices - task * SLICES_PER_TASK;
-              for (int slice = end - 1; slice >= Math.max(0, end - SLICES_PER_TASK); slice--) {
-                link(slice * SLICE_ROWS, wanted, workspaces[worker]);
-              }
-            });
-  }
-
-  private void link(int first, long[] wanted, Workspace workspace) {
-    workspace.reset();
-    int count = Math.min(SLICE_ROWS, next.length - first);
-    Vector[] slice = KeyRows.slice(keys, first, count, workspace);
-    long[] codes = coder.encode(slice, count, workspace);
-    int[] followers = workspace.ints(count);
-    table.findAtHome(codes, count, followers); // Brings the slots into the cache.
-    int signs = -1;
-    for (int i = count - 1; i >= 0; i--) {
-      followers[i] = Masks.get(wanted, first + i) ? table.replace(codes[i], first + i) : -1;
-      signs &= followers[i];
+  private boolean chainsMixKeys(Execution execution) {
+    AtomicBoolean mixed = new AtomicBoolean();
+    if (repeats && !coder.isExact()) {
+      ChainBuilder.forEachPiece(
+          keys,
+          execution,
+          (slice, first, count, workspace) -> {
+            int[] followers = workspace.ints(count);
+            System.arraycopy(next, first, followers, 0, count);
+            if (!Masks.isEmpty(
+                KeyRows.mismatches(slice, keys, followers, count, workspace), count)) {
+              mixed.set(true);
+            }
+          });
     }
-    for (int i = 0; filter != null && i < count; i++) {
-      filter.add(codes[i]);
-    }
-    System.arraycopy(followers, 0, next, first, count);
-    if (signs >= 0) {
-      repeats = true;
-      if (!coder.isExact()
-          && !Masks.isEmpty(KeyRows.mismatches(slice, keys, followers, count, workspace), count)) {
-        collides = true;
-      }
-    }
+    return mixed.get();
   }
 
   /** Returns whether some key has several rows. */
@@ -160,7 +128,7 @@ public final class RowIndex {
         }
         return dropMisses(rows, heads, count);
       }
-      int passed = filter.select(codes, count, rows);
+      int passed = filter.select(codes, count, rows, workspace);
       unfiltered = passed > count - count / 8 ? UNFILTERED_BATCHES : 0;
       table.find(Vectors.gather(codes, rows, passed, workspace), passed, heads);
       return dropMisses(rows, heads, passed);
