@@ -197,7 +197,12 @@ final class CsvSource implements RowSource {
       long[] lanes = workspace.longs(count);
       long[] high = type.layout() == Layout.WIDE ? workspace.longs(count) : null;
       long[] presence = null;
-      for (int row = 0, first = column.position() * block.stride; row < count; row++) {
+      int first = column.position() * block.stride;
+      int[] others = workspace.ints(count);
+      int otherCount =
+          CellParser.parseUsual(type, notation, window, block.cells, first, count, lanes, others);
+      for (int i = 0; i < otherCount; i++) {
+        int row = others[i];
         long cell = block.cells[first + row];
         int length = RowSplitter.length(cell);
         if (length > 0 && parser.parse(type, notation, window, Span.offset(cell), length)) {

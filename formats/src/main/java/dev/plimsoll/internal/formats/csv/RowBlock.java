@@ -73,12 +73,23 @@ final class RowBlock {
   private int splitWindow(int maxRows) {
     int width = layout.width();
     int rows = 0;
+    boolean mayBePlain = !layout.dialect().padded() && layout.dialect().comment() == 0;
+    boolean tryPlain = mayBePlain;
     needsRefill = false;
     while (rows < maxRows && !needsRefill && splitter.position() < until) {
       if (splitter.atComment()) {
         needsRefill = !splitter.skipLine();
         continue;
       }
+      if (tryPlain) {
+        int before = rows;
+        rows = splitter.splitPlainRows(cells, rows, maxRows, stride, width, until);
+        tryPlain = false;
+        if (rows > before) {
+          continue;
+        }
+      }
+      tryPlain = mayBePlain;
       int count = splitter.split(cells, rows, stride, width);
       if (count == width && !RowSplitter.isEmpty(cells[rows])) {
         rows++;

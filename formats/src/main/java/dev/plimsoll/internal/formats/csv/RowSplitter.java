@@ -3,28 +3,22 @@ package dev.plimsoll.internal.formats.csv;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.formats.Utf8;
 import dev.plimsoll.internal.formats.plain.TextFile;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.plimsoll.internal.formats.plain.Words;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /**
  * Cuts rows into cells, for one thread.
  *
- * <p>It copies the file through a window, and looks at eight bytes at a time. A cell is a {@link
- * Span} of the window, without its quotes and padding, and with the sign bit set if it had quotes.
+ * <p>It copies the file through a window. A cell is a {@link Span} of the window, without its
+ * quotes and padding, and with the sign bit set if it had quotes.
  */
 final class RowSplitter {
   static final int MAX_ROW_BYTES = 64 << 20;
 
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long QUOTED = Long.MIN_VALUE;
   private static final int WINDOW_BYTES = 256 << 10;
-  private static final int SLACK = 2 * Long.BYTES;
+  private static final int SLACK = Math.max(Marks.REACH, Words.REACH) + 2;
 
   /** The row runs past the window. */
   static final int INCOMPLETE = -1;
@@ -33,7 +27,7 @@ final class RowSplitter {
   private final Dialect dialect;
   private final int delimiter;
   private final int quote;
-  private final long delimiters;
+  private final Marks marks;
   private final int maxRowBytes;
 
   private byte[] window = {};
@@ -42,6 +36,8 @@ final class RowSplitter {
   private int at;
   private int limit;
   private long lastCell;
+  private int nextMark;
+  private int markCount;
 
   RowSplitter(TextFile file, Dialect dialect, int maxRowBytes) {
     this.file = file;
@@ -50,7 +46,7 @@ final class RowSplitter {
     // No byte equals 256.
     this.delimiter = dialect.delimiter() == 0 ? 256 : dialect.delimiter();
     this.quote = dialect.quote() == 0 ? 256 : dialect.quote();
-    this.delimiters = ONES * dialect.delimiter();
+    this.marks = new Marks(dialect.delimiter());
   }
 
   static boolean isQuoted(long cell) {
@@ -99,6 +95,9 @@ final class RowSplitter {
     file.copy(from, window, 0, limit);
     // This line end stops every search.
     window[limit] = '\n';
+    marks.restart(0);
+    nextMark = 0;
+    markCount = 0;
   }
 
   /** Brings more of an incomplete row into the window, which ends all cells so far. */
@@ -150,7 +149,7 @@ final class RowSplitter {
         next = splitUnusualCell(start);
         cell = lastCell;
       } else {
-        next = cellEnd(bytes, start);
+        next = cellEnd(start);
         cell =
             next > start && bytes[next - 1] == ' '
                 ? trimmed(start, next)
@@ -163,6 +162,54 @@ final class RowSplitter {
         return endRow(next) ? count : INCOMPLETE;
       }
     }
+  }
+
+  /**
+   * Splits rows as {@link #split} does, for as long as they are plain: of the full width, without
+   * quotes or padding, and with something in the first cell. Returns the number of the next row.
+   */
+  int splitPlainRows(long[] cells, int firstRow, int maxRows, int stride, int width, long until) {
+    byte[] bytes = window;
+    int[] places = marks.places;
+    int mark = nextMark;
+    int start = at;
+    int stop = (int) Math.min(until - base, limit);
+    int row = firstRow;
+    while (mark < markCount && places[mark] < start) {
+      mark++;
+    }
+    nextMark = mark;
+    for (int lastMark = markCount - width;
+        row < maxRows && mark < lastMark && start < stop && places[mark] > start;
+        row++) {
+      int faults = 0;
+      int place = start - 1;
+      for (int column = 0, slot = row; column < width; column++, slot += stride) {
+        int from = place + 1;
+        place = places[mark + column];
+        cells[slot] = Span.of(from, place - from);
+        if (bytes[from] == quote
+            || bytes[from] == ' '
+            || bytes[place - 1] == ' '
+            || bytes[place] != delimiter) {
+          faults += isUnusual(from, place) ? 2 : 1;
+        }
+      }
+      // The one fault of a plain row is its line end.
+      if (faults != 1 || !isLineEnd(bytes[place]) || place >= limit - 1) {
+        break;
+      }
+      int extra = bytes[place] == '\r' && bytes[place + 1] == '\n' ? 1 : 0;
+      start = place + 1 + extra;
+      mark += width + extra;
+    }
+    at = start;
+    nextMark = mark;
+    return row;
+  }
+
+  private boolean isUnusual(int from, int to) {
+    return window[from] == quote || window[from] == ' ' || window[to - 1] == ' ';
   }
 
   private boolean endRow(int lineEnd) {
@@ -178,25 +225,21 @@ final class RowSplitter {
     return character == '\n' || character == '\r';
   }
 
-  /**
-   * Finds the next separator or line end. Subtracting marks at least the first byte below a bound.
-   */
-  private int cellEnd(byte[] bytes, int from) {
-    for (int next = from; ; ) {
-      long word = (long) WORDS.get(bytes, next);
-      long found = (((word ^ delimiters) - ONES) | (word - ('\r' + 1) * ONES)) & ~word & HIGH_BITS;
-      if (found == 0) {
-        next += Long.BYTES;
-        continue;
+  /** Finds the next separator or line end. */
+  private int cellEnd(int from) {
+    for (; ; nextMark++) {
+      if (nextMark == markCount) {
+        markCount = marks.advance(window, limit);
+        nextMark = 0;
       }
-      next += Long.numberOfTrailingZeros(found) >>> 3;
-      byte character = bytes[next];
-      if (character == delimiter
-          || isLineEnd(character)
-          || (character == '\t' && dialect.padded())) {
-        return next;
+      int place = marks.places[nextMark];
+      byte character = window[place];
+      if (place >= from
+          && (character == delimiter
+              || isLineEnd(character)
+              || (character == '\t' && dialect.padded()))) {
+        return place;
       }
-      next++;
     }
   }
 
@@ -225,7 +268,7 @@ final class RowSplitter {
     if (window[start] == quote) {
       stop = unquote(start);
     } else {
-      stop = cellEnd(window, start);
+      stop = cellEnd(start);
       lastCell = trimmed(dialect.trim() || dialect.padded() ? start : from, stop);
     }
     int next = skipPadding(stop);

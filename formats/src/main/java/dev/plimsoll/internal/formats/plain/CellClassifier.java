@@ -2,26 +2,19 @@ package dev.plimsoll.internal.formats.plain;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.text.TextParser;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
 
 /** Finds the {@link Clue clues} in cells, for one thread. The usual numbers are not even parsed. */
 public final class CellClassifier {
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final Set<String> MISSING_WORDS =
       Set.of("NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "Null", "None", "\\N");
   private static final int MAX_TYPED_BYTES = 1100;
   private static final int SAFE_DIGITS = 15;
 
-  /**
-   * With fewer digits than this, and an exponent of two, a number neither overflows nor vanishes.
-   */
-  private static final int SAFE_EXPONENT = 200;
+  /** With fewer digits than this and no exponent, a number neither overflows nor vanishes. */
+  private static final int SAFE_LENGTH = 200;
 
   /** A signed run of this many digits is more likely a telephone number. */
   private static final int TELEPHONE_DIGITS = 8;
@@ -48,54 +41,63 @@ public final class CellClassifier {
     if (length == 0) {
       return Clue.EMPTY;
     }
-    int end = offset + length;
-    int start = text[offset] == '-' ? offset + 1 : offset;
-    int point = skipDigits(text, start, end);
-    int whole = point - start;
-    if (whole > 0 && whole <= SAFE_DIGITS) {
-      boolean zero = text[start] == '0';
-      if (point == end && (!zero || length == 1)) {
-        wholeDigits = Math.max(wholeDigits, whole);
-        return Clue.NUMBER;
-      }
-      if (point < end - 1
-          && text[point] == '.'
-          && (!zero || whole == 1)
-          && notation.decimal() != ',') {
-        int stop = skipDigits(text, point + 1, end);
-        int fraction = stop - point - 1;
-        if (fraction < SAFE_EXPONENT && (stop == end || isShortExponent(text, stop, end))) {
-          wholeDigits = Math.max(wholeDigits, whole);
-          fractionDigits = Math.max(fractionDigits, fraction);
-          if (fraction == 3 && whole <= 3 && !zero && stop == end && notation.decimal() == 0) {
-            return Clue.NUMBER | Clue.MAYBE_POINT;
-          }
-          boolean onlyFloat =
-              stop < end || (text[end - 1] == '0' && isNegativeZero(text, offset, end));
-          return Clue.NUMBER | Clue.FRACTION | Clue.POINT | (onlyFloat ? Clue.FLOAT : 0);
-        }
-      }
-      if (whole == 4 && length >= 10 && start == offset && text[point] == '-') {
-        int clues = moment(text, offset, length, length > 10);
-        if (clues != Clue.TEXT) {
-          return clues;
-        }
-      }
-    }
-    return length > MAX_TYPED_BYTES ? Clue.TEXT : classifyUnusual(text, offset, end);
+    int clues = Words.canRead(text, offset, length) ? classifyUsual(text, offset, length) : 0;
+    return clues != 0 ? clues : classifyUnusual(text, offset, offset + length);
   }
 
-  /** Reads eight bytes at a time where the array has them. */
-  private static int skipDigits(byte[] text, int from, int to) {
-    int at = from;
-    for (; at <= text.length - Long.BYTES; at += Long.BYTES) {
-      long offsets = (long) WORDS.get(text, at) ^ 0x3030303030303030L;
-      long others = ((offsets + 0x7676767676767676L) | offsets) & 0x8080808080808080L;
-      if (others != 0 || at >= to) {
-        return Math.min(to, at + (Long.numberOfTrailingZeros(others) >>> 3));
-      }
+  /** Returns 0 for a cell that takes a closer look. */
+  private int classifyUsual(byte[] text, int offset, int length) {
+    int minus = Words.minus(text[offset]);
+    int start = offset + minus;
+    int size = length - minus;
+    int whole = Math.min(size, Words.digitRun(text, start));
+    // These are 0 or 1, as there is no telling which way a branch on them would go.
+    int zero = (((text[start] & 0xFF) ^ '0') - 1) >>> 31;
+    if (whole == 0 || whole > SAFE_DIGITS || (zero & ((1 - whole) >>> 31)) != 0) {
+      return 0;
     }
-    return NumberForms.skipDigits(text, Math.min(at, to), to);
+    wholeDigits = Math.max(wholeDigits, whole);
+    if (whole == size) {
+      return (zero & minus) == 0 ? Clue.NUMBER : 0;
+    }
+    byte mark = text[start + whole];
+    if (mark != '.' && mark != ',') {
+      return whole == 4 ? isoMoment(text, offset, length) : 0;
+    }
+    int fraction = size - whole - 1;
+    if (fraction == 0
+        || fraction > Words.MAX_FRACTION_DIGITS + 4
+        || (notation.decimal() != 0 && notation.decimal() != mark)) {
+      return 0;
+    }
+    int proof = mark == '.' ? Clue.POINT : Clue.COMMA;
+    if (!Words.allDigits(text, start + whole + 1, fraction)) {
+      return isShortExponent(
+              text,
+              NumberForms.skipDigits(text, start + whole + 1, offset + length),
+              offset + length)
+          ? Clue.NUMBER | Clue.FRACTION | Clue.FLOAT | proof
+          : 0;
+    }
+    fractionDigits = Math.max(fractionDigits, fraction);
+    if (fraction == 3 && whole <= 3 && zero == 0 && notation.decimal() == 0) {
+      return Clue.NUMBER | (mark == '.' ? Clue.MAYBE_POINT : Clue.MAYBE_COMMA);
+    }
+    boolean mayBeZero = (((zero & minus) ^ 1) | (text[offset + length - 1] ^ '0')) == 0;
+    return Clue.NUMBER
+        | Clue.FRACTION
+        | proof
+        | (mayBeZero && isNegativeZero(text, offset, offset + length) ? Clue.FLOAT : 0);
+  }
+
+  private int isoMoment(byte[] text, int offset, int length) {
+    if (length < 10 || Words.date(text, offset) == Words.REFUSED) {
+      return 0;
+    }
+    boolean utc = text[offset + length - 1] == 'Z';
+    return length > 10 && Words.clock(text, offset, utc ? length - 1 : length) != Words.REFUSED
+        ? Clue.DATE | (utc ? Clue.ZONED : Clue.CLOCK)
+        : length == 10 ? Clue.DATE : moment(text, offset, length, true);
   }
 
   private static boolean isShortExponent(byte[] text, int from, int to) {
@@ -109,7 +111,7 @@ public final class CellClassifier {
 
   private static boolean isNegativeZero(byte[] text, int from, int to) {
     int at = from + 1;
-    while (at < to && (text[at] == '0' || text[at] == '.')) {
+    while (at < to && (text[at] == '0' || text[at] == '.' || text[at] == ',')) {
       at++;
     }
     return text[from] == '-' && at == to;
@@ -125,6 +127,9 @@ public final class CellClassifier {
 
   private int classifyUnusual(byte[] text, int from, int to) {
     int length = to - from;
+    if (length > MAX_TYPED_BYTES) {
+      return Clue.TEXT;
+    }
     if (isMissing(text, from, length)) {
       return Clue.MISSING;
     }
@@ -189,7 +194,7 @@ public final class CellClassifier {
     }
     wholeDigits = Math.max(wholeDigits, numbers.wholeDigits);
     fractionDigits = Math.max(fractionDigits, numbers.fractionDigits);
-    if (numbers.hasExponent || length > SAFE_EXPONENT) {
+    if (numbers.hasExponent || length > SAFE_LENGTH) {
       if (!parser.parseDouble(plain, 0, length)
           || (parser.lane() << 1 == 0 && !isZero(plain, length))) {
         return Clue.TEXT;

@@ -3,7 +3,9 @@ package dev.plimsoll.internal.formats.plain;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.text.TextParser;
+import java.util.Arrays;
 
 /** Turns cells into fixed-width values, for one thread. */
 public final class CellParser {
@@ -18,6 +20,74 @@ public final class CellParser {
         + Names.quote(column)
         + " is not a value of the type "
         + type;
+  }
+
+  /**
+   * Parses the cells that have the commonest forms, and returns how many others there are. Their
+   * rows go to {@code others}. A cell is a {@link Span}, whose sign bit does not count, with {@link
+   * Words#REACH} bytes to spare after it.
+   */
+  public static int parseUsual(
+      DataType type,
+      Notation notation,
+      byte[] text,
+      long[] cells,
+      int first,
+      int count,
+      long[] lanes,
+      int[] others) {
+    switch (type.id()) {
+      case DOUBLE ->
+          decimals(text, cells, first, count, lanes, notation.decimal() == ',' ? ',' : '.');
+      case BIGINT, INTEGER -> integers(text, cells, first, count, lanes, 64 - type.integerBits());
+      case DATE, TIMESTAMP, TIMESTAMPTZ ->
+          moments(text, cells, first, count, lanes, type.isTimestamp());
+      default -> Arrays.fill(lanes, 0, count, Words.REFUSED);
+    }
+    int refused = 0;
+    for (int row = 0; row < count; row++) {
+      if (lanes[row] == Words.REFUSED) {
+        others[refused++] = row;
+      }
+    }
+    return refused;
+  }
+
+  private static int length(long cell) {
+    return Span.length(cell) & Integer.MAX_VALUE;
+  }
+
+  private static void decimals(
+      byte[] text, long[] cells, int first, int count, long[] lanes, int point) {
+    for (int row = 0; row < count; row++) {
+      long cell = cells[first + row];
+      lanes[row] = Words.decimal(text, Span.offset(cell), length(cell), point);
+    }
+  }
+
+  private static void integers(
+      byte[] text, long[] cells, int first, int count, long[] lanes, int spareBits) {
+    for (int row = 0; row < count; row++) {
+      long cell = cells[first + row];
+      long value = Words.integer(text, Span.offset(cell), length(cell));
+      lanes[row] = value << spareBits >> spareBits == value ? value : Words.REFUSED;
+    }
+  }
+
+  private static void moments(
+      byte[] text, long[] cells, int first, int count, long[] lanes, boolean hasClock) {
+    for (int row = 0; row < count; row++) {
+      int offset = Span.offset(cells[first + row]);
+      int length = length(cells[first + row]);
+      long day = length < 10 ? Words.REFUSED : Words.date(text, offset);
+      if (day == Words.REFUSED || !hasClock) {
+        lanes[row] = length == 10 ? day : Words.REFUSED;
+      } else {
+        long micros =
+            Words.clock(text, offset, text[offset + length - 1] == 'Z' ? length - 1 : length);
+        lanes[row] = micros == Words.REFUSED ? micros : day * 86_400_000_000L + micros;
+      }
+    }
   }
 
   public long lane() {
