@@ -3,6 +3,9 @@ package dev.plimsoll.internal.columnar;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.kernels.Masks;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 public final class VectorBuilder {
   private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 64;
   private static final long[] NO_LANES = {};
+
+  /** A string this short is copied as two words, which beats a call to copy its exact length. */
+  private static final int SHORT_BYTES = 16;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
   private final DataType type;
   private final Layout layout;
@@ -93,9 +102,7 @@ public final class VectorBuilder {
 
   @CanIgnoreReturnValue
   public VectorBuilder appendBytes(byte[] source, int offset, int length) {
-    if (length > heap.length - heapSize) {
-      heap = Arrays.copyOf(heap, grown(heap.length, (long) heapSize + length));
-    }
+    reserveHeap(length);
     System.arraycopy(source, offset, heap, heapSize, length);
     heapSize += length;
     return appendLane(Span.of(heapSize - length, length));
@@ -158,46 +165,90 @@ public final class VectorBuilder {
       return this;
     }
 
-    if (!(source instanceof LaneVector flat)) {
+    if (source instanceof LaneVector flat) {
+      System.arraycopy(flat.lanes(), from, lanes, size, count);
+    } else if (source instanceof BytesVector bytes) {
+      System.arraycopy(bytes.spans(), from, lanes, size, count);
+    } else {
       for (int i = 0; i < count; i++) {
         append(source, from + i);
       }
       return this;
     }
-    System.arraycopy(flat.lanes(), from, lanes, size, count);
-    long[] present = flat.presence();
+    long[] present = source.presence();
     for (int row = from, end = from + count; present != null && row < end; row = (row | 63) + 1) {
       long inRange = (-1L << row) & Masks.lastWord(Math.min(end, (row | 63) + 1));
       for (long absent = ~present[row >>> 6] & inRange; absent != 0; absent &= absent - 1) {
         markNull(size + (row & -64) + Long.numberOfTrailingZeros(absent) - from);
       }
     }
-    size += count;
-    return this;
+    return finishRows(source, count);
   }
 
   /** Appends the rows {@code rows[from]} to {@code rows[from + count - 1]}. */
   @CanIgnoreReturnValue
   public VectorBuilder appendRows(Vector source, int[] rows, int from, int count) {
     reserve(count);
-    if (!(source instanceof LaneVector flat)) {
+    if (layout != Layout.LANE && layout != Layout.BYTES) {
       for (int i = 0; i < count; i++) {
         append(source, rows[from + i]);
       }
       return this;
     }
-    long[] values = flat.lanes();
+    long[] values =
+        source instanceof BytesVector bytes ? bytes.spans() : ((LaneVector) source).lanes();
     for (int i = 0; i < count; i++) {
       lanes[size + i] = values[rows[from + i]];
     }
-    long[] present = flat.presence();
+    long[] present = source.presence();
     for (int i = 0; present != null && i < count; i++) {
       if (!Masks.get(present, rows[from + i])) {
         markNull(size + i);
       }
     }
+    return finishRows(source, count);
+  }
+
+  /** Counts rows whose lanes were just copied. Spans still point into the source's heap. */
+  private VectorBuilder finishRows(Vector source, int count) {
+    if (source instanceof BytesVector bytes) {
+      adoptBytes(bytes.heap(), size, size + count);
+    }
     size += count;
     return this;
+  }
+
+  private void adoptBytes(byte[] source, int from, int to) {
+    long[] spans = lanes;
+    for (int row = from; presence != null && row < to; row++) {
+      spans[row] &= -((presence[row >>> 6] >>> row) & 1);
+    }
+    long total = 0;
+    for (int row = from; row < to; row++) {
+      total += Span.length(spans[row]);
+    }
+    reserveHeap(total + SHORT_BYTES);
+    byte[] target = heap;
+    int at = heapSize;
+    for (int row = from; row < to; row++) {
+      int offset = Span.offset(spans[row]);
+      int length = Span.length(spans[row]);
+      if (length <= SHORT_BYTES && offset <= source.length - SHORT_BYTES) {
+        WORDS.set(target, at, (long) WORDS.get(source, offset));
+        WORDS.set(target, at + 8, (long) WORDS.get(source, offset + 8));
+      } else {
+        System.arraycopy(source, offset, target, at, length);
+      }
+      spans[row] = Span.of(at, length);
+      at += length;
+    }
+    heapSize = at;
+  }
+
+  private void reserveHeap(long bytes) {
+    if (bytes > heap.length - heapSize) {
+      heap = Arrays.copyOf(heap, grown(heap.length, heapSize + bytes));
+    }
   }
 
   /**

@@ -10,7 +10,7 @@ import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.WideVector;
 
 /**
- * Vectors whose spans lie end to end in row order and are zero under a NULL, as a builder makes
+ * Vectors whose spans lie end to end in row order and are empty under a NULL, as a builder makes
  * them.
  */
 public final class Dense {
