@@ -1,0 +1,288 @@
+package dev.plimsoll.internal.formats.arrow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.StructVector;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.formats.arrow.ArrowType.Kind;
+import dev.plimsoll.kernels.LaneFormat;
+import dev.plimsoll.kernels.Masks;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one run of an array's rows into a vector. Text and converted values have their own classes.
+ */
+final class ArrowDecoder {
+  /** Picking a run of rows costs about as much as copying this many. */
+  private static final int ROWS_PER_PICK = 32;
+
+  private static final int MAX_ELEMENTS = 1 << 30;
+
+  final ArrowArray array;
+  final ArrowType type;
+  final long from;
+  final int count;
+  final Workspace workspace;
+  final long @Nullable [] presence;
+
+  /** The rows to pick one by one, or null to read them all in bulk. */
+  final long @Nullable [] sparse;
+
+  private final long @Nullable [] wanted;
+
+  private ArrowDecoder(
+      ArrowArray array, long from, int count, long @Nullable [] wanted, Workspace workspace) {
+    this.array = array;
+    this.type = array.type();
+    this.from = from;
+    this.count = count;
+    this.workspace = workspace;
+    this.wanted = wanted;
+    this.sparse = wanted != null && isSparse(wanted, count) ? wanted : null;
+    this.presence =
+        array.nullCount() == 0 || type.kind().buffers() == 0
+            ? null
+            : bits(array.buffers().getFirst(), from, count, workspace);
+  }
+
+  static Vector read(
+      ArrowArray array, long from, int count, long @Nullable [] wanted, Workspace workspace) {
+    if (count == 0 || array.type().kind() == Kind.NULL) {
+      return Vectors.nulls(array.type().type(), count, workspace);
+    }
+    ArrowProblem.require(
+        from >= 0 && from <= array.length() - count, "an array is shorter than its parent needs");
+    return new ArrowDecoder(array, from, count, wanted, workspace).decode();
+  }
+
+  private Vector decode() {
+    return switch (type.kind()) {
+      case NULL -> throw new AssertionError();
+      case BOOLEAN ->
+          Vectors.booleans(bits(buffer(1), from, count, workspace), count, presence, workspace);
+      case LANE -> new LaneVector(type.type(), count, presence, lanes());
+      case SCALED, DATE_MILLIS -> ArrowConversions.times(this);
+      case LONG_DECIMAL -> ArrowConversions.decimals(this);
+      case DURATION, MONTHS, DAYS_MILLIS, MONTHS_DAYS_NANOS -> ArrowConversions.intervals(this);
+      case BYTES, FIXED_BYTES, BYTES_VIEW -> ArrowStrings.read(this);
+      case LIST, LIST_VIEW -> lists();
+      case FIXED_LIST -> fixedLists();
+      case STRUCT ->
+          new StructVector(
+              type.type(),
+              count,
+              presence,
+              array.children().stream()
+                  .map(member -> read(member, from, count, rows(), workspace))
+                  .toList());
+      case DICTIONARY -> lookUp(requireNonNull(array.dictionary()).get());
+      case RUN_END -> runs();
+    };
+  }
+
+  MemorySegment buffer(int index) {
+    return array.buffers().get(index);
+  }
+
+  /** Returns the rows that are wanted and not NULL. Nothing in the others may raise an error. */
+  long[] rows() {
+    long[] rows = wanted == null ? workspace.mask(count, true) : wanted;
+    return presence == null ? rows : Masks.and(rows, presence, count, workspace.mask(count));
+  }
+
+  private static boolean isSparse(long[] rows, int count) {
+    int runs = 0;
+    int selected = 0;
+    long before = 0;
+    for (int word = 0; word < count >>> 6; word++) {
+      long bits = rows[word];
+      runs += Long.bitCount(bits & ~(bits << 1 | before >>> 63));
+      selected += Long.bitCount(bits);
+      before = bits;
+    }
+    return count >= 64 && runs * ROWS_PER_PICK + selected < (count & -64) * 3L / 4;
+  }
+
+  private static long[] bits(MemorySegment bitmap, long from, int count, Workspace workspace) {
+    int skipped = (int) (from & 7);
+    int bytes = (skipped + count + 7) >>> 3;
+    long[] mask = workspace.mask(count + 7);
+    LaneFormat.INT64.widen(bitmap, from >>> 3, mask, 0, bytes >>> 3);
+    if ((bytes & 7) != 0) {
+      long last = 0;
+      for (int at = bytes & -8; at < bytes; at++) {
+        last |= LaneFormat.UINT8.get(bitmap, (from >>> 3) + at) << 8 * at;
+      }
+      mask[bytes >>> 3] = last;
+    }
+    return skipped == 0 ? Masks.trim(mask, count) : Masks.slice(mask, skipped, count, mask);
+  }
+
+  /** Returns the second buffer's values. Those of rows that are not wanted may be anything. */
+  long[] lanes() {
+    LaneFormat format = type.format();
+    MemorySegment values = buffer(1);
+    long[] lanes = workspace.longs(count);
+    if (sparse == null) {
+      format.widen(values, from * format.bytes(), lanes, 0, count);
+      return lanes;
+    }
+    for (int word = 0; word < Masks.words(count); word++) {
+      long bits = Masks.word(sparse, word, count);
+      if (Long.bitCount(bits) > 8) {
+        format.widen(
+            values,
+            (from + 64L * word) * format.bytes(),
+            lanes,
+            64 * word,
+            Math.min(64, count - 64 * word));
+        continue;
+      }
+      for (; bits != 0; bits &= bits - 1) {
+        int row = 64 * word + Long.numberOfTrailingZeros(bits);
+        lanes[row] = format.get(values, (from + row) * format.bytes());
+      }
+    }
+    return lanes;
+  }
+
+  /** Returns the offsets or sizes in a buffer, starting at this run's first row. */
+  long[] offsets(int buffer, int length) {
+    long[] offsets = workspace.longs(length);
+    type.format().widen(buffer(buffer), from * type.format().bytes(), offsets, 0, length);
+    return offsets;
+  }
+
+  static int checkedSize(long size) {
+    if (size > MAX_ELEMENTS) {
+      throw new ArrowProblem(
+          ErrorCode.LIMIT_EXCEEDED, "neighbouring rows hold more than 2^30 bytes or elements");
+    }
+    return (int) size;
+  }
+
+  private Vector lists() {
+    ArrowArray child = array.children().getFirst();
+    boolean view = type.kind() == Kind.LIST_VIEW;
+    long[] starts = offsets(1, view ? count : count + 1);
+    long[] lengths = view ? offsets(2, count) : workspace.longs(count);
+    long[] rows = rows();
+    long first = Long.MAX_VALUE;
+    long end = 0;
+    for (int row = 0; row < count; row++) {
+      long length = !Masks.get(rows, row) ? 0 : view ? lengths[row] : starts[row + 1] - starts[row];
+      lengths[row] = length;
+      if (length != 0) {
+        ArrowProblem.require(
+            length > 0 && starts[row] >= 0 && length <= child.length() - starts[row],
+            "a list lies outside its elements");
+        first = Math.min(first, starts[row]);
+        end = Math.max(end, starts[row] + length);
+      }
+    }
+    first = Math.min(first, end);
+    int size = checkedSize(end - first);
+    long[] spans = lengths;
+    for (int row = 0; row < count; row++) {
+      spans[row] = lengths[row] == 0 ? 0 : Span.of((int) (starts[row] - first), (int) lengths[row]);
+    }
+    return withElements(spans, rows, first, size);
+  }
+
+  private Vector fixedLists() {
+    int length = type.type().length();
+    int size = checkedSize((long) count * length);
+    ArrowProblem.require(
+        Math.multiplyExact(from + count, length) <= array.children().getFirst().length(),
+        "a list lies outside its elements");
+    long[] spans = workspace.longs(count);
+    for (int row = 0; row < count; row++) {
+      spans[row] = Span.of(row * length, length);
+    }
+    return withElements(spans, rows(), from * length, size);
+  }
+
+  private Vector withElements(long[] spans, long[] rows, long first, int size) {
+    long[] elements = null;
+    if (Masks.count(rows, count) < count) {
+      elements = workspace.mask(size, false);
+      for (int row = Masks.next(rows, 0, count); row >= 0; row = Masks.next(rows, row + 1, count)) {
+        Masks.setRange(elements, Span.offset(spans[row]), Span.end(spans[row]));
+      }
+    }
+    return new ListVector(
+        type.type(),
+        count,
+        presence,
+        spans,
+        read(array.children().getFirst(), first, size, elements, workspace));
+  }
+
+  private Vector lookUp(Vector entries) {
+    long[] stored = lanes();
+    int[] codes = workspace.ints(count);
+    int size = entries.size();
+    long outside = 0;
+    for (int row = 0; row < count; row++) {
+      long code = stored[row];
+      outside |= code | (size - 1 - code);
+      codes[row] = (int) code;
+    }
+    if (outside < 0) {
+      long[] rows = rows();
+      for (int row = 0; row < count; row++) {
+        if (stored[row] < 0 || stored[row] >= size) {
+          ArrowProblem.require(!Masks.get(rows, row), "a code lies outside its dictionary");
+          codes[row] = 0;
+        }
+      }
+    }
+    if (size == 0) {
+      return Vectors.nulls(type.type(), count, workspace);
+    }
+    if (entries instanceof BytesVector strings && strings.presence() == null) {
+      return BytesVector.decode(strings, codes, count, presence, workspace);
+    }
+    Vector values = Vectors.gather(entries, codes, count, workspace);
+    return presence == null
+        ? values
+        : values.withPresence(Vectors.present(values, presence, workspace));
+  }
+
+  private Vector runs() {
+    ArrowArray ends = array.children().getFirst();
+    long first = 0;
+    for (long high = ends.length(); first < high; ) {
+      long middle = (first + high) >>> 1;
+      if (runEnd(ends, middle) <= from) {
+        first = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    int[] picks = workspace.ints(count);
+    int runs = 0;
+    for (int row = 0; row < count; runs++) {
+      long end = Math.min(runEnd(ends, first + runs), from + count) - from;
+      ArrowProblem.require(end > row, "run ends do not ascend");
+      Arrays.fill(picks, row, (int) end, runs);
+      row = (int) end;
+    }
+    return Vectors.gather(
+        read(array.children().getLast(), first, runs, null, workspace), picks, count, workspace);
+  }
+
+  private long runEnd(ArrowArray ends, long run) {
+    ArrowProblem.require(run < ends.length(), "the runs end before the rows do");
+    return type.format().get(ends.buffers().get(1), run * type.format().bytes());
+  }
+}

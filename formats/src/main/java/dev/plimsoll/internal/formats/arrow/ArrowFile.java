@@ -1,0 +1,207 @@
+package dev.plimsoll.internal.formats.arrow;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.kernels.LaneFormat;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.MetadataVersion;
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.apache.arrow.flatbuf.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schema, dictionaries and record batches of Arrow IPC bytes, in the file or the stream form.
+ */
+public final class ArrowFile {
+  static final String MAGIC = "ARROW1";
+  static final int CONTINUATION = -1;
+
+  /** Sees each range of bytes before it is used, and throws if it must not be. */
+  @FunctionalInterface
+  public interface Guard {
+    void check(long offset, long length);
+  }
+
+  /** A message's header, and where its body starts. */
+  record Envelope(Message message, long body) {}
+
+  private record Place(long offset, Map<Long, ArrowDictionary> dictionaries) {}
+
+  private final MemorySegment bytes;
+  private final Guard guard;
+  private final Map<Long, ArrowType> dictionaryTypes = new HashMap<>();
+  private final List<Place> places = new ArrayList<>();
+  private List<ArrowType> columns = List.of();
+  private Map<Long, ArrowDictionary> dictionaries = new HashMap<>();
+
+  /** Reads the outline of the bytes. Failures are for {@link ArrowProblem#explain}. */
+  public ArrowFile(MemorySegment bytes, Guard guard) {
+    this.bytes = bytes;
+    this.guard = guard;
+    if (hasMagic(bytes, 0)) {
+      readFile();
+    } else {
+      readStream();
+    }
+  }
+
+  /** Returns whether bytes start as a file or a stream does. */
+  static boolean isArrow(MemorySegment bytes) {
+    return hasMagic(bytes, 0)
+        || (bytes.byteSize() >= 8 && LaneFormat.INT32.get(bytes, 0) == CONTINUATION);
+  }
+
+  /** Returns a value from the footer's custom metadata. */
+  public static @Nullable String metadata(MemorySegment bytes, String key) {
+    Footer footer = footer(bytes);
+    for (int i = 0; i < footer.customMetadataLength(); i++) {
+      KeyValue entry = footer.customMetadata(i);
+      if (key.equals(entry.key())) {
+        return entry.value();
+      }
+    }
+    return null;
+  }
+
+  public List<ArrowType> columns() {
+    return columns;
+  }
+
+  public int batchCount() {
+    return places.size();
+  }
+
+  /** Parses the header of a record batch. */
+  public ArrowBatch batch(int index) {
+    Place place = places.get(index);
+    Envelope envelope = envelope(place.offset());
+    ArrowProblem.require(
+        envelope.message().headerType() == MessageHeader.RecordBatch, "a record batch is missing");
+    return new ArrowBatch(
+        this,
+        columns,
+        (RecordBatch) envelope.message().header(new RecordBatch()),
+        envelope,
+        place.dictionaries());
+  }
+
+  MemorySegment slice(long offset, long length) {
+    ArrowProblem.require(
+        offset >= 0 && length >= 0 && length <= bytes.byteSize() - offset, "the data is cut off");
+    guard.check(offset, length);
+    return bytes.asSlice(offset, length);
+  }
+
+  private static boolean hasMagic(MemorySegment bytes, long at) {
+    return at >= 0
+        && at + MAGIC.length() <= bytes.byteSize()
+        && Arrays.equals(
+            bytes.asSlice(at, MAGIC.length()).toArray(ValueLayout.JAVA_BYTE),
+            MAGIC.getBytes(StandardCharsets.US_ASCII));
+  }
+
+  private static Footer footer(MemorySegment bytes) {
+    long end = bytes.byteSize() - MAGIC.length() - Integer.BYTES;
+    ArrowProblem.require(end > 8 && hasMagic(bytes, end + Integer.BYTES), "the footer is cut off");
+    long length = LaneFormat.INT32.get(bytes, end);
+    return Footer.getRootAsFooter(onHeap(bytes.asSlice(end - length, length)));
+  }
+
+  private static ByteBuffer onHeap(MemorySegment header) {
+    return ByteBuffer.wrap(header.toArray(ValueLayout.JAVA_BYTE));
+  }
+
+  private void readFile() {
+    Footer footer = footer(bytes);
+    readSchema(footer.schema());
+    for (int i = 0; i < footer.dictionariesLength(); i++) {
+      readDictionary(envelope(footer.dictionaries(i).offset()), false);
+    }
+    for (int i = 0; i < footer.recordBatchesLength(); i++) {
+      places.add(new Place(footer.recordBatches(i).offset(), dictionaries));
+    }
+  }
+
+  private void readStream() {
+    for (long at = 0;
+        at < bytes.byteSize() && LaneFormat.INT32.get(slice(at, 8), Integer.BYTES) != 0; ) {
+      Envelope envelope = envelope(at);
+      Message message = envelope.message();
+      ArrowProblem.require(
+          (at == 0) == (message.headerType() == MessageHeader.Schema),
+          "the schema is out of place");
+      switch (message.headerType()) {
+        case MessageHeader.Schema -> readSchema((Schema) message.header(new Schema()));
+        case MessageHeader.DictionaryBatch -> readDictionary(envelope, true);
+        default -> places.add(new Place(at, dictionaries));
+      }
+      at = envelope.body() + message.bodyLength();
+    }
+  }
+
+  private Envelope envelope(long offset) {
+    // Before version 0.15 of Arrow, the length came without a marker.
+    long at = LaneFormat.INT32.get(slice(offset, 4), 0) == CONTINUATION ? offset + 4 : offset;
+    long length = LaneFormat.INT32.get(slice(at, 4), 0);
+    Message message = Message.getRootAsMessage(onHeap(slice(at + 4, length)));
+    if (message.version() < MetadataVersion.V4 || message.version() > MetadataVersion.V5) {
+      throw new ArrowProblem(
+          ErrorCode.UNSUPPORTED,
+          "version " + (message.version() + 1) + " of Arrow's metadata is not supported");
+    }
+    long body = at + 4 + length;
+    ArrowProblem.require(
+        message.bodyLength() >= 0 && message.bodyLength() <= bytes.byteSize() - body,
+        "the data is cut off");
+    return new Envelope(message, body);
+  }
+
+  private void readSchema(Schema schema) {
+    columns = SchemaReader.read(schema);
+    columns.forEach(this::findDictionaries);
+  }
+
+  private void findDictionaries(ArrowType type) {
+    if (type.kind() == ArrowType.Kind.DICTIONARY) {
+      ArrowType other = dictionaryTypes.putIfAbsent(type.parameter(), type.children().getFirst());
+      ArrowProblem.require(
+          other == null || other.type().equals(type.type()),
+          "fields of different types share a dictionary");
+    }
+    type.children().forEach(this::findDictionaries);
+  }
+
+  private void readDictionary(Envelope envelope, boolean inStream) {
+    ArrowProblem.require(
+        envelope.message().headerType() == MessageHeader.DictionaryBatch,
+        "a dictionary is missing");
+    DictionaryBatch header = (DictionaryBatch) envelope.message().header(new DictionaryBatch());
+    ArrowType type = dictionaryTypes.get(header.id());
+    if (type == null) {
+      throw new ArrowProblem(ErrorCode.FILE_DAMAGED, "a dictionary belongs to no field");
+    }
+    ArrowDictionary dictionary = dictionaries.get(header.id());
+    if (dictionary == null || !header.isDelta()) {
+      if (dictionary != null) {
+        ArrowProblem.require(inStream, "a dictionary is given twice");
+        // Earlier batches keep the dictionary that this one replaces.
+        dictionaries = new HashMap<>(dictionaries);
+      }
+      dictionary = new ArrowDictionary(type.type());
+      dictionaries.put(header.id(), dictionary);
+    }
+    dictionary.add(new ArrowBatch(this, List.of(type), header.data(), envelope, dictionaries));
+  }
+}

@@ -1,0 +1,121 @@
+package dev.plimsoll.internal.formats.arrow;
+
+import com.google.flatbuffers.FlatBufferBuilder;
+import dev.plimsoll.kernels.LaneFormat;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.arrow.flatbuf.Block;
+import org.apache.arrow.flatbuf.Footer;
+import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.MetadataVersion;
+
+/** Frames encoded messages as an Arrow IPC file. */
+public final class ArrowFileWriter {
+  static final int ALIGNMENT = 64;
+
+  private record Place(long offset, int headerBytes, long bodyBytes) {}
+
+  private final OutputStream out;
+  private final List<ArrowType> columns;
+  private final List<Place> batches = new ArrayList<>();
+  private final List<Place> dictionaries = new ArrayList<>();
+  private long position;
+
+  public ArrowFileWriter(OutputStream out, List<ArrowType> columns) {
+    this.out = out;
+    this.columns = columns;
+  }
+
+  static byte[] header(FlatBufferBuilder out, byte kind, int content, long bodyBytes) {
+    out.finish(Message.createMessage(out, MetadataVersion.V5, kind, content, bodyBytes, 0));
+    return out.sizedByteArray();
+  }
+
+  /** Returns the bytes written so far. */
+  public long position() {
+    return position;
+  }
+
+  public void write(BatchEncoder.Encoded message) throws IOException {
+    start();
+    long offset = position;
+    writeHeader(message.header());
+    (message.isDictionary() ? dictionaries : batches)
+        .add(new Place(offset, (int) (position - offset), message.body().size()));
+    put(message.body());
+  }
+
+  /** Writes the end-of-stream marker and the footer, with custom metadata. */
+  public void finish(Map<String, String> metadata) throws IOException {
+    start();
+    FlatBufferBuilder footer = new FlatBufferBuilder();
+    int[] entries =
+        new TreeMap<>(metadata)
+            .entrySet().stream()
+                .mapToInt(
+                    entry ->
+                        KeyValue.createKeyValue(
+                            footer,
+                            footer.createString(entry.getKey()),
+                            footer.createString(entry.getValue())))
+                .toArray();
+    footer.finish(
+        Footer.createFooter(
+            footer,
+            MetadataVersion.V5,
+            new SchemaWriter(footer).schema(columns),
+            blocks(footer, dictionaries),
+            blocks(footer, batches),
+            Footer.createCustomMetadataVector(footer, entries)));
+    byte[] bytes = footer.sizedByteArray();
+    ByteRun tail = new ByteRun();
+    tail.put(LaneFormat.INT32, ArrowFile.CONTINUATION);
+    tail.zeros(Integer.BYTES);
+    tail.put(bytes);
+    tail.put(LaneFormat.INT32, bytes.length);
+    tail.put(ArrowFile.MAGIC.getBytes(StandardCharsets.US_ASCII));
+    put(tail);
+  }
+
+  private static int blocks(FlatBufferBuilder footer, List<Place> places) {
+    Footer.startRecordBatchesVector(footer, places.size());
+    for (Place place : places.reversed()) {
+      Block.createBlock(footer, place.offset(), place.headerBytes(), place.bodyBytes());
+    }
+    return footer.endVector();
+  }
+
+  private void start() throws IOException {
+    if (position == 0) {
+      ByteRun magic = new ByteRun();
+      magic.put(ArrowFile.MAGIC.getBytes(StandardCharsets.US_ASCII));
+      magic.zeros(2);
+      put(magic);
+      FlatBufferBuilder schema = new FlatBufferBuilder();
+      writeHeader(
+          header(schema, MessageHeader.Schema, new SchemaWriter(schema).schema(columns), 0));
+    }
+  }
+
+  private void writeHeader(byte[] header) throws IOException {
+    int padding = (int) (-(position + 8 + header.length) & (ALIGNMENT - 1));
+    ByteRun framed = new ByteRun();
+    framed.put(LaneFormat.INT32, ArrowFile.CONTINUATION);
+    framed.put(LaneFormat.INT32, header.length + padding);
+    framed.put(header);
+    framed.zeros(padding);
+    put(framed);
+  }
+
+  private void put(ByteRun bytes) throws IOException {
+    out.write(bytes.array(), 0, bytes.size());
+    position += bytes.size();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.plimsoll.internal.formats.arrow;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.kernels.LaneFormat;
+import dev.plimsoll.kernels.LaneOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How an Arrow field lies in its buffers, and the type that it is read as.
+ *
+ * @param format how values, offsets or dictionary codes are stored
+ * @param parameter what the {@link Kind} says
+ */
+public record ArrowType(
+    String name,
+    DataType type,
+    Kind kind,
+    LaneFormat format,
+    long parameter,
+    List<ArrowType> children) {
+  /** The physical layouts. */
+  public enum Kind {
+    NULL(0),
+    BOOLEAN(2),
+    /** When it is written, the parameter is the lane that lies under each NULL. */
+    LANE(2),
+    /** A time or a timestamp, to be multiplied by the parameter. */
+    SCALED(2),
+    DATE_MILLIS(2),
+    /** A decimal that takes as many bytes as the parameter says: 16 or 32. */
+    LONG_DECIMAL(2),
+    /** The parameter is the nanoseconds in one unit. */
+    DURATION(2),
+    MONTHS(2),
+    DAYS_MILLIS(2),
+    MONTHS_DAYS_NANOS(2),
+    BYTES(3),
+    /** The parameter is the length of each value. */
+    FIXED_BYTES(2),
+    /** Any number of data buffers follow the views. */
+    BYTES_VIEW(2),
+    LIST(2),
+    LIST_VIEW(3),
+    FIXED_LIST(1),
+    STRUCT(1),
+    /** The parameter is the dictionary's id, and the one child is the type of its values. */
+    DICTIONARY(2),
+    RUN_END(0);
+
+    private final int buffers;
+
+    Kind(int buffers) {
+      this.buffers = buffers;
+    }
+
+    /** Returns the number of buffers, counting the validity bitmap. */
+    public int buffers() {
+      return buffers;
+    }
+  }
+
+  /** Returns the types of the arrays that lie below this one in a record batch. */
+  public List<ArrowType> storedChildren() {
+    return kind == Kind.DICTIONARY ? List.of() : children;
+  }
+
+  /** Returns the bytes that each row takes in the second buffer. */
+  long rowBytes() {
+    return switch (kind) {
+      case LONG_DECIMAL, FIXED_BYTES -> parameter;
+      case MONTHS_DAYS_NANOS, BYTES_VIEW -> 16;
+      default -> format.bytes();
+    };
+  }
+
+  /** Returns how a type is written. */
+  public static ArrowType of(String name, DataType type) {
+    List<ArrowType> children = new ArrayList<>();
+    for (Field field : type.fields()) {
+      children.add(of(type.id() == TypeId.MAP ? "entries" : field.name(), field.type()));
+    }
+    Kind kind =
+        switch (type.id()) {
+          case NULL -> Kind.NULL;
+          case BOOLEAN -> Kind.BOOLEAN;
+          case DECIMAL -> Kind.LONG_DECIMAL;
+          case INTERVAL -> Kind.MONTHS_DAYS_NANOS;
+          case VARCHAR, BLOB -> Kind.BYTES;
+          case LIST, MAP -> Kind.LIST;
+          case ARRAY -> Kind.FIXED_LIST;
+          case STRUCT -> Kind.STRUCT;
+          default -> Kind.LANE;
+        };
+    LaneFormat format =
+        switch (type.id()) {
+          case TINYINT -> LaneFormat.INT8;
+          case SMALLINT -> LaneFormat.INT16;
+          case INTEGER, DATE, VARCHAR, BLOB, LIST, MAP -> LaneFormat.INT32;
+          case UTINYINT -> LaneFormat.UINT8;
+          case USMALLINT -> LaneFormat.UINT16;
+          case UINTEGER -> LaneFormat.UINT32;
+          case UBIGINT -> LaneFormat.UINT64;
+          case FLOAT16 -> LaneFormat.FLOAT16;
+          case FLOAT -> LaneFormat.FLOAT32;
+          case DOUBLE -> LaneFormat.FLOAT64;
+          default -> LaneFormat.INT64;
+        };
+    return new ArrowType(name, type, kind, format, kind == Kind.LONG_DECIMAL ? 16 : 0, children);
+  }
+
+  /** Returns this float type, to be written with a NaN under each NULL. */
+  public ArrowType withNanUnderNull() {
+    return new ArrowType(name, type, kind, format, LaneOrder.CANONICAL_NAN, children);
+  }
+
+  /** Returns this type behind dictionary codes. */
+  public ArrowType encoded(long dictionaryId, LaneFormat codes) {
+    return new ArrowType(name, type, Kind.DICTIONARY, codes, dictionaryId, List.of(this));
+  }
+}

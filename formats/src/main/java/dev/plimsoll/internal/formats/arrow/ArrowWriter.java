@@ -1,0 +1,54 @@
+package dev.plimsoll.internal.formats.arrow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.formats.BatchWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes an uncompressed Arrow IPC file. */
+public final class ArrowWriter implements BatchWriter {
+  private static final int RECORD_BATCH_ROWS = 1 << 16;
+
+  private final List<ArrowType> columns;
+  private final ArrowFileWriter file;
+
+  public ArrowWriter(OutputStream out, List<Field> fields) {
+    this.columns = fields.stream().map(field -> ArrowType.of(field.name(), field.type())).toList();
+    this.file = new ArrowFileWriter(out, columns);
+  }
+
+  @Override
+  public int pieceRows() {
+    return RECORD_BATCH_ROWS;
+  }
+
+  @Override
+  public Encoder newEncoder() {
+    return new Encoder() {
+      private final BatchEncoder encoder = new BatchEncoder(columns);
+      private BatchEncoder.@Nullable Encoded encoded;
+
+      @Override
+      public void encode(Batch piece) {
+        encoder.append(piece.columns(), 0, piece.size());
+        encoded = encoder.flush();
+      }
+
+      @Override
+      public void write() throws IOException {
+        file.write(requireNonNull(encoded));
+      }
+    };
+  }
+
+  @Override
+  public void finish() throws IOException {
+    file.finish(Map.of());
+  }
+}

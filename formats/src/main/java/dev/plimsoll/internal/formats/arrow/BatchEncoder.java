@@ -1,0 +1,131 @@
+package dev.plimsoll.internal.formats.arrow;
+
+import com.google.flatbuffers.FlatBufferBuilder;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.Kernels;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.DictionaryBatch;
+import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.flatbuf.MessageHeader;
+import org.apache.arrow.flatbuf.RecordBatch;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers rows and encodes them as record batches, with every buffer on a 64-byte boundary. */
+public final class BatchEncoder {
+  /** An encoded message. Its body is borrowed until the encoder's next message. */
+  public record Encoded(byte[] header, ByteRun body, boolean isDictionary) {}
+
+  private final List<ArrayEncoder> columns = new ArrayList<>();
+  private final Workspace workspace = new Workspace(Kernels.scalar());
+  private final ByteRun body = new ByteRun();
+  private int rows;
+
+  /**
+   * Takes types from {@link ArrowType#of}. A string or blob column may be {@link
+   * ArrowType#encoded}.
+   */
+  public BatchEncoder(List<ArrowType> types) {
+    for (ArrowType type : types) {
+      columns.add(new ArrayEncoder(type));
+    }
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  /** Returns about the size of the rows gathered. */
+  public long bytes() {
+    long bytes = 0;
+    for (ArrayEncoder column : columns) {
+      bytes += column.bytes();
+    }
+    return bytes;
+  }
+
+  public long bytes(int column) {
+    return columns.get(column).bytes();
+  }
+
+  /**
+   * Returns an encoded column's dictionary so far. It serves every record batch of this encoder.
+   */
+  public @Nullable StringTable dictionary(int column) {
+    return columns.get(column).dictionary;
+  }
+
+  public void append(List<? extends Vector> vectors, int from, int count) {
+    for (int column = 0; column < columns.size(); column++) {
+      workspace.reset();
+      columns.get(column).append(vectors.get(column), from, count, workspace);
+    }
+    rows += count;
+  }
+
+  /** Returns the rows gathered as a record batch, and starts the next. */
+  public Encoded flush() {
+    FlatBufferBuilder out = new FlatBufferBuilder();
+    int batch = layOut(out);
+    return new Encoded(
+        ArrowFileWriter.header(out, MessageHeader.RecordBatch, batch, body.size()), body, false);
+  }
+
+  /** Writes a dictionary batch for each encoded column. */
+  public void writeDictionaries(ArrowFileWriter file) throws IOException {
+    for (ArrayEncoder column : columns) {
+      if (column.dictionary != null) {
+        BatchEncoder values = new BatchEncoder(column.type.children());
+        values.append(List.of(column.dictionary.entries()), 0, column.dictionary.size());
+        FlatBufferBuilder out = new FlatBufferBuilder();
+        int batch =
+            DictionaryBatch.createDictionaryBatch(
+                out, column.type.parameter(), values.layOut(out), false);
+        file.write(
+            new Encoded(
+                ArrowFileWriter.header(
+                    out, MessageHeader.DictionaryBatch, batch, values.body.size()),
+                values.body,
+                true));
+      }
+    }
+  }
+
+  private int layOut(FlatBufferBuilder out) {
+    body.clear();
+    List<ArrayEncoder> arrays = new ArrayList<>();
+    List<int[]> buffers = new ArrayList<>();
+    for (ArrayEncoder column : columns) {
+      copy(column, arrays, buffers);
+    }
+    RecordBatch.startNodesVector(out, arrays.size());
+    for (ArrayEncoder array : arrays.reversed()) {
+      FieldNode.createFieldNode(out, array.length, array.nulls);
+    }
+    int nodes = out.endVector();
+    RecordBatch.startBuffersVector(out, buffers.size());
+    for (int[] buffer : buffers.reversed()) {
+      Buffer.createBuffer(out, buffer[0], buffer[1]);
+    }
+    int batch = RecordBatch.createRecordBatch(out, rows, nodes, out.endVector(), 0, 0);
+    columns.forEach(ArrayEncoder::clear);
+    rows = 0;
+    return batch;
+  }
+
+  private void copy(ArrayEncoder array, List<ArrayEncoder> arrays, List<int[]> buffers) {
+    arrays.add(array);
+    for (int index = 0; index < array.type.kind().buffers(); index++) {
+      int start = body.size();
+      array.writeBuffer(index, body);
+      buffers.add(new int[] {start, body.size() - start});
+      body.zeros(-body.size() & (ArrowFileWriter.ALIGNMENT - 1));
+    }
+    for (ArrayEncoder child : array.children) {
+      copy(child, arrays, buffers);
+    }
+  }
+}
