@@ -120,7 +120,7 @@ final class ArrowDecoder {
     if ((bytes & 7) != 0) {
       long last = 0;
       for (int at = bytes & -8; at < bytes; at++) {
-        last |= LaneFormat.UINT8.get(bitmap, (from >>> 3) + at) << 8 * at;
+        last |= LaneFormat.UINT8.get(bitmap, (from >>> 3) + at) << (8 * at);
       }
       mask[bytes >>> 3] = last;
     }

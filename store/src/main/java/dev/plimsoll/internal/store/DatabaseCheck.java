@@ -1,0 +1,102 @@
+package dev.plimsoll.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.store.file.CheckedFile;
+import dev.plimsoll.internal.store.file.FileOperations;
+import dev.plimsoll.internal.store.file.Folder;
+import dev.plimsoll.internal.store.file.StoredFile;
+import dev.plimsoll.internal.store.log.History;
+import dev.plimsoll.internal.store.log.Snapshot;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * What verifying a whole database found: the log, and every byte of every file of every retained
+ * version.
+ *
+ * @param problems one sentence for each damaged or missing file
+ */
+public record DatabaseCheck(
+    int tables, long versions, long files, long bytes, List<String> problems) {
+  /**
+   * Verifies the database in a folder. Other processes may be using it. Damage is reported, and any
+   * other failure thrown.
+   */
+  public static DatabaseCheck of(Path folder) {
+    Set<String> problems = new LinkedHashSet<>();
+    AtomicReference<DatabaseCheck> found =
+        new AtomicReference<>(new DatabaseCheck(0, 0, 0, 0, List.of()));
+    noteDamage(
+        problems,
+        () -> {
+          try (Store store = new Store(Folder.open(folder, FileOperations.system(true), false));
+              Transaction transaction = store.begin()) {
+            found.set(check(store, transaction, problems));
+          }
+        });
+    DatabaseCheck counts = requireNonNull(found.get());
+    return new DatabaseCheck(
+        counts.tables, counts.versions, counts.files, counts.bytes, List.copyOf(problems));
+  }
+
+  private static DatabaseCheck check(Store store, Transaction transaction, Set<String> problems) {
+    // With the start of the log pinned, no VACUUM that starts now removes anything.
+    store.pin(transaction, 0);
+    Snapshot head = store.latest();
+    Set<StoredFile> files = new LinkedHashSet<>();
+    head.tables().forEach(table -> table.forEachFile(files::add));
+    AtomicLong versions = new AtomicLong();
+    noteDamage(
+        problems,
+        () ->
+            store.log.consistently(
+                listing -> {
+                  versions.set(0);
+                  History.forEach(
+                      store.log,
+                      listing,
+                      head,
+                      head.tables(),
+                      entry -> {
+                        versions.incrementAndGet();
+                        entry.table().forEachFile(files::add);
+                      });
+                  listing.checkpoints().forEach(store.log::checkpoint);
+                  listing.commits().forEach(store.log::verifyCommit);
+                  return listing;
+                }));
+    for (StoredFile stored : files) {
+      noteDamage(
+          problems,
+          () -> {
+            try (CheckedFile file = CheckedFile.open(store.folder, stored)) {
+              file.verify(0, file.trailer());
+            }
+          });
+    }
+    return new DatabaseCheck(
+        head.tables().size(),
+        versions.get(),
+        files.size(),
+        files.stream().mapToLong(StoredFile::size).sum(),
+        List.of());
+  }
+
+  private static void noteDamage(Set<String> problems, Runnable step) {
+    try {
+      step.run();
+    } catch (PlimsollException e) {
+      if (e.code() != ErrorCode.FILE_DAMAGED) {
+        throw e;
+      }
+      problems.add(e.getMessage());
+    }
+  }
+}

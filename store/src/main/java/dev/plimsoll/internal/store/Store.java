@@ -1,0 +1,202 @@
+package dev.plimsoll.internal.store;
+
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.store.file.CheckedFile;
+import dev.plimsoll.internal.store.file.FileCache;
+import dev.plimsoll.internal.store.file.FileOperations;
+import dev.plimsoll.internal.store.file.Folder;
+import dev.plimsoll.internal.store.file.Pins;
+import dev.plimsoll.internal.store.log.CommitLog;
+import dev.plimsoll.internal.store.log.Snapshot;
+import dev.plimsoll.internal.store.log.TableState;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A database: a folder of tables, views and rules that threads and processes share. */
+public final class Store implements AutoCloseable {
+  private static final int COMMITS_PER_EVICTION = 16;
+
+  final Folder folder;
+  final CommitLog log;
+  final Pins pins;
+  final FileCache files;
+
+  private final Set<Transaction> transactions = new HashSet<>();
+
+  /** The latest snapshot that this store has seen, and the epoch of the pins in which it saw it. */
+  private @Nullable Snapshot head;
+
+  private long epoch;
+  private long lastEviction;
+  private boolean closed;
+
+  Store(Folder folder) {
+    this.folder = folder;
+    this.log = new CommitLog(folder);
+    this.pins = Pins.open(folder);
+    this.files = new FileCache(folder);
+    this.head = folder.isTemporary() ? Snapshot.EMPTY : null;
+  }
+
+  /** Opens the database in a folder, and creates it if there is none. */
+  public static Store open(Path folder) {
+    return open(folder, FileOperations.system(true));
+  }
+
+  public static Store open(Path folder, FileOperations operations) {
+    return new Store(Folder.open(folder, operations, true));
+  }
+
+  /** Returns a database that is gone when it is closed. */
+  public static Store temporary() {
+    return new Store(Folder.temporary());
+  }
+
+  /** Starts a transaction on the latest snapshot. It never waits for a writer. */
+  public synchronized Transaction begin() {
+    Transaction transaction = new Transaction(this, pinHead());
+    transactions.add(transaction);
+    return transaction;
+  }
+
+  /**
+   * Removes old versions and the files that only they need. Tagged versions stay, and so do those
+   * in use.
+   *
+   * @param table null for all tables
+   * @param retained how many of the newest versions stay
+   * @return the number of data files removed
+   */
+  public long vacuum(@Nullable String table, long retained, Workers workers) {
+    return new Vacuum(this).run(table, retained, workers);
+  }
+
+  /** Returns the latest snapshot. */
+  synchronized Snapshot latest() {
+    Snapshot latest = pinHead();
+    pins.unpin(latest.commit());
+    return latest;
+  }
+
+  private Snapshot pinHead() {
+    if (closed) {
+      throw FileCache.closed();
+    }
+    while (true) {
+      Snapshot known = head;
+      long expected = known != null ? epoch : pins.epoch();
+      long commit = known != null ? known.commit() : log.list().newest();
+      // A fence below is as good as a new epoch: the log has moved on.
+      head = null;
+      if (!pins.tryPin(commit)) {
+        continue;
+      }
+      boolean keepsPin = false;
+      try {
+        if (pins.epoch() == expected) {
+          Snapshot pinned =
+              known != null ? known : log.consistently(listing -> log.read(listing, commit));
+          Snapshot latest = folder.isTemporary() ? pinned : log.catchUp(pinned);
+          head = latest;
+          epoch = expected;
+          keepsPin = latest.commit() == commit;
+          if (keepsPin) {
+            return latest;
+          }
+        }
+      } finally {
+        if (!keepsPin) {
+          pins.unpin(commit);
+        }
+      }
+    }
+  }
+
+  /** Notes a commit of this store's, which spares reading it back. */
+  synchronized void committed(Snapshot snapshot) {
+    if (head != null && head.commit() < snapshot.commit()) {
+      head = snapshot;
+    }
+  }
+
+  /** Keeps a table's mappings open for a transaction. */
+  synchronized void hold(TableState table, Set<String> held) {
+    table.forEachFile(
+        file -> {
+          if (file.size() >= CheckedFile.MIN_MAPPED_BYTES) {
+            held.add(file.name());
+          }
+        });
+  }
+
+  /** Ends a transaction's pins, and returns false if they had ended. */
+  synchronized boolean end(Transaction transaction) {
+    boolean open = transactions.remove(transaction);
+    if (open) {
+      transaction.pinned().forEach(pins::unpin);
+    }
+    return open;
+  }
+
+  /** Keeps an earlier commit for a transaction. */
+  synchronized void pin(Transaction transaction, long commit) {
+    if (!transactions.contains(transaction)) {
+      throw FileCache.closed();
+    }
+    if (transaction.pinned().add(commit)) {
+      pins.pin(commit);
+    }
+  }
+
+  /**
+   * Closes the files that neither the latest snapshot nor an open transaction needs, now and then
+   * or {@code now}.
+   */
+  void evict(boolean now) {
+    List<CheckedFile> unused;
+    synchronized (this) {
+      if (head == null
+          || files.isEmpty()
+          || (!now && head.commit() < lastEviction + COMMITS_PER_EVICTION)) {
+        return;
+      }
+      lastEviction = head.commit();
+      Set<String> needed = new HashSet<>();
+      Set<Snapshot> snapshots = Collections.newSetFromMap(new IdentityHashMap<>());
+      snapshots.add(head);
+      for (Transaction transaction : transactions) {
+        snapshots.add(transaction.base());
+        needed.addAll(transaction.held());
+      }
+      snapshots.forEach(
+          snapshot ->
+              snapshot
+                  .tables()
+                  .forEach(table -> table.forEachFile(file -> needed.add(file.name()))));
+      unused = files.retain(needed);
+    }
+    unused.forEach(CheckedFile::close);
+  }
+
+  /** Rolls back open transactions and releases every file. */
+  @Override
+  public void close() {
+    List<Transaction> open;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      open = List.copyOf(transactions);
+    }
+    open.forEach(Transaction::close);
+    files.close();
+    pins.close();
+    folder.close();
+  }
+}

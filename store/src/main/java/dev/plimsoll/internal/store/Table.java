@@ -1,0 +1,87 @@
+package dev.plimsoll.internal.store;
+
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.scan.ScanRequest;
+import dev.plimsoll.internal.store.file.FileCache;
+import dev.plimsoll.internal.store.fragment.Fragment;
+import dev.plimsoll.internal.store.log.ColumnDefinition;
+import dev.plimsoll.internal.store.log.FragmentEntry;
+import dev.plimsoll.internal.store.log.StoredColumn;
+import dev.plimsoll.internal.store.log.TableState;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One version of a table. It can be read while a transaction that holds this version is open. */
+public final class Table implements RowSource {
+  private final TableState state;
+  private final FileCache files;
+  private final List<Field> fields = new ArrayList<>();
+
+  Table(TableState state, FileCache files) {
+    this.state = state;
+    this.files = files;
+    for (StoredColumn column : state.columns()) {
+      fields.add(new Field(column.name(), column.type()));
+    }
+  }
+
+  /** Returns the name as it was created. */
+  public String name() {
+    return state.name();
+  }
+
+  public long version() {
+    return state.version().number();
+  }
+
+  public List<ColumnDefinition> columns() {
+    return state.columns().stream().map(StoredColumn::definition).toList();
+  }
+
+  public TableState state() {
+    return state;
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public String describe() {
+    return "table " + Names.quoteIfNeeded(name()) + " version " + version();
+  }
+
+  @Override
+  public long estimatedRows() {
+    return state.liveRows();
+  }
+
+  @Override
+  public Domain bounds(int column) {
+    if (column == ScanRequest.ROW_ID) {
+      return Domain.NOT_NULL;
+    }
+    List<FragmentEntry> fragments = state.fragments();
+    return Fragment.hull(
+        fragments.size(),
+        position ->
+            Fragment.of(files.open(fragments.get(position).data()))
+                .column(state.columns().get(column))
+                .bounds());
+  }
+
+  @Override
+  public boolean isNanAsNull(int column) {
+    return column != ScanRequest.ROW_ID && state.columns().get(column).definition().nanAsNull();
+  }
+
+  @Override
+  public Morsels scan(ScanRequest request) {
+    return new TableScan(state, files, request);
+  }
+}

@@ -1,0 +1,173 @@
+package dev.plimsoll.internal.store;
+
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.formats.arrow.ArrowArray;
+import dev.plimsoll.internal.scan.Cursor;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.ScanRequest;
+import dev.plimsoll.internal.store.file.FileCache;
+import dev.plimsoll.internal.store.fragment.DeletedRows;
+import dev.plimsoll.internal.store.fragment.Fragment;
+import dev.plimsoll.internal.store.index.IndexChoice;
+import dev.plimsoll.internal.store.log.FragmentEntry;
+import dev.plimsoll.internal.store.log.TableState;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * One scan of a table. It asks indexes and statistics first, and makes morsels of the blocks that
+ * are left.
+ */
+final class TableScan implements Morsels {
+  private static final int BATCHES_PER_MORSEL = 32;
+
+  /** When morsels are cut, a row that an index found weighs as much as this many scanned ones. */
+  private static final int HIT_WEIGHT = 64;
+
+  /**
+   * A fragment as this scan reads it.
+   *
+   * @param columns null for the row id
+   */
+  record Source(
+      int position,
+      Fragment fragment,
+      Fragment.@Nullable Column[] columns,
+      int batchRows,
+      long @Nullable [] deleted,
+      @Nullable RoaringBitmap hits) {}
+
+  /** Rows of one block. */
+  record Run(Source source, int block, int from, int to) {}
+
+  private final TableState table;
+  private final FileCache files;
+  private final ScanRequest request;
+  private final RowFilter firstFilter;
+  private final List<List<Run>> morsels = new ArrayList<>();
+  private long morselWeight = Long.MAX_VALUE;
+  private long skippedBlocks;
+
+  TableScan(TableState table, FileCache files, ScanRequest request) {
+    this.table = table;
+    this.files = files;
+    this.request = request;
+    this.firstFilter = request.filter().get();
+    IndexChoice indexes =
+        IndexChoice.of(table, files, withoutRowIds(firstFilter), request.indexUse());
+    long skippedRows = 0;
+    for (int position = 0; position < table.fragments().size(); position++) {
+      RoaringBitmap hits = indexes == null ? null : indexes.rows().apply(position);
+      skippedRows +=
+          hits == null ? 0 : table.fragments().get(position).rows() - hits.getCardinality();
+      if (hits == null || !hits.isEmpty()) {
+        addFragment(position, hits);
+      }
+    }
+    if (indexes != null) {
+      indexes.names().forEach(request.report()::note);
+      request.report().count("rows skipped by index", skippedRows);
+    }
+    reportSkipped(skippedBlocks);
+  }
+
+  private RowFilter withoutRowIds(RowFilter filter) {
+    return request.columns().contains(ScanRequest.ROW_ID)
+        ? filter.mapLeaves(in -> in.column() == ScanRequest.ROW_ID ? RowFilter.all() : in)
+        : filter;
+  }
+
+  private void addFragment(int position, @Nullable RoaringBitmap hits) {
+    FragmentEntry entry = table.fragments().get(position);
+    Fragment fragment = Fragment.of(files.open(entry.data()));
+    Source source = null;
+    long morselRows = (long) request.batchRows() * BATCHES_PER_MORSEL;
+    for (int from = 0, to; from < entry.rows(); from = to) {
+      from = hits == null ? from : (int) hits.nextValue(from);
+      if (from < 0) {
+        return;
+      }
+      int block = fragment.blockOf(from);
+      to = fragment.blockStart(block + 1);
+      if (!mayMatch(firstFilter, fragment, block)) {
+        skippedBlocks++;
+        continue;
+      }
+      to = (int) Math.min(to, from + morselRows);
+      if (morselWeight >= morselRows) {
+        morsels.add(new ArrayList<>());
+        morselWeight = 0;
+      }
+      source = source != null ? source : source(position, fragment, hits);
+      morsels.getLast().add(new Run(source, block, from, to));
+      morselWeight +=
+          hits == null
+              ? to - from
+              : Math.min(to - from, HIT_WEIGHT * hits.rangeCardinality(from, to));
+    }
+  }
+
+  private Source source(int position, Fragment fragment, @Nullable RoaringBitmap hits) {
+    Fragment.@Nullable Column[] columns = new Fragment.Column[request.columns().size()];
+    long widest = 0;
+    long total = 0;
+    for (int i = 0; i < columns.length; i++) {
+      if (request.columns().get(i) != ScanRequest.ROW_ID) {
+        Fragment.Column column = fragment.column(table.columns().get(request.columns().get(i)));
+        columns[i] = column;
+        widest = Math.max(widest, column.bytesPerRow());
+        total += column.bytesPerRow();
+      }
+    }
+    return new Source(
+        position,
+        fragment,
+        columns,
+        ArrowArray.batchRows(request.batchRows(), widest, total),
+        DeletedRows.mask(table.fragments().get(position), files),
+        hits);
+  }
+
+  private boolean mayMatch(RowFilter filter, Fragment fragment, int block) {
+    return !request.useStatistics()
+        || filter.mayMatch(
+            (column, domain) ->
+                column == ScanRequest.ROW_ID
+                    || domain.overlaps(fragment.column(table.columns().get(column)).zone(block)));
+  }
+
+  private void reportSkipped(long blocks) {
+    if (blocks > 0) {
+      request.report().count("blocks skipped by statistics", blocks);
+    }
+  }
+
+  /**
+   * Returns a morsel's runs, without those that the filter has come to exclude since the scan
+   * began.
+   */
+  List<Run> runs(int morsel) {
+    List<Run> runs = morsels.get(morsel);
+    RowFilter filter = request.filter().get();
+    if (!request.useStatistics() || filter.equals(firstFilter)) {
+      return runs;
+    }
+    List<Run> left = new ArrayList<>(runs);
+    left.removeIf(run -> !mayMatch(filter, run.source().fragment(), run.block()));
+    reportSkipped((long) runs.size() - left.size());
+    return left;
+  }
+
+  @Override
+  public int count() {
+    return morsels.size();
+  }
+
+  @Override
+  public Cursor newCursor() {
+    return new TableCursor(this, new Workspace(request.kernels()));
+  }
+}

@@ -1,0 +1,324 @@
+package dev.plimsoll.internal.store;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.store.file.FileName;
+import dev.plimsoll.internal.store.file.NewFiles;
+import dev.plimsoll.internal.store.index.IndexBuilder;
+import dev.plimsoll.internal.store.log.ColumnDefinition;
+import dev.plimsoll.internal.store.log.Rebase;
+import dev.plimsoll.internal.store.log.Relation;
+import dev.plimsoll.internal.store.log.Retention;
+import dev.plimsoll.internal.store.log.Snapshot;
+import dev.plimsoll.internal.store.log.StoredQuery;
+import dev.plimsoll.internal.store.log.TableState;
+import dev.plimsoll.internal.store.log.Version;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A snapshot of the whole database, and changes to it that are committed together or not at all.
+ * One thread uses it at a time. A change that fails leaves it as it was.
+ */
+public final class Transaction implements AutoCloseable {
+  /**
+   * After so many lost races a commit stops indexing the winners' fragments. The next writer does
+   * that.
+   */
+  private static final int INDEXING_ATTEMPTS = 3;
+
+  private final Store store;
+  private final Snapshot base;
+  private final Set<Long> pinned = new HashSet<>();
+  private final Set<String> held = new HashSet<>();
+  private Snapshot current;
+  private @Nullable NewFiles files;
+  private boolean finished;
+  private boolean droppedTable;
+
+  Transaction(Store store, Snapshot base) {
+    this.store = store;
+    this.base = base;
+    this.current = base;
+    pinned.add(base.commit());
+  }
+
+  /**
+   * Returns what this transaction sees. While that is the same object, tables from other
+   * transactions are the same too.
+   */
+  public Snapshot snapshot() {
+    return current;
+  }
+
+  /** Returns the names of all tables, views and rules, in order. */
+  public List<String> names() {
+    return relations().stream().map(Relation::name).toList();
+  }
+
+  /** Returns all tables, views and rules, in the order of their names. */
+  public List<Relation> relations() {
+    return List.copyOf(new TreeMap<>(current.relations()).values());
+  }
+
+  public @Nullable Relation relation(String name) {
+    return current.relations().get(Names.fold(name));
+  }
+
+  public @Nullable StoredQuery query(String name) {
+    return relation(name) instanceof StoredQuery query ? query : null;
+  }
+
+  public @Nullable Table table(String name) {
+    return relation(name) instanceof TableState table ? new Table(table, store.files) : null;
+  }
+
+  /**
+   * Returns a version of a table, and keeps VACUUM from removing it while this transaction is open.
+   */
+  public Table table(String name, long version) {
+    return new Table(new TimeTravel(store, this).find(state(name), version), store.files);
+  }
+
+  public Table taggedTable(String name, String tag) {
+    return table(name, TimeTravel.tag(state(name), tag).version());
+  }
+
+  /** Lists the committed versions of a table that can be read. */
+  public RowSource versions(String name) {
+    return new TimeTravel(store, this).list(state(name));
+  }
+
+  public void createTable(String name, List<ColumnDefinition> columns) {
+    checkFree(name);
+    TableState empty =
+        new TableState(
+            FileName.randomId(),
+            name,
+            new Version(1, 0, "CREATE TABLE", 1),
+            new Retention(1, List.of()),
+            0,
+            List.of(),
+            List.of(),
+            List.of());
+    put(TableEditor.withMoreColumns(empty, columns));
+  }
+
+  /** Creates or replaces a view or a rule. */
+  public void putQuery(StoredQuery query) {
+    if (relation(query.name()) instanceof TableState) {
+      checkFree(query.name());
+    }
+    put(query);
+  }
+
+  /** Drops a table, a view or a rule, if there is one. */
+  public void drop(String name) {
+    Map<String, Relation> relations = new HashMap<>(current.relations());
+    droppedTable |= relations.remove(Names.fold(name)) instanceof TableState;
+    change(relations);
+  }
+
+  public void renameTable(String name, String newName) {
+    TableState table = state(name);
+    if (!Names.fold(name).equals(Names.fold(newName))) {
+      checkFree(newName);
+    }
+    TableState renamed = asNewVersion(table, "ALTER TABLE", true).withName(newName);
+    drop(name);
+    put(renamed);
+  }
+
+  /** Appends rows that have all the table's columns, and returns how many. */
+  @CanIgnoreReturnValue
+  public long append(String name, Morsels rows, Workers workers) {
+    return edit(name, workers).append(rows);
+  }
+
+  /** Returns the ways to change a table. */
+  public TableEditor edit(String name, Workers workers) {
+    return new TableEditor(this, state(name).name(), store.files, workers);
+  }
+
+  /**
+   * Goes back to what {@link #snapshot} returned earlier, undoing a statement that failed half way.
+   */
+  public void revert(Snapshot earlier) {
+    current = earlier;
+  }
+
+  /**
+   * Makes the changes durable and visible, or throws {@link ErrorCode#CONFLICT} and changes
+   * nothing.
+   */
+  public void commit(Workers workers) {
+    if (current.relations().equals(base.relations())) {
+      finished = true;
+      return;
+    }
+    for (TableState table : publish(workers)) {
+      if (Compaction.mergeableTail(table.fragments(), _ -> true) >= 0) {
+        mergeSmallFragments(table.name(), workers);
+      }
+    }
+  }
+
+  /** Adds a commit to the log even if nothing changed, and returns the tables that did. */
+  @CanIgnoreReturnValue
+  List<TableState> publish(Workers workers) {
+    NewFiles written = files();
+    finished = true;
+    Snapshot from = base;
+    Map<String, Relation> changes = current.relations();
+    for (int attempt = 0; ; attempt++) {
+      workers.checkCancelled();
+      // This transaction's pin keeps the log after its snapshot whole.
+      Snapshot latest = store.log.catchUp(from);
+      Snapshot next = Rebase.apply(from, changes, latest);
+      if (latest.commit() != from.commit() && attempt < INDEXING_ATTEMPTS) {
+        Map<String, Relation> indexed = new HashMap<>(next.relations());
+        next.tablesChangedSince(latest)
+            .forEach(
+                table ->
+                    indexed.put(
+                        Names.fold(table.name()), IndexBuilder.complete(table, written, workers)));
+        next = new Snapshot(next.commit(), indexed);
+      }
+      List<TableState> changed = next.tablesChangedSince(latest);
+      Set<String> names = new HashSet<>();
+      changed.forEach(table -> table.forEachFile(file -> names.add(file.name())));
+      written.sync(names);
+      if (store.log.commit(latest, next, () -> written.keep(names))) {
+        store.committed(next);
+        return changed;
+      }
+      written.keep(Set.of());
+      from = latest;
+      changes = next.relations();
+    }
+  }
+
+  /**
+   * This is a commit of its own, and no new version, so that losing a race costs the user's change
+   * nothing.
+   */
+  private void mergeSmallFragments(String name, Workers workers) {
+    try (Transaction merge = store.begin()) {
+      if (merge.edit(name, workers).mergeTail()) {
+        merge.publish(workers);
+      }
+    } catch (PlimsollException _) {
+      // The user's commit stands, and the next one tries again.
+    }
+  }
+
+  /** Ends the transaction. Changes that were not committed are undone. */
+  @Override
+  public void close() {
+    finished = true;
+    if (store.end(this)) {
+      boolean discarded = files != null && files.discardRest();
+      store.evict(discarded || droppedTable);
+      if (droppedTable) {
+        new Vacuum(store).removeDroppedTables();
+      }
+    }
+  }
+
+  Snapshot base() {
+    return base;
+  }
+
+  /** The store's lock guards this and {@link #held}. */
+  Set<Long> pinned() {
+    return pinned;
+  }
+
+  Set<String> held() {
+    return held;
+  }
+
+  NewFiles files() {
+    checkOpen();
+    if (files == null) {
+      files = new NewFiles(store.folder, base.commit());
+    }
+    return files;
+  }
+
+  TableState state(String name) {
+    Relation relation = relation(name);
+    if (relation instanceof TableState table) {
+      return table;
+    }
+    throw relation == null
+        ? new PlimsollException(
+            ErrorCode.UNKNOWN_NAME,
+            "There is no table named " + Names.quote(name) + Names.suggestion(name, names()))
+        : new PlimsollException(
+            ErrorCode.INVALID_QUERY,
+            Names.quote(relation.name()) + " is a " + kind(relation) + ", not a table");
+  }
+
+  /** Returns {@code table}, {@code view} or {@code rule}. */
+  public static String kind(Relation relation) {
+    return relation instanceof StoredQuery query ? query.isRule() ? "rule" : "view" : "table";
+  }
+
+  /** All of a transaction's changes to a table make one version. */
+  TableState asNewVersion(TableState table, String operation, boolean rewrites) {
+    TableState committed = base.table(table.id());
+    Version version = table.version();
+    if (committed == null) {
+      return table;
+    }
+    long number = committed.version().number() + 1;
+    String all =
+        version.number() < number
+            ? operation
+            : version.operation().contains(operation)
+                ? version.operation()
+                : version.operation() + ", " + operation;
+    return table.withVersion(
+        new Version(number, 0, all, rewrites ? number : version.lastRewrite()));
+  }
+
+  void put(Relation relation) {
+    if (relation instanceof TableState table) {
+      store.hold(table, held);
+    }
+    Map<String, Relation> relations = new HashMap<>(current.relations());
+    relations.put(Names.fold(relation.name()), relation);
+    change(relations);
+  }
+
+  private void change(Map<String, Relation> relations) {
+    checkOpen();
+    current = new Snapshot(base.commit(), relations);
+  }
+
+  private void checkFree(String name) {
+    Relation other = relation(name);
+    if (other != null) {
+      throw new PlimsollException(
+          ErrorCode.DUPLICATE_NAME,
+          "A " + kind(other) + " named " + Names.quote(other.name()) + " already exists");
+    }
+  }
+
+  private void checkOpen() {
+    if (finished) {
+      throw new PlimsollException(ErrorCode.TRANSACTION_STATE, "The transaction has ended");
+    }
+  }
+}

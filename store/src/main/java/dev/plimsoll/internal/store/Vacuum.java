@@ -1,0 +1,222 @@
+package dev.plimsoll.internal.store;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.store.file.FileName;
+import dev.plimsoll.internal.store.file.Folder;
+import dev.plimsoll.internal.store.log.CommitLog;
+import dev.plimsoll.internal.store.log.History;
+import dev.plimsoll.internal.store.log.Retention;
+import dev.plimsoll.internal.store.log.Snapshot;
+import dev.plimsoll.internal.store.log.TableState;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Removes what no reader and no writer can need. The fence is the oldest pinned commit: every
+ * snapshot from there on stays whole, and so does every file that a writer based there may yet
+ * commit.
+ */
+record Vacuum(Store store) {
+  /**
+   * Two kept snapshots this close are joined by their commits, which is smaller than a checkpoint.
+   */
+  private static final int MAX_BRIDGED_COMMITS = 16;
+
+  long run(@Nullable String table, long retained, Workers workers) {
+    if (retained < 1) {
+      throw new PlimsollException(
+          ErrorCode.INVALID_ARGUMENT, "VACUUM must retain at least one version");
+    }
+    while (!store.pins.tryStartSweep()) {
+      workers.checkCancelled();
+      LockSupport.parkNanos(5_000_000);
+    }
+    try {
+      expire(table, retained, workers);
+      store.evict(true);
+      return sweep();
+    } finally {
+      store.pins.endSweep();
+    }
+  }
+
+  /**
+   * It commits even if nothing expires, so that the fence can pass the files of writers that died.
+   */
+  private void expire(@Nullable String name, long retained, Workers workers) {
+    try (Transaction transaction = store.begin()) {
+      long fence = store.pins.fence(transaction.base().commit());
+      Map<Long, Long> inUse = new HashMap<>();
+      forEachSince(
+          fence,
+          transaction.base(),
+          snapshot ->
+              snapshot
+                  .tables()
+                  .forEach(table -> inUse.putIfAbsent(table.id(), table.version().number())));
+      for (TableState table :
+          name == null ? transaction.base().tables() : List.of(transaction.state(name))) {
+        long oldest =
+            Math.min(table.version().number() - retained + 1, inUse.getOrDefault(table.id(), 1L));
+        if (oldest > table.retention().oldest()) {
+          transaction.put(table.withRetention(new Retention(oldest, table.retention().tags())));
+        }
+      }
+      transaction.publish(workers);
+    }
+  }
+
+  private long sweep() {
+    long fence = store.pins.fence(store.latest().commit());
+    Snapshot head = store.latest();
+    Set<String> live = new HashSet<>();
+    Set<Long> needed = new HashSet<>();
+    CommitLog.Listing listing =
+        store.log.consistently(
+            found -> {
+              History.forEach(
+                  store.log,
+                  found,
+                  head,
+                  head.tables(),
+                  entry -> {
+                    needed.add(entry.commit());
+                    entry.table().forEachFile(file -> live.add(file.name()));
+                  });
+              return found;
+            });
+    AtomicReference<Snapshot> previous = new AtomicReference<>(Snapshot.EMPTY);
+    forEachSince(
+        fence,
+        head,
+        snapshot ->
+            snapshot
+                .tablesChangedSince(previous.getAndSet(snapshot))
+                .forEach(table -> table.forEachFile(file -> live.add(file.name()))));
+    trimLog(listing, needed, fence, head);
+    return removeData(fence, (name, _) -> !live.contains(name));
+  }
+
+  /** Shows each snapshot from a fence up to the head. */
+  private void forEachSince(long fence, Snapshot head, Consumer<Snapshot> visitor) {
+    if (fence < head.commit()) {
+      store.log.consistently(
+          listing -> {
+            store.log.replay(
+                listing,
+                fence,
+                head.commit(),
+                snapshot -> {
+                  visitor.accept(snapshot);
+                  return true;
+                });
+            return listing;
+          });
+    }
+    visitor.accept(head);
+  }
+
+  /** Below the fence, leaves only what is needed to reach the needed snapshots. */
+  private void trimLog(CommitLog.Listing listing, Set<Long> needed, long fence, Snapshot head) {
+    Set<Long> commits = new HashSet<>();
+    Set<Long> checkpoints = new HashSet<>();
+    AtomicLong lastKept = new AtomicLong();
+    store.log.replay(
+        listing,
+        1,
+        head.commit(),
+        snapshot -> {
+          long commit = snapshot.commit();
+          if (commit < fence && !needed.contains(commit)) {
+            return true;
+          }
+          long before = lastKept.getAndSet(commit);
+          Set<Long> bridge = listing.commits().subSet(before, false, commit, true);
+          if (commit < fence
+              && commit - before <= MAX_BRIDGED_COMMITS
+              && bridge.size() == commit - before) {
+            commits.addAll(bridge);
+            checkpoints.addAll(
+                listing.checkpoints().subSet(before, false, commit, true).stream()
+                    .filter(other -> other % CommitLog.CHECKPOINT_INTERVAL == 0)
+                    .toList());
+          } else {
+            checkpoints.add(commit);
+            if (!listing.checkpoints().contains(commit)) {
+              Folder.attempt(
+                  "write",
+                  store.log.checkpointFile(commit),
+                  () -> store.log.writeCheckpoint(snapshot));
+            }
+          }
+          return commit < fence;
+        });
+    syncLog();
+    listing.commits().headSet(fence).stream()
+        .filter(commit -> !commits.contains(commit))
+        .forEach(commit -> delete(store.log.commitFile(commit)));
+    listing.checkpoints().headSet(fence).stream()
+        .filter(commit -> !checkpoints.contains(commit))
+        .forEach(commit -> delete(store.log.checkpointFile(commit)));
+  }
+
+  /** Frees the space of dropped tables without reading the history of the others. */
+  void removeDroppedTables() {
+    try {
+      if (store.pins.tryStartSweep()) {
+        try {
+          long fence = store.pins.fence(store.latest().commit());
+          Set<Long> tables = new HashSet<>();
+          forEachSince(
+              fence,
+              store.latest(),
+              snapshot -> snapshot.tables().forEach(table -> tables.add(table.id())));
+          syncLog();
+          removeData(fence, (_, file) -> !tables.contains(file.table()));
+        } finally {
+          store.pins.endSweep();
+        }
+      }
+    } catch (PlimsollException _) {
+      // The table is dropped all the same, and VACUUM removes its files.
+    }
+  }
+
+  /** Nothing is deleted on the word of a commit that a power cut could undo. */
+  private void syncLog() {
+    Folder.attempt(
+        "write",
+        store.folder.log(),
+        () -> store.folder.operations().syncFolder(store.folder.log()));
+  }
+
+  @CanIgnoreReturnValue
+  private long removeData(long fence, BiPredicate<String, FileName> isUnused) {
+    long removed = 0;
+    for (String name : store.folder.list(store.folder.data())) {
+      FileName file = FileName.parse(name);
+      if (file != null && file.base() < fence && isUnused.test(name, file)) {
+        delete(store.folder.data().resolve(name));
+        removed++;
+      }
+    }
+    return removed;
+  }
+
+  private void delete(Path file) {
+    Folder.attempt("delete", file, () -> store.folder.operations().delete(file));
+  }
+}

@@ -1,0 +1,159 @@
+package dev.plimsoll.internal.store.file;
+
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.formats.MappedFile;
+import dev.plimsoll.internal.formats.arrow.ArrowFile;
+import dev.plimsoll.internal.formats.arrow.ArrowProblem;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** An open {@link StoredFile}. Each page is verified when it is first touched. Threads share it. */
+public final class CheckedFile implements AutoCloseable {
+  /** Where an Arrow file's footer keeps the checksums of its pages. */
+  public static final String CHECKSUMS_KEY = "plimsoll.checksums";
+
+  static final int PAGE_BYTES = 16 << 10;
+
+  /** Smaller files are read, because a process may have only so many mappings. */
+  public static final int MIN_MAPPED_BYTES = 64 << 10;
+
+  private final Path path;
+  private final StoredFile stored;
+  private final @Nullable MappedFile mapping;
+  private final MemorySegment bytes;
+  private final IntBuffer checksums;
+
+  /** Two threads may verify one page at once, which does no harm. */
+  private final boolean[] verified;
+
+  private final Map<Integer, Object> views = new ConcurrentHashMap<>();
+
+  private CheckedFile(Path path, StoredFile stored, @Nullable MappedFile mapping)
+      throws IOException {
+    this.path = path;
+    this.stored = stored;
+    this.mapping = mapping;
+    long size = mapping != null ? mapping.size() : Files.size(path);
+    if (size != stored.size()) {
+      throw damaged("it has " + size + " bytes, not " + stored.size());
+    }
+    this.bytes =
+        mapping != null
+            ? mapping.segment()
+            : Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, Files.readAllBytes(path));
+    MemorySegment trailer = bytes.asSlice(stored.trailer());
+    if (checksum(trailer) != stored.checksum()) {
+      throw damaged("its trailer fails its checksum");
+    }
+    byte[] table =
+        stored.name().endsWith(".arrow")
+            ? metadata(CHECKSUMS_KEY)
+            : trailer.toArray(ValueLayout.JAVA_BYTE);
+    this.checksums = ByteBuffer.wrap(table).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
+    this.verified = new boolean[(int) Math.ceilDiv(stored.trailer(), PAGE_BYTES)];
+  }
+
+  public static CheckedFile open(Folder folder, StoredFile stored) {
+    Path path = folder.data().resolve(stored.name());
+    if (Files.notExists(path)) {
+      throw MappedFile.damaged(path, "it is missing", null);
+    }
+    MappedFile mapping = stored.size() < MIN_MAPPED_BYTES ? null : MappedFile.open(path);
+    CheckedFile file = null;
+    try {
+      file = new CheckedFile(path, stored, mapping);
+      return file;
+    } catch (IOException e) {
+      throw PlimsollException.io("read", path, e);
+    } finally {
+      if (file == null && mapping != null) {
+        mapping.close();
+      }
+    }
+  }
+
+  public static int checksum(MemorySegment range) {
+    CRC32C crc = new CRC32C();
+    crc.update(range.asByteBuffer());
+    return (int) crc.getValue();
+  }
+
+  /** Returns all the bytes. Only ranges that passed {@link #verify} may be used. */
+  public MemorySegment bytes() {
+    return bytes;
+  }
+
+  /** Returns where the pages end. */
+  public long trailer() {
+    return stored.trailer();
+  }
+
+  /** Returns a binary value from an Arrow file's footer. */
+  public byte[] metadata(String key) {
+    String text = ArrowFile.metadata(bytes, key);
+    if (text == null) {
+      throw damaged("its footer lacks " + key);
+    }
+    return Base64.getDecoder().decode(text);
+  }
+
+  public void verify(long offset, long length) {
+    for (int page = (int) (offset / PAGE_BYTES);
+        (long) page * PAGE_BYTES < offset + length;
+        page++) {
+      if (!verified[page]) {
+        verifyPage(page);
+      }
+    }
+  }
+
+  private void verifyPage(int page) {
+    long start = (long) page * PAGE_BYTES;
+    if (checksum(bytes.asSlice(start, Math.min(PAGE_BYTES, stored.trailer() - start)))
+        != checksums.get(page)) {
+      throw damaged("the page at byte " + start + " fails its checksum");
+    }
+    verified[page] = true;
+  }
+
+  /** Returns what a numbered part of the file was parsed into, parsing it the first time. */
+  public <T> T view(int part, Class<T> type, Function<CheckedFile, T> parse) {
+    Object view = views.get(part);
+    try {
+      return type.cast(view != null ? view : views.computeIfAbsent(part, _ -> parse.apply(this)));
+    } catch (RuntimeException e) {
+      throw explain("its outline", e);
+    }
+  }
+
+  /** Returns the error for a failure to read a place in the file. */
+  public PlimsollException explain(String place, RuntimeException failure) {
+    return bytes.scope().isAlive()
+        ? ArrowProblem.explain(path, place, failure)
+        : FileCache.closed();
+  }
+
+  private PlimsollException damaged(String reason) {
+    return MappedFile.damaged(path, reason, null);
+  }
+
+  @Override
+  public void close() {
+    if (mapping != null) {
+      mapping.close();
+    }
+  }
+}

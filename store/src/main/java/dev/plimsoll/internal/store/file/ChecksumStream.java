@@ -1,0 +1,78 @@
+package dev.plimsoll.internal.store.file;
+
+import dev.plimsoll.internal.formats.arrow.ByteRun;
+import dev.plimsoll.kernels.LaneFormat;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+
+/** Writes a {@link StoredFile}: pages, each with a checksum, and then the trailer. */
+public final class ChecksumStream extends OutputStream {
+  private final Path path;
+  private final OutputStream out;
+  private final Consumer<StoredFile> onFinish;
+  private final ByteRun checksums = new ByteRun();
+  private final CRC32C crc = new CRC32C();
+  private long position;
+  private long trailer = -1;
+
+  ChecksumStream(Path path, OutputStream out, Consumer<StoredFile> onFinish) {
+    this.path = path;
+    this.out = out;
+    this.onFinish = onFinish;
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  @Override
+  public void write(int value) throws IOException {
+    write(new byte[] {(byte) value}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    out.write(bytes, offset, length);
+    for (int done = 0; done < length; ) {
+      int step =
+          Math.min(
+              length - done, CheckedFile.PAGE_BYTES - (int) (position % CheckedFile.PAGE_BYTES));
+      crc.update(bytes, offset + done, step);
+      done += step;
+      position += step;
+      if (trailer < 0 && position % CheckedFile.PAGE_BYTES == 0) {
+        endPage();
+      }
+    }
+  }
+
+  /** Ends the pages and returns their checksums, which the caller puts in the trailer. */
+  public byte[] startTrailer() {
+    if (position % CheckedFile.PAGE_BYTES != 0) {
+      endPage();
+    }
+    trailer = position;
+    return checksums.toArray();
+  }
+
+  public StoredFile finish() throws IOException {
+    close();
+    StoredFile file =
+        new StoredFile(path.getFileName().toString(), position, trailer, (int) crc.getValue());
+    onFinish.accept(file);
+    return file;
+  }
+
+  @Override
+  public void close() throws IOException {
+    out.close();
+  }
+
+  private void endPage() {
+    checksums.put(LaneFormat.UINT32, crc.getValue());
+    crc.reset();
+  }
+}

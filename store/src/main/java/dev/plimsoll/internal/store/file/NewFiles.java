@@ -1,0 +1,107 @@
+package dev.plimsoll.internal.store.file;
+
+import dev.plimsoll.error.PlimsollException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The files that one transaction writes. Those that no commit names are deleted at its end. */
+public final class NewFiles {
+  /** A larger file is synced at once on a thread of its own, while the next is being written. */
+  private static final long BACKGROUND_SYNC_BYTES = 1 << 20;
+
+  private final Folder folder;
+  private final long base;
+  private final Set<String> created = ConcurrentHashMap.newKeySet();
+  private final Map<String, ChecksumStream> unfinished = new ConcurrentHashMap<>();
+  private final Map<String, CompletableFuture<?>> syncs = new ConcurrentHashMap<>();
+  private Set<String> kept = Set.of();
+
+  /** The writer has pinned the commit {@code base}. */
+  public NewFiles(Folder folder, long base) {
+    this.folder = folder;
+    this.base = base;
+  }
+
+  public Folder folder() {
+    return folder;
+  }
+
+  public boolean contains(StoredFile file) {
+    return created.contains(file.name());
+  }
+
+  public ChecksumStream create(long table, String extension) {
+    String name = FileName.next(table, base, extension);
+    Path path = folder.data().resolve(name);
+    try {
+      ChecksumStream stream = new ChecksumStream(path, folder.create(path), this::finished);
+      created.add(name);
+      unfinished.put(name, stream);
+      return stream;
+    } catch (IOException e) {
+      throw PlimsollException.io("write", path, e);
+    }
+  }
+
+  private void finished(StoredFile file) {
+    unfinished.remove(file.name());
+    if (file.size() >= BACKGROUND_SYNC_BYTES && !folder.isTemporary()) {
+      syncs.put(
+          file.name(),
+          CompletableFuture.runAsync(
+              () -> sync(file.name()),
+              task -> Thread.ofPlatform().daemon().name("plimsoll-sync").start(task)));
+    }
+  }
+
+  private void sync(String name) {
+    Path path = folder.data().resolve(name);
+    Folder.attempt("write", path, () -> folder.operations().syncFile(path));
+  }
+
+  /** Makes durable those of these files that are new. */
+  public void sync(Set<String> names) {
+    boolean any = false;
+    for (String name : names) {
+      if (created.contains(name)) {
+        any = true;
+        if (!syncs.containsKey(name)) {
+          sync(name);
+          syncs.put(name, CompletableFuture.completedFuture(name));
+        }
+        try {
+          syncs.get(name).join();
+        } catch (CompletionException e) {
+          throw e.getCause() instanceof PlimsollException cause ? cause : e;
+        }
+      }
+    }
+    if (any) {
+      Folder.attempt("write", folder.data(), () -> folder.operations().syncFolder(folder.data()));
+    }
+  }
+
+  /** Says which files a commit names, or may name. */
+  public void keep(Set<String> names) {
+    kept = names;
+  }
+
+  /** Deletes the other files, and returns whether there were any. */
+  public boolean discardRest() {
+    for (ChecksumStream stream : unfinished.values()) {
+      try {
+        stream.close();
+      } catch (IOException _) {
+        // The file is about to be deleted.
+      }
+    }
+    created.removeAll(kept);
+    created.forEach(name -> folder.discard(folder.data().resolve(name)));
+    return !created.isEmpty();
+  }
+}

@@ -1,0 +1,216 @@
+package dev.plimsoll.internal.store.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.kernels.LaneFormat;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileLock;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which commits are in use, in any process. A pin is a shared lock on one byte of the lock file, so
+ * it ends with its process.
+ *
+ * <p>Closing any descriptor of a file drops all of a process's locks on it, so a JVM opens each
+ * lock file once. No call here can be interrupted, which would close it too.
+ */
+public final class Pins {
+  private static final long SWEEP_BYTE = Long.BYTES;
+  private static final long FIRST_PIN_BYTE = 16;
+  private static final Map<Object, Pins> OPEN = new HashMap<>();
+
+  private static final class Pin {
+    final @Nullable FileLock lock;
+    int holders;
+
+    Pin(@Nullable FileLock lock) {
+      this.lock = lock;
+    }
+  }
+
+  private final Path path;
+
+  /** Null for a database that only this process knows. */
+  private final @Nullable RandomAccessFile file;
+
+  private final TreeMap<Long, Pin> pins = new TreeMap<>();
+  private @Nullable Pin sweep;
+  private int users;
+
+  private Pins(Path path, @Nullable RandomAccessFile file) {
+    this.path = path;
+    this.file = file;
+  }
+
+  public static Pins open(Folder folder) {
+    Path path = folder.root().resolve("plimsoll.lock");
+    if (folder.isTemporary()) {
+      return new Pins(path, null);
+    }
+    synchronized (OPEN) {
+      try {
+        if (!Files.exists(path)) {
+          create(path);
+        }
+        Object key =
+            Objects.requireNonNullElse(
+                Files.readAttributes(path, BasicFileAttributes.class).fileKey(), path.toRealPath());
+        Pins pins = OPEN.get(key);
+        if (pins == null) {
+          pins =
+              new Pins(
+                  path, new RandomAccessFile(path.toFile(), Files.isWritable(path) ? "rw" : "r"));
+          OPEN.put(key, pins);
+        }
+        pins.users++;
+        return pins;
+      } catch (IOException e) {
+        throw PlimsollException.io("open", path, e);
+      }
+    }
+  }
+
+  private static void create(Path path) throws IOException {
+    try {
+      Files.createFile(path);
+    } catch (FileAlreadyExistsException _) {
+      // Another process was first.
+    }
+  }
+
+  /**
+   * Keeps a commit and all later ones from being swept. A fence holds it up for a moment, and only
+   * if the commit is not the latest.
+   */
+  public void pin(long commit) {
+    while (!tryPin(commit)) {
+      LockSupport.parkNanos(100_000);
+    }
+  }
+
+  /** Returns false if another process is setting a fence above the commit. */
+  public synchronized boolean tryPin(long commit) {
+    Pin pin = pins.get(commit);
+    if (pin == null) {
+      pin = lock(FIRST_PIN_BYTE + commit, 1, true);
+    }
+    if (pin == null) {
+      return false;
+    }
+    pins.put(commit, pin);
+    pin.holders++;
+    return true;
+  }
+
+  public synchronized void unpin(long commit) {
+    if (--requireNonNull(pins.get(commit)).holders == 0) {
+      release(pins.remove(commit));
+    }
+  }
+
+  /**
+   * Returns a number that every fence changes. While it is the same, the log after a known head has
+   * no gap.
+   */
+  public synchronized long epoch() {
+    byte[] word = new byte[Long.BYTES];
+    try {
+      if (file != null) {
+        file.seek(0);
+        return file.read(word) == word.length ? LaneFormat.INT64.get(word, 0) : 0;
+      }
+      return 0;
+    } catch (IOException e) {
+      throw PlimsollException.io("read", path, e);
+    }
+  }
+
+  /**
+   * Returns the oldest pinned commit, or {@code head} if none is older, and changes the epoch
+   * before an older one can be pinned.
+   */
+  public synchronized long fence(long head) {
+    long high = pins.isEmpty() ? head : Math.min(head, pins.firstKey());
+    long free = 0;
+    List<Pin> held = new ArrayList<>();
+    try {
+      for (long next = high; free < high; next = (free + high + 1) >>> 1) {
+        Pin range = lock(FIRST_PIN_BYTE + free, next - free, false);
+        if (range == null) {
+          high = next - 1;
+        } else {
+          held.add(range);
+          free = next;
+        }
+      }
+      if (file != null) {
+        file.seek(0);
+        file.writeLong(FileName.randomId());
+      }
+      return free;
+    } catch (IOException e) {
+      throw PlimsollException.io("write", path, e);
+    } finally {
+      held.forEach(this::release);
+    }
+  }
+
+  /** Takes the right to delete files, which one thread of one process has at a time. */
+  public synchronized boolean tryStartSweep() {
+    if (sweep != null) {
+      return false;
+    }
+    sweep = lock(SWEEP_BYTE, 1, false);
+    return sweep != null;
+  }
+
+  public synchronized void endSweep() {
+    release(sweep);
+    sweep = null;
+  }
+
+  private @Nullable Pin lock(long position, long size, boolean shared) {
+    if (file == null) {
+      return new Pin(null);
+    }
+    try {
+      if (!shared && !Files.isWritable(path)) {
+        throw new AccessDeniedException(path.toString());
+      }
+      FileLock lock = file.getChannel().tryLock(position, size, shared);
+      return lock == null ? null : new Pin(lock);
+    } catch (IOException e) {
+      throw PlimsollException.io("lock", path, e);
+    }
+  }
+
+  private void release(@Nullable Pin pin) {
+    if (pin != null && pin.lock != null && pin.lock.isValid()) {
+      Folder.attempt("unlock", path, pin.lock::release);
+    }
+  }
+
+  /** Ends one {@link #open}. */
+  public void close() {
+    synchronized (OPEN) {
+      if (file != null && --users == 0) {
+        OPEN.values().remove(this);
+        Folder.attempt("close", path, file::close);
+      }
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.plimsoll.internal.store.file;
+
+import dev.plimsoll.kernels.LaneFormat;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+
+/** A numbered range of a file that {@link SectionWriter} wrote. Each read is verified. */
+public record Section(CheckedFile file, long offset, long length) {
+  /**
+   * Finds a section through the directory that ends the pages: each section's end, then their
+   * number.
+   */
+  public static Section of(CheckedFile file, int number) {
+    long count = new Section(file, file.trailer() - Long.BYTES, Long.BYTES).getLong(0);
+    Section ends = new Section(file, file.trailer() - Long.BYTES * (count + 1), Long.BYTES * count);
+    long start = number == 0 ? 0 : ends.getLong(number - 1L);
+    return new Section(file, start, ends.getLong(number) - start);
+  }
+
+  public long getLong(long index) {
+    return LaneFormat.INT64.get(file.bytes(), verified(index * Long.BYTES, Long.BYTES));
+  }
+
+  public int getInt(long index) {
+    return (int) LaneFormat.INT32.get(file.bytes(), verified(index * Integer.BYTES, Integer.BYTES));
+  }
+
+  public MemorySegment slice(long from, long bytes) {
+    return file.bytes().asSlice(verified(from, bytes), bytes);
+  }
+
+  /** Returns a little-endian copy of some bytes. */
+  public ByteBuffer copy(long from, long bytes) {
+    return ByteBuffer.wrap(slice(from, bytes).toArray(ValueLayout.JAVA_BYTE))
+        .order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private long verified(long from, long bytes) {
+    file.verify(offset + Objects.checkFromIndexSize(from, bytes, length), bytes);
+    return offset + from;
+  }
+}

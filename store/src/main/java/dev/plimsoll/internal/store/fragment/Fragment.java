@@ -1,0 +1,197 @@
+package dev.plimsoll.internal.store.fragment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.Key;
+import dev.plimsoll.internal.formats.arrow.ArrowArray;
+import dev.plimsoll.internal.formats.arrow.ArrowBatch;
+import dev.plimsoll.internal.formats.arrow.ArrowFile;
+import dev.plimsoll.internal.store.file.CheckedFile;
+import dev.plimsoll.internal.store.log.StoredColumn;
+import dev.plimsoll.kernels.Comparison;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open fragment. Its blocks are Arrow record batches. What is parsed or verified once is kept,
+ * so that a later scan only copies. Threads share it.
+ */
+public final class Fragment {
+  public static final int MAX_ROWS = 1 << 21;
+  static final int BLOCK_ROWS = 8192;
+  static final String SUMMARY_KEY = "plimsoll.summary";
+
+  private final CheckedFile file;
+  private final ArrowFile arrow;
+  private final int[] blockStarts;
+  private final AtomicReferenceArray<@Nullable ArrowBatch> batches;
+  private final Map<Integer, Column> columns = new HashMap<>();
+
+  private Fragment(CheckedFile file) {
+    this.file = file;
+    this.arrow = new ArrowFile(file.bytes(), file::verify);
+    ByteBuffer summary = ByteBuffer.wrap(file.metadata(SUMMARY_KEY)).order(ByteOrder.LITTLE_ENDIAN);
+    this.batches = new AtomicReferenceArray<>(arrow.batchCount());
+    this.blockStarts = new int[arrow.batchCount() + 1];
+    for (int block = 0; block < arrow.batchCount(); block++) {
+      blockStarts[block + 1] = blockStarts[block] + summary.getInt();
+    }
+    for (int position = 0; position < arrow.columns().size(); position++) {
+      int id = summary.getInt();
+      long bytes = summary.getLong();
+      byte[] zones = new byte[summary.getInt()];
+      summary.get(zones);
+      columns.put(id, new Column(arrow.columns().get(position).type(), position, bytes, zones));
+    }
+  }
+
+  public static Fragment of(CheckedFile file) {
+    return file.view(0, Fragment.class, Fragment::new);
+  }
+
+  public int rows() {
+    return blockStarts[blockCount()];
+  }
+
+  public int blockCount() {
+    return blockStarts.length - 1;
+  }
+
+  /** Returns a block's first row, or the number of rows for the block after the last. */
+  public int blockStart(int block) {
+    return blockStarts[block];
+  }
+
+  public int blockOf(int row) {
+    int found = Arrays.binarySearch(blockStarts, row);
+    return found >= 0 ? found : -found - 2;
+  }
+
+  /** Returns a table's column. One that was added after this fragment is NULL throughout. */
+  public Column column(StoredColumn column) {
+    Column stored = columns.get(column.id());
+    return stored != null ? stored : new Column(column.type(), -1, 0, new byte[0]);
+  }
+
+  /** Returns whether the file holds a column that the table has dropped. */
+  public boolean holdsMoreThan(List<StoredColumn> current) {
+    return current.stream().filter(column -> columns.containsKey(column.id())).count()
+        < columns.size();
+  }
+
+  /** One column of the fragment. */
+  public final class Column {
+    private final DataType type;
+    private final int position;
+    private final long storedBytes;
+    private final byte[] zoneBytes;
+    private final AtomicReferenceArray<@Nullable ArrowArray> arrays =
+        new AtomicReferenceArray<>(blockCount());
+    private volatile @Nullable List<Domain> zones;
+    private volatile @Nullable Domain bounds;
+
+    private Column(DataType type, int position, long storedBytes, byte[] zoneBytes) {
+      this.type = type;
+      this.position = position;
+      this.storedBytes = storedBytes;
+      this.zoneBytes = zoneBytes;
+    }
+
+    public DataType type() {
+      return type;
+    }
+
+    /** Returns about how many bytes a row takes in a vector. */
+    public long bytesPerRow() {
+      return Math.max(laneBytes(type), storedBytes / rows());
+    }
+
+    private static long laneBytes(DataType type) {
+      return type.id() == TypeId.ARRAY ? type.length() * laneBytes(type.element()) : Long.BYTES;
+    }
+
+    /** Returns what a block may hold. */
+    public Domain zone(int block) {
+      if (position < 0) {
+        return Domain.ONLY_NULL;
+      }
+      List<Domain> known = zones;
+      if (known == null) {
+        known =
+            ZoneWriter.read(
+                ByteBuffer.wrap(zoneBytes).order(ByteOrder.LITTLE_ENDIAN), type, blockCount());
+        zones = known;
+      }
+      return known.get(block);
+    }
+
+    /** Returns what the fragment may hold. */
+    public Domain bounds() {
+      Domain known = bounds;
+      if (known == null) {
+        known = hull(blockCount(), this::zone);
+        bounds = known;
+      }
+      return known;
+    }
+
+    /**
+     * Reads rows of one block. At least the {@code wanted} ones are right, and null wants them all.
+     */
+    public Vector read(
+        int block, int firstRow, int count, long @Nullable [] wanted, Workspace workspace) {
+      if (position < 0) {
+        return Vectors.nulls(type, count, workspace);
+      }
+      try {
+        ArrowArray array = arrays.get(block);
+        if (array == null) {
+          array = batch(block).column(position);
+          arrays.set(block, array);
+        }
+        return array.read(firstRow - blockStarts[block], count, wanted, workspace);
+      } catch (RuntimeException e) {
+        throw file.explain("the column " + Names.quote(arrow.columns().get(position).name()), e);
+      }
+    }
+  }
+
+  /** Returns a domain of one range, and perhaps NaN and NULL, that holds some such domains. */
+  public static Domain hull(int count, IntFunction<Domain> parts) {
+    Domain all = Domain.NONE;
+    for (int part = 0; part < count; part++) {
+      all = all.union(parts.apply(part));
+      List<Domain.Range> ranges = all.ranges();
+      // Only the last range stays apart: it may be NaN's.
+      if (ranges.size() > 2) {
+        Key from = ranges.getFirst().from();
+        Key to = requireNonNull(ranges.get(ranges.size() - 2).to());
+        all = all.union(Domain.between(from, null).intersect(Domain.compare(Comparison.LESS, to)));
+      }
+    }
+    return all;
+  }
+
+  private ArrowBatch batch(int block) {
+    ArrowBatch batch = batches.get(block);
+    if (batch == null) {
+      batch = arrow.batch(block);
+      batches.set(block, batch);
+    }
+    return batch;
+  }
+}

@@ -1,0 +1,5 @@
+/** Fragments: the immutable Arrow files that hold a table's rows. */
+@NullMarked
+package dev.plimsoll.internal.store.fragment;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,185 @@
+package dev.plimsoll.internal.store.index;
+
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.IndexUse;
+import dev.plimsoll.internal.store.file.FileCache;
+import dev.plimsoll.internal.store.file.StoredFile;
+import dev.plimsoll.internal.store.log.FragmentEntry;
+import dev.plimsoll.internal.store.log.IndexDefinition;
+import dev.plimsoll.internal.store.log.IndexKind;
+import dev.plimsoll.internal.store.log.StoredColumn;
+import dev.plimsoll.internal.store.log.TableState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The indexes that a scan reads, and the rows that they leave. The counts behind the choice are
+ * exact, from the indexes.
+ *
+ * @param cost as a share of the cost of scanning the table
+ * @param names what EXPLAIN shows
+ * @param rows for a fragment's position, the rows that may match, or null for all
+ */
+public record IndexChoice(
+    double cost, List<String> names, IntFunction<@Nullable RoaringBitmap> rows) {
+  /** A term of an AND is looked up too if it costs at most this many times the cheapest. */
+  private static final int COST_SPREAD = 4;
+
+  /**
+   * Returns null if no index serves the filter, or if scanning is cheaper and the settings allow
+   * it.
+   */
+  public static @Nullable IndexChoice of(
+      TableState table, FileCache files, RowFilter filter, IndexUse use) {
+    return use == IndexUse.NEVER || table.indexes().isEmpty()
+        ? null
+        : new Chooser(table, files, use == IndexUse.ALWAYS).choose(filter);
+  }
+
+  /**
+   * Returns how many rows a scan reads in the time that it takes to fetch one that the index found.
+   */
+  private static int rowCost(IndexKind kind) {
+    return switch (kind) {
+      case BTREE -> 128;
+      case BITMAP -> 8;
+      case ZONEMAP, BLOOM -> 2;
+    };
+  }
+
+  private record Chooser(TableState table, FileCache files, boolean always) {
+    @Nullable IndexChoice choose(RowFilter filter) {
+      IndexChoice choice =
+          switch (filter) {
+            case RowFilter.In in -> leaf(table.columns().get(in.column()), in.domain());
+            case RowFilter.And and -> all(and.terms());
+            case RowFilter.Or or -> any(or.terms());
+          };
+      return choice != null && (always || choice.cost < 1) ? choice : null;
+    }
+
+    private @Nullable IndexChoice leaf(StoredColumn column, Domain domain) {
+      IndexChoice best = null;
+      for (IndexDefinition index : table.indexes()) {
+        if (index.column() == column.id()
+            && (index.kind() != IndexKind.BLOOM
+                || BloomIndex.points(domain, column.type()) != null)) {
+          IndexChoice choice = probe(index, column, domain);
+          best = best == null || (choice != null && choice.cost < best.cost) ? choice : best;
+        }
+      }
+      return best;
+    }
+
+    private @Nullable IndexChoice probe(IndexDefinition index, StoredColumn column, Domain domain) {
+      List<FragmentEntry> fragments = table.fragments();
+      long rows = 0;
+      for (FragmentEntry fragment : fragments) {
+        rows += fragment.rows();
+      }
+      // Each range is a search in each fragment, whatever it finds.
+      long searches = (domain.ranges().size() - 1L) * fragments.size();
+      if (!always && searches * rowCost(IndexKind.BTREE) > rows) {
+        return null;
+      }
+      IndexPart.@Nullable Probe[] probes = new IndexPart.Probe[fragments.size()];
+      long found = 0;
+      long unindexed = 0;
+      for (int position = 0; position < probes.length; position++) {
+        FragmentEntry fragment = fragments.get(position);
+        StoredFile part = fragment.indexes().get(index.id());
+        if (part == null) {
+          unindexed += fragment.rows();
+        } else {
+          IndexPart.Probe probe =
+              IndexPart.open(index.kind(), column.type(), fragment.rows(), files.open(part))
+                  .probe(domain);
+          probes[position] = probe;
+          found += probe.count();
+        }
+      }
+      double cost =
+          (double) (Math.max(0, found - 1) * rowCost(index.kind()) + unindexed) / Math.max(1, rows);
+      String name =
+          "index "
+              + Names.quoteIfNeeded(index.name())
+              + " ("
+              + index.kind()
+              + " on "
+              + Names.quoteIfNeeded(column.name())
+              + ")";
+      return new IndexChoice(
+          cost,
+          List.of(name),
+          position -> {
+            IndexPart.Probe probe = probes[position];
+            return probe == null
+                ? null
+                : probe.count() == 0 ? new RoaringBitmap() : probe.rows().get();
+          });
+    }
+
+    private @Nullable IndexChoice all(List<RowFilter> terms) {
+      List<IndexChoice> usable = new ArrayList<>();
+      double cheapest = Double.MAX_VALUE;
+      for (RowFilter term : terms) {
+        IndexChoice choice = choose(term);
+        if (choice != null) {
+          usable.add(choice);
+          cheapest = Math.min(cheapest, choice.cost);
+        }
+      }
+      if (usable.size() <= 1) {
+        return usable.isEmpty() ? null : usable.getFirst();
+      }
+      double limit = cheapest * COST_SPREAD;
+      usable.removeIf(choice -> !always && choice.cost > limit);
+      return new IndexChoice(
+          cheapest,
+          names(usable),
+          position ->
+              usable.stream()
+                  .map(choice -> choice.rows.apply(position))
+                  .filter(Objects::nonNull)
+                  .reduce((left, right) -> RoaringBitmap.and(left, right))
+                  .orElse(null));
+    }
+
+    private @Nullable IndexChoice any(List<RowFilter> terms) {
+      List<IndexChoice> choices = new ArrayList<>();
+      double cost = 0;
+      for (RowFilter term : terms) {
+        IndexChoice choice = choose(term);
+        if (choice == null) {
+          return null;
+        }
+        choices.add(choice);
+        cost += choice.cost;
+      }
+      return new IndexChoice(
+          cost,
+          names(choices),
+          position -> {
+            RoaringBitmap united = new RoaringBitmap();
+            for (IndexChoice choice : choices) {
+              RoaringBitmap rows = choice.rows.apply(position);
+              if (rows == null) {
+                return null;
+              }
+              united.or(rows);
+            }
+            return united;
+          });
+    }
+
+    private static List<String> names(List<IndexChoice> choices) {
+      return choices.stream().flatMap(choice -> choice.names.stream()).distinct().toList();
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package dev.plimsoll.internal.store.index;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Layout;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.Key;
+import dev.plimsoll.internal.store.file.CheckedFile;
+import dev.plimsoll.internal.store.file.Section;
+import dev.plimsoll.internal.store.fragment.DeletedRows;
+import dev.plimsoll.internal.store.log.IndexKind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * A btree or a bitmap index: the distinct keys as a packed tree of two levels, and each key's rows,
+ * as a list or as a bitmap. NULL's rows follow the last key's.
+ */
+final class SortedIndex implements IndexPart {
+  static final int LEAF_KEYS = 512;
+
+  /** Ascending keys: lanes, or strings with their offsets. */
+  private record Keys(Section keys, @Nullable Section offsets) {
+    /**
+     * Returns the first position from {@code low} up to {@code high} whose key is not below the
+     * given one.
+     */
+    int search(Key key, int low, int high) {
+      byte[] bytes = offsets == null ? null : IndexedColumn.bytes(key);
+      int from = low;
+      for (int to = high; from < to; ) {
+        int middle = (from + to) >>> 1;
+        if (bytes == null
+            ? keys.getLong(middle) < ((Key.Lane) key).key()
+            : isBelow(middle, bytes)) {
+          from = middle + 1;
+        } else {
+          to = middle;
+        }
+      }
+      return from;
+    }
+
+    private boolean isBelow(int position, byte[] bytes) {
+      int start = requireNonNull(offsets).getInt(position);
+      int length = Math.min(offsets.getInt(position + 1L) - start, bytes.length);
+      return Arrays.compareUnsigned(keys.copy(start, length).array(), bytes) < 0;
+    }
+  }
+
+  private final int distinct;
+  private final Keys leaves;
+  private final Keys root;
+  private final Section starts;
+  private final Section postings;
+  private final @Nullable Section bitmapOffsets;
+
+  SortedIndex(CheckedFile file, DataType type, IndexKind kind) {
+    boolean lanes = type.layout() == Layout.LANE;
+    this.distinct = Section.of(file, 0).getInt(0);
+    this.leaves = new Keys(Section.of(file, 1), lanes ? null : Section.of(file, 2));
+    this.root = new Keys(Section.of(file, 3), lanes ? null : Section.of(file, 4));
+    this.starts = Section.of(file, 5);
+    this.postings = Section.of(file, 6);
+    this.bitmapOffsets = kind == IndexKind.BITMAP ? Section.of(file, 7) : null;
+  }
+
+  @Override
+  public Probe probe(Domain domain) {
+    List<int[]> runs = new ArrayList<>();
+    for (Domain.Range range : domain.ranges()) {
+      int from = range.from() == null ? 0 : find(range.from());
+      int to = range.to() == null ? distinct : findFrom(from, range.to());
+      if (from < to) {
+        runs.add(new int[] {from, to});
+      }
+    }
+    if (domain.hasNull()) {
+      runs.add(new int[] {distinct, distinct + 1});
+    }
+    int count = 0;
+    for (int[] run : runs) {
+      count += starts.getInt(run[1]) - starts.getInt(run[0]);
+    }
+    int total = count;
+    return new Probe(
+        count, () -> bitmapOffsets == null ? listed(runs, total) : united(runs, bitmapOffsets));
+  }
+
+  /** Returns the position of the first key that is not below the given one. */
+  private int find(Key key) {
+    int leaf = root.search(key, 0, Math.ceilDiv(distinct, LEAF_KEYS));
+    return leaf == 0
+        ? 0
+        : leaves.search(key, (leaf - 1) * LEAF_KEYS, Math.min(distinct, leaf * LEAF_KEYS));
+  }
+
+  /** A lookup's range mostly ends within a key or two of its start. */
+  private int findFrom(int start, Key key) {
+    int near = Math.min(distinct, start + 2);
+    int found = leaves.search(key, start, near);
+    return found < near ? found : find(key);
+  }
+
+  private RoaringBitmap listed(List<int[]> runs, int count) {
+    int[] rows = new int[count];
+    int filled = 0;
+    for (int[] run : runs) {
+      long first = starts.getInt(run[0]);
+      int length = starts.getInt(run[1]) - (int) first;
+      postings
+          .copy(first * Integer.BYTES, (long) length * Integer.BYTES)
+          .asIntBuffer()
+          .get(rows, filled, length);
+      filled += length;
+    }
+    return count <= 1 ? RoaringBitmap.bitmapOf(rows) : RoaringBitmap.bitmapOfUnordered(rows);
+  }
+
+  private RoaringBitmap united(List<int[]> runs, Section offsets) {
+    return RoaringBitmap.or(
+        runs.stream()
+            .flatMapToInt(run -> IntStream.range(run[0], run[1]))
+            .mapToObj(
+                key ->
+                    DeletedRows.bitmap(
+                        postings,
+                        offsets.getInt(key),
+                        (long) offsets.getInt(key + 1L) - offsets.getInt(key)))
+            .iterator());
+  }
+}

@@ -1,0 +1,135 @@
+package dev.plimsoll.internal.store.index;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Layout;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.formats.arrow.StringTable;
+import dev.plimsoll.internal.sort.RadixSort;
+import dev.plimsoll.internal.store.file.SectionWriter;
+import dev.plimsoll.internal.store.log.IndexKind;
+import dev.plimsoll.kernels.LaneFormat;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Writes a {@link SortedIndex}. Wide and string values are sorted as their ranks among the distinct
+ * ones.
+ */
+final class SortedIndexWriter {
+  private final long[] keys;
+
+  /** The rows that hold a value, and after the sort those that hold NULL. */
+  private final int[] rows;
+
+  private final @Nullable StringTable strings;
+  private int values;
+  private int nulls;
+
+  private SortedIndexWriter(IndexedColumn column) {
+    this.keys = new long[column.fragment().rows()];
+    this.rows = new int[keys.length];
+    this.strings =
+        column.column().type().layout() == Layout.LANE ? null : new StringTable(DataType.BLOB);
+  }
+
+  static void write(IndexedColumn column, IndexKind kind, SectionWriter out) {
+    SortedIndexWriter writer = new SortedIndexWriter(column);
+    column.forEach(Batch.DEFAULT_ROWS, writer::add);
+    writer.finish(kind, out);
+  }
+
+  private void add(Vector vector, int firstRow, Workspace workspace) {
+    long[] lanes = strings == null ? ((LaneVector) vector).lanes() : workspace.longs(vector.size());
+    if (strings != null) {
+      strings.encode(IndexedColumn.bytes(vector), 0, vector.size(), lanes, 0);
+    }
+    LaneOrder order = vector.type().order();
+    long[] presence = vector.presence();
+    for (int row = 0; row < vector.size(); row++) {
+      if (presence == null || Masks.get(presence, row)) {
+        keys[values] = order.key(lanes[row]);
+        rows[values++] = firstRow + row;
+      } else {
+        rows[rows.length - ++nulls] = firstRow + row;
+      }
+    }
+  }
+
+  private void finish(IndexKind kind, SectionWriter out) {
+    BytesVector sorted = strings == null ? null : rankStrings(strings.entries());
+    new RadixSort().sort(keys, rows, 0, values);
+    Arrays.sort(rows, values, rows.length);
+    int[] starts = new int[values + 2];
+    int distinct = 0;
+    for (int i = 0; i < values; i++) {
+      if (i == 0 || keys[i] != keys[distinct - 1]) {
+        starts[distinct] = i;
+        keys[distinct++] = keys[i];
+      }
+    }
+    starts[distinct] = values;
+    starts[distinct + 1] = rows.length;
+    out.put(new int[] {distinct}, 1);
+    out.endSection();
+    writeKeys(sorted, distinct, 1, out);
+    writeKeys(sorted, distinct, SortedIndex.LEAF_KEYS, out);
+    out.put(starts, distinct + 2);
+    out.endSection();
+    if (kind == IndexKind.BTREE) {
+      out.put(rows, rows.length);
+    } else {
+      int[] offsets = new int[distinct + 2];
+      for (int key = 0; key <= distinct; key++) {
+        RoaringBitmap bitmap = new RoaringBitmap();
+        bitmap.addN(rows, starts[key], starts[key + 1] - starts[key]);
+        out.put(bitmap);
+        offsets[key + 1] = Math.toIntExact(out.position());
+      }
+      out.endSection();
+      out.put(offsets, offsets.length);
+    }
+    out.endSection();
+  }
+
+  /** Replaces codes by ranks, and returns the strings by rank. */
+  private BytesVector rankStrings(BytesVector entries) {
+    int[] order = StringOrder.of(entries);
+    int[] ranks = new int[order.length];
+    for (int rank = 0; rank < order.length; rank++) {
+      ranks[order[rank]] = rank;
+    }
+    for (int i = 0; i < values; i++) {
+      keys[i] = ranks[(int) keys[i]];
+    }
+    return (BytesVector) Vectors.gather(entries, order, order.length, Workspace.unpooled());
+  }
+
+  /** Writes every {@code step}-th key, and then the offsets of those that are strings. */
+  private void writeKeys(@Nullable BytesVector sorted, int distinct, int step, SectionWriter out) {
+    int count = Math.ceilDiv(distinct, step);
+    int[] offsets = new int[sorted == null ? 0 : count + 1];
+    if (sorted == null) {
+      out.put(
+          LaneFormat.INT64,
+          step == 1 ? keys : IntStream.range(0, count).mapToLong(i -> keys[i * step]).toArray(),
+          count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        out.put(sorted.heap(), sorted.offset(i * step), sorted.length(i * step));
+        offsets[i + 1] = Math.toIntExact(out.position());
+      }
+    }
+    out.endSection();
+    out.put(offsets, offsets.length);
+    out.endSection();
+  }
+}

@@ -1,0 +1,212 @@
+package dev.plimsoll.internal.store.log;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.store.file.Folder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * The numbered commit files, and the checkpoints from which any snapshot is a short replay away.
+ */
+public final class CommitLog {
+  public static final int CHECKPOINT_INTERVAL = 64;
+  private static final int DIGITS = 12;
+  private static final String COMMIT = ".commit";
+  private static final String CHECKPOINT = ".checkpoint";
+
+  /** The numbers in the log's folder at some time. */
+  public record Listing(NavigableSet<Long> commits, NavigableSet<Long> checkpoints) {
+    public long newest() {
+      return Math.max(
+          commits.isEmpty() ? 0 : commits.getLast(),
+          checkpoints.isEmpty() ? 0 : checkpoints.getLast());
+    }
+  }
+
+  /** A needed part of the log is not there. That is damage, unless VACUUM has just replaced it. */
+  public static final class Gap extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public Gap(String what) {
+      super(what);
+    }
+  }
+
+  private final Folder folder;
+
+  public CommitLog(Folder folder) {
+    this.folder = folder;
+  }
+
+  public Path commitFile(long commit) {
+    return file(commit, COMMIT);
+  }
+
+  public Path checkpointFile(long commit) {
+    return file(commit, CHECKPOINT);
+  }
+
+  private Path file(long commit, String extension) {
+    String digits = Long.toString(commit);
+    return folder
+        .log()
+        .resolve("0".repeat(DIGITS - digits.length()).concat(digits).concat(extension));
+  }
+
+  public Listing list() {
+    Listing listing = new Listing(new TreeSet<>(), new TreeSet<>());
+    for (String name : folder.list(folder.log())) {
+      boolean commit = name.length() == DIGITS + COMMIT.length() && name.endsWith(COMMIT);
+      if ((commit || (name.length() == DIGITS + CHECKPOINT.length() && name.endsWith(CHECKPOINT)))
+          && isNumbered(name)) {
+        (commit ? listing.commits() : listing.checkpoints())
+            .add(Long.parseLong(name, 0, DIGITS, 10));
+      }
+    }
+    return listing;
+  }
+
+  private static boolean isNumbered(String name) {
+    for (int i = 0; i < DIGITS; i++) {
+      if (name.charAt(i) < '0' || name.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Runs a reading of the log, again while it meets a gap and the log is being trimmed. */
+  public <T> T consistently(Function<Listing, T> reading) {
+    Listing listing = list();
+    while (true) {
+      try {
+        return reading.apply(listing);
+      } catch (Gap gap) {
+        Listing again = list();
+        if (again.commits().containsAll(listing.commits())
+            && again.checkpoints().equals(listing.checkpoints())) {
+          throw new PlimsollException(
+              ErrorCode.FILE_DAMAGED,
+              "The log '" + folder.log() + "' is damaged: " + gap.getMessage() + " is missing",
+              gap);
+        }
+        listing = again;
+      }
+    }
+  }
+
+  /** Returns the snapshot after a commit that the log must hold. */
+  public Snapshot read(Listing listing, long commit) {
+    Snapshot snapshot =
+        checkpoint(Objects.requireNonNullElse(listing.checkpoints().floor(commit), 0L));
+    while (snapshot.commit() < commit) {
+      snapshot = next(snapshot);
+    }
+    return snapshot;
+  }
+
+  /** Returns the latest snapshot, from one that is pinned. */
+  public Snapshot catchUp(Snapshot known) {
+    Snapshot snapshot = known;
+    while (Files.exists(commitFile(snapshot.commit() + 1))) {
+      snapshot = next(snapshot);
+    }
+    return snapshot;
+  }
+
+  /**
+   * Shows in order each snapshot that the log still holds between two commits, until the visitor
+   * returns false.
+   */
+  public void replay(Listing listing, long first, long last, Predicate<Snapshot> visitor) {
+    long start = Objects.requireNonNullElse(listing.checkpoints().floor(first), 0L);
+    for (Snapshot snapshot = checkpoint(start);
+        snapshot.commit() < first || visitor.test(snapshot); ) {
+      long commit = snapshot.commit();
+      Long checkpoint = listing.checkpoints().higher(commit);
+      if (commit < last && listing.commits().contains(commit + 1)) {
+        snapshot = next(snapshot);
+      } else if (checkpoint != null && checkpoint <= last) {
+        snapshot = checkpoint(checkpoint);
+      } else {
+        return;
+      }
+    }
+  }
+
+  public Snapshot checkpoint(long commit) {
+    return commit == 0 ? Snapshot.EMPTY : apply(Snapshot.EMPTY, commit, checkpointFile(commit));
+  }
+
+  private Snapshot next(Snapshot before) {
+    return apply(before, before.commit() + 1, commitFile(before.commit() + 1));
+  }
+
+  /** Checks a commit's file, which a checkpoint may hide from every replay. */
+  public void verifyCommit(long commit) {
+    CommitReader.verified(content(commitFile(commit)), commitFile(commit), folder);
+  }
+
+  private Snapshot apply(Snapshot before, long commit, Path file) {
+    return CommitReader.apply(before, commit, content(file), file, folder);
+  }
+
+  private static byte[] content(Path file) {
+    try {
+      return Files.readAllBytes(file);
+    } catch (NoSuchFileException _) {
+      throw new Gap("the file " + file.getFileName());
+    } catch (IOException e) {
+      throw PlimsollException.io("read", file, e);
+    }
+  }
+
+  /**
+   * Commits the step from one snapshot to the next, durably, or returns false if another writer
+   * took the number.
+   *
+   * @param beforeLink runs at the point after which a failure may leave the commit made
+   */
+  public boolean commit(Snapshot before, Snapshot after, Runnable beforeLink) {
+    Path file = commitFile(after.commit());
+    try {
+      if (!folder.publish(file, CommitWriter.encode(before, after), before.commit(), beforeLink)) {
+        return false;
+      }
+    } catch (IOException e) {
+      throw PlimsollException.io("write", file, e);
+    }
+    try {
+      folder.operations().syncFolder(folder.log());
+    } catch (IOException e) {
+      throw PlimsollException.io(
+          "confirm that the change, which is now visible, has reached the disk in",
+          folder.log(),
+          e);
+    }
+    try {
+      if (after.commit() % CHECKPOINT_INTERVAL == 0) {
+        writeCheckpoint(after);
+      }
+    } catch (IOException _) {
+      // The commit stands. Replays are longer until the next checkpoint.
+    }
+    return true;
+  }
+
+  public void writeCheckpoint(Snapshot snapshot) throws IOException {
+    folder.publish(
+        checkpointFile(snapshot.commit()),
+        CommitWriter.encode(Snapshot.EMPTY, snapshot),
+        snapshot.commit(),
+        () -> {});
+  }
+}

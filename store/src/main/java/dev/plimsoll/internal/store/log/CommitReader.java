@@ -1,0 +1,168 @@
+package dev.plimsoll.internal.store.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.formats.MappedFile;
+import dev.plimsoll.internal.store.file.CheckedFile;
+import dev.plimsoll.internal.store.file.FileName;
+import dev.plimsoll.internal.store.file.Folder;
+import dev.plimsoll.internal.store.file.StoredFile;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes what {@link CommitWriter} wrote. */
+final class CommitReader {
+  private final ByteBuffer in;
+
+  private CommitReader(ByteBuffer in) {
+    this.in = in;
+  }
+
+  /**
+   * Returns the snapshot after a commit, from the bytes of a file and the snapshot that they build
+   * on.
+   */
+  static Snapshot apply(Snapshot before, long commit, byte[] bytes, Path file, Folder folder) {
+    ByteBuffer in = verified(bytes, file, folder);
+    try {
+      if (in.getLong() != commit) {
+        throw new IllegalArgumentException("It is another commit");
+      }
+      return new Snapshot(commit, new CommitReader(in).relations(before));
+    } catch (RuntimeException e) {
+      throw MappedFile.damaged(file, "it does not follow from the commit before it", e);
+    }
+  }
+
+  /** Checks the checksum and the format version, and returns what follows them. */
+  @CanIgnoreReturnValue
+  static ByteBuffer verified(byte[] bytes, Path file, Folder folder) {
+    ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    int end = bytes.length - Integer.BYTES;
+    if (end < CommitWriter.MAGIC.length() + Integer.BYTES
+        || in.getInt(end) != CheckedFile.checksum(MemorySegment.ofArray(bytes).asSlice(0, end))) {
+      throw MappedFile.damaged(file, "it fails its checksum", null);
+    }
+    folder.checkVersion(in.position(CommitWriter.MAGIC.length()).getInt());
+    return in;
+  }
+
+  private Map<String, Relation> relations(Snapshot before) {
+    Map<String, Relation> relations = new HashMap<>(before.relations());
+    for (int left = in.getInt(); left > 0; left--) {
+      String key = text();
+      switch (in.get()) {
+        case CommitWriter.REMOVED -> relations.remove(key);
+        case CommitWriter.QUERY -> relations.put(key, new StoredQuery(text(), flag(), text()));
+        case CommitWriter.NEW_TABLE -> relations.put(key, table(null));
+        case CommitWriter.CHANGED_TABLE ->
+            relations.put(key, table((TableState) requireNonNull(relations.get(key))));
+        default -> throw new IllegalArgumentException("Unknown change");
+      }
+    }
+    return relations;
+  }
+
+  private TableState table(@Nullable TableState before) {
+    long id = in.getLong();
+    if (before != null && before.id() != id) {
+      throw new IllegalArgumentException("It changes another table");
+    }
+    String name = text();
+    Version version = new Version(in.getLong(), in.getLong(), text(), in.getLong());
+    long oldest = in.getLong();
+    int nextColumnId = in.getInt();
+    return new TableState(
+        id,
+        name,
+        version,
+        new Retention(
+            oldest,
+            edits(
+                before == null ? List.of() : before.retention().tags(),
+                () -> new Retention.Tag(text(), in.getLong()))),
+        nextColumnId,
+        edits(
+            before == null ? List.of() : before.columns(),
+            () ->
+                new StoredColumn(
+                    in.getInt(), new ColumnDefinition(text(), type(), flag(), flag()))),
+        edits(
+            before == null ? List.of() : before.indexes(),
+            () ->
+                new IndexDefinition(in.getLong(), text(), IndexKind.valueOf(text()), in.getInt())),
+        edits(before == null ? List.of() : before.fragments(), this::fragment));
+  }
+
+  private <T> List<T> edits(List<T> before, Supplier<T> item) {
+    List<T> items = new ArrayList<>();
+    for (int size = in.getInt(); items.size() < size; ) {
+      int count = in.getInt();
+      if (count == 0) {
+        items.add(item.get());
+      } else {
+        int from = in.getInt();
+        items.addAll(before.subList(from, from + count));
+      }
+    }
+    return items.equals(before) ? before : List.copyOf(items);
+  }
+
+  private FragmentEntry fragment() {
+    StoredFile data = file();
+    int rows = in.getInt();
+    FragmentEntry.Deletions deletions =
+        flag() ? new FragmentEntry.Deletions(file(), in.getInt(), in.getInt()) : null;
+    Map<Long, StoredFile> indexes = new HashMap<>();
+    for (int left = in.getInt(); left > 0; left--) {
+      indexes.put(in.getLong(), file());
+    }
+    return new FragmentEntry(data, rows, deletions, Map.copyOf(indexes));
+  }
+
+  private StoredFile file() {
+    StoredFile file = new StoredFile(text(), in.getLong(), in.getLong(), in.getInt());
+    // This also keeps a forged log from naming a file outside the folder.
+    if (FileName.parse(file.name()) == null || file.trailer() < 0 || file.trailer() > file.size()) {
+      throw new IllegalArgumentException("Not a data file");
+    }
+    return file;
+  }
+
+  private DataType type() {
+    TypeId id = TypeId.valueOf(text());
+    int precision = in.get();
+    int scale = in.get();
+    int length = in.getInt();
+    List<Field> fields = new ArrayList<>();
+    for (int left = in.getInt(); left > 0; left--) {
+      fields.add(new Field(text(), type()));
+    }
+    return new DataType(id, precision, scale, length, List.copyOf(fields));
+  }
+
+  private String text() {
+    int length = in.getInt();
+    String text =
+        new String(in.array(), in.arrayOffset() + in.position(), length, StandardCharsets.UTF_8);
+    in.position(in.position() + length);
+    return text;
+  }
+
+  private boolean flag() {
+    return in.get() != 0;
+  }
+}

@@ -1,0 +1,187 @@
+package dev.plimsoll.internal.store.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.store.file.StoredFile;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries a transaction's changes over the commits that came after its snapshot.
+ *
+ * <p>Appends go with each other and with one rewrite, which counts as having come first. Two
+ * rewrites of a table conflict, and so does a change of columns with any other change.
+ */
+public final class Rebase {
+  private Rebase() {}
+
+  /** Returns the snapshot that follows {@code latest}, or throws a conflict. */
+  public static Snapshot apply(Snapshot base, Map<String, Relation> changed, Snapshot latest) {
+    Map<String, Relation> result = new HashMap<>(latest.relations());
+    Set<String> keys = new HashSet<>(base.relations().keySet());
+    keys.addAll(changed.keySet());
+    for (String key : keys) {
+      Relation before = base.relations().get(key);
+      Relation mine = changed.get(key);
+      Relation theirs = latest.relations().get(key);
+      if (Objects.equals(before, mine)) {
+        continue;
+      }
+      if (!Objects.equals(before, theirs)) {
+        if (!(before instanceof TableState old
+            && mine instanceof TableState ours
+            && theirs instanceof TableState other
+            && old.id() == ours.id()
+            && old.id() == other.id())) {
+          throw conflict(requireNonNull(mine != null ? mine : before).name());
+        }
+        mine = merge(old, ours, other);
+      }
+      if (mine == null) {
+        result.remove(key);
+      } else {
+        result.put(key, mine instanceof TableState table ? stamped(table, theirs) : mine);
+      }
+    }
+    Snapshot next = new Snapshot(latest.commit() + 1, result);
+    if (latest.commit() != base.commit()) {
+      checkIndexNames(next);
+    }
+    return next;
+  }
+
+  private static TableState stamped(TableState table, @Nullable Relation previous) {
+    Version version = table.version();
+    if (previous instanceof TableState old
+        && old.id() == table.id()
+        && old.version().number() == version.number()) {
+      return table;
+    }
+    return table.withVersion(
+        new Version(
+            version.number(),
+            ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()),
+            version.operation(),
+            version.lastRewrite()));
+  }
+
+  private static TableState merge(TableState base, TableState mine, TableState theirs) {
+    long start = base.version().number();
+    boolean rewrites = mine.version().lastRewrite() > start;
+    Version version = theirs.version();
+    boolean newVersion = mine.version().number() > start;
+    boolean bothVersions = newVersion && version.number() > start;
+    if ((rewrites && version.lastRewrite() > start)
+        || !base.columns().equals(theirs.columns())
+        || (bothVersions && !base.columns().equals(mine.columns()))
+        // A tag on the transaction's own version would point at another's.
+        || (bothVersions && !base.retention().equals(mine.retention()))) {
+      throw conflict(base.name());
+    }
+    if (newVersion) {
+      long number = version.number() + 1;
+      version =
+          new Version(
+              number, 0, mine.version().operation(), rewrites ? number : version.lastRewrite());
+    }
+    return new TableState(
+        base.id(),
+        pick(base, mine, theirs, TableState::name),
+        version,
+        pick(base, mine, theirs, TableState::retention),
+        Math.max(mine.nextColumnId(), theirs.nextColumnId()),
+        mine.columns(),
+        pick(base, mine, theirs, TableState::indexes),
+        fragments(base, mine, theirs));
+  }
+
+  private static <T> T pick(
+      TableState base, TableState mine, TableState theirs, Function<TableState, T> part) {
+    if (part.apply(mine).equals(part.apply(base))) {
+      return part.apply(theirs);
+    }
+    if (part.apply(theirs).equals(part.apply(base))) {
+      return part.apply(mine);
+    }
+    throw conflict(base.name());
+  }
+
+  /** New fragments stand where those that they replace stood, or else at the end. */
+  private static List<FragmentEntry> fragments(
+      TableState base, TableState mine, TableState theirs) {
+    Map<StoredFile, FragmentEntry> before = byFile(base);
+    Map<StoredFile, FragmentEntry> ours = byFile(mine);
+    Map<StoredFile, FragmentEntry> others = byFile(theirs);
+    Map<StoredFile, List<FragmentEntry>> replacements = new HashMap<>();
+    int next = 0;
+    for (FragmentEntry old : base.fragments()) {
+      FragmentEntry our = ours.get(old.data());
+      FragmentEntry other = others.get(old.data());
+      boolean changed = our == null || !Objects.equals(our.deletions(), old.deletions());
+      if (changed && (other == null || !Objects.equals(other.deletions(), old.deletions()))) {
+        throw conflict(base.name());
+      }
+      if (our == null) {
+        int from = next;
+        while (next < mine.fragments().size()
+            && !before.containsKey(mine.fragments().get(next).data())) {
+          next++;
+        }
+        replacements.put(old.data(), mine.fragments().subList(from, next));
+        continue;
+      }
+      // Only RESTORE puts fragments anywhere else.
+      if (!mine.fragments().get(next++).data().equals(old.data())) {
+        throw conflict(base.name());
+      }
+      if (other != null) {
+        Map<Long, StoredFile> parts = new HashMap<>(our.indexes());
+        parts.putAll(other.indexes());
+        replacements.put(old.data(), List.of((changed ? our : other).withIndexes(parts)));
+      }
+    }
+    List<FragmentEntry> merged = new ArrayList<>();
+    for (FragmentEntry other : theirs.fragments()) {
+      merged.addAll(replacements.getOrDefault(other.data(), List.of(other)));
+    }
+    merged.addAll(mine.fragments().subList(next, mine.fragments().size()));
+    return List.copyOf(merged);
+  }
+
+  private static Map<StoredFile, FragmentEntry> byFile(TableState table) {
+    Map<StoredFile, FragmentEntry> fragments = new HashMap<>();
+    table.fragments().forEach(fragment -> fragments.put(fragment.data(), fragment));
+    return fragments;
+  }
+
+  private static void checkIndexNames(Snapshot snapshot) {
+    Set<String> names = new HashSet<>();
+    for (TableState table : snapshot.tables()) {
+      for (IndexDefinition index : table.indexes()) {
+        if (!names.add(Names.fold(index.name()))) {
+          throw conflict(index.name());
+        }
+      }
+    }
+  }
+
+  private static PlimsollException conflict(String name) {
+    return new PlimsollException(
+        ErrorCode.CONFLICT,
+        "Another transaction changed "
+            + Names.quote(name)
+            + " first, so this one changed nothing and can be run again");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.plimsoll.internal.store.log;
+
+import dev.plimsoll.internal.store.file.StoredFile;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A table after some commit. Its id stays the same when it is renamed. */
+public record TableState(
+    long id,
+    String name,
+    Version version,
+    Retention retention,
+    int nextColumnId,
+    List<StoredColumn> columns,
+    List<IndexDefinition> indexes,
+    List<FragmentEntry> fragments)
+    implements Relation {
+  public long liveRows() {
+    long rows = 0;
+    for (FragmentEntry fragment : fragments) {
+      rows += fragment.liveRows();
+    }
+    return rows;
+  }
+
+  /** Returns the column with an id, or null if it was dropped. */
+  public @Nullable StoredColumn columnById(int column) {
+    return columns.stream().filter(each -> each.id() == column).findFirst().orElse(null);
+  }
+
+  public void forEachFile(Consumer<StoredFile> action) {
+    for (FragmentEntry fragment : fragments) {
+      fragment.forEachFile(action);
+    }
+  }
+
+  public TableState withName(String other) {
+    return new TableState(id, other, version, retention, nextColumnId, columns, indexes, fragments);
+  }
+
+  public TableState withVersion(Version other) {
+    return new TableState(id, name, other, retention, nextColumnId, columns, indexes, fragments);
+  }
+
+  public TableState withRetention(Retention other) {
+    return new TableState(id, name, version, other, nextColumnId, columns, indexes, fragments);
+  }
+
+  public TableState withIndexes(List<IndexDefinition> others) {
+    return new TableState(
+        id, name, version, retention, nextColumnId, columns, List.copyOf(others), fragments);
+  }
+
+  public TableState withFragments(List<FragmentEntry> others) {
+    return new TableState(
+        id, name, version, retention, nextColumnId, columns, indexes, List.copyOf(others));
+  }
+
+  /** Returns the table with other columns, and without the indexes of those that are gone. */
+  public TableState withColumns(List<StoredColumn> others) {
+    Set<Integer> ids = others.stream().map(StoredColumn::id).collect(Collectors.toSet());
+    List<IndexDefinition> kept =
+        indexes.stream().filter(index -> ids.contains(index.column())).toList();
+    return new TableState(
+        id,
+        name,
+        version,
+        retention,
+        Math.max(nextColumnId, Collections.max(ids) + 1),
+        List.copyOf(others),
+        kept,
+        fragments);
+  }
+}

@@ -1,0 +1,9 @@
+package dev.plimsoll.internal.store.log;
+
+/**
+ * One version of a table, numbered from 1.
+ *
+ * @param micros when it was committed, since 1970
+ * @param lastRewrite the latest version up to this one that did more than add rows or arrange them
+ */
+public record Version(long number, long micros, String operation, long lastRewrite) {}
