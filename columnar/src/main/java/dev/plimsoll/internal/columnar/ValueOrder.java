@@ -5,6 +5,9 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -17,6 +20,12 @@ import java.util.Arrays;
 public final class ValueOrder {
   private static final long NULL_HASH = 0x6a09_e667_f3bc_c909L;
   private static final Hasher64 BYTES_HASHER = Hashing.komihash5_0();
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** Strings up to this long are handled as two words. */
+  private static final int SHORT_BYTES = 16;
 
   private ValueOrder() {}
 
@@ -163,7 +172,44 @@ public final class ValueOrder {
   }
 
   public static long hashBytes(byte[] heap, long span) {
-    return BYTES_HASHER.hashBytesToLong(heap, Span.offset(span), Span.length(span));
+    int offset = Span.offset(span);
+    int length = Span.length(span);
+    if (length > SHORT_BYTES) {
+      return BYTES_HASHER.hashBytesToLong(heap, offset, length);
+    }
+    long start = LaneOrder.mix(word(heap, offset, length)) + length;
+    return LaneOrder.mix(
+        Long.rotateLeft(start, 32) * 0x9e37_79b9_7f4a_7c15L + word(heap, offset + 8, length - 8));
+  }
+
+  /** Returns whether {@link #compareBytes} gives 0, faster. */
+  public static boolean equalBytes(
+      byte[] leftHeap, long leftSpan, byte[] rightHeap, long rightSpan) {
+    int length = Span.length(leftSpan);
+    int left = Span.offset(leftSpan);
+    int right = Span.offset(rightSpan);
+    if (length != Span.length(rightSpan)) {
+      return false;
+    }
+    if (length > SHORT_BYTES) {
+      return Arrays.equals(leftHeap, left, left + length, rightHeap, right, right + length);
+    }
+    return word(leftHeap, left, length) == word(rightHeap, right, length)
+        && word(leftHeap, left + 8, length - 8) == word(rightHeap, right + 8, length - 8);
+  }
+
+  /** Reads up to 8 of {@code length} bytes, padded with zeros, without branching on the length. */
+  private static long word(byte[] heap, int offset, int length) {
+    long word = 0;
+    if (offset <= heap.length - Long.BYTES) {
+      word = (long) WORDS.get(heap, offset);
+    } else {
+      for (int at = heap.length - 1; at >= offset; at--) {
+        word = (word << 8) | (heap[at] & 0xff);
+      }
+    }
+    int halfBits = 4 * Math.min(Math.max(length, 0), Long.BYTES);
+    return word & ~(-1L << halfBits << halfBits);
   }
 
   /** Returns the hash of a sequence, from that of its start and that of its next value. */

@@ -103,9 +103,8 @@ public final class KeyRows {
     for (int word = 0; word < Masks.words(left.size()); word++) {
       for (long bits = rows[word]; bits != 0; bits &= bits - 1) {
         int row = (word << 6) + Long.numberOfTrailingZeros(bits);
-        if (ValueOrder.compareBytes(
-                left.heap(), left.spans()[row], right.heap(), right.spans()[row])
-            != 0) {
+        if (!ValueOrder.equalBytes(
+            left.heap(), left.spans()[row], right.heap(), right.spans()[row])) {
           Masks.clear(rows, row);
         }
       }

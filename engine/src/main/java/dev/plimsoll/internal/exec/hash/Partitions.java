@@ -3,7 +3,6 @@ package dev.plimsoll.internal.exec.hash;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
-import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.spill.SpillFile;
@@ -128,77 +127,88 @@ public final class Partitions {
     return new Writer();
   }
 
-  /** Collects about a batch of rows for each partition before it deals them out. */
+  /** Collects a batch of rows for each partition before it stores them. */
   public final class Writer {
     private static final int SHARES_PER_THREAD = 16;
 
     private final Allowance room =
         new Allowance(execution, SHARES_PER_THREAD * execution.settings().threads());
     private final int batchRows = execution.settings().batchRows();
-    private final List<VectorBuilder> waiting = new ArrayList<>();
-    private byte[] assigned = {};
-    private int[] sorted = {};
-    private int count;
+
+    /** For each partition a builder of each column, or null if no row waits. */
+    private final VectorBuilder[] @Nullable [] waiting = new VectorBuilder[COUNT][];
+
+    private final int[] waitingRows = new int[COUNT];
+    private final long[] waitingBytes = new long[COUNT];
 
     private Writer() {}
 
     /** Adds a batch in which every row is selected. */
     public void add(Batch batch, Vector[] keys, Workspace workspace) {
-      int size = batch.size();
-      if (assigned.length < count + size) {
-        assigned = Arrays.copyOf(assigned, 2 * (count + size));
-      }
-      assign(keys, size, assigned, count, workspace);
-      count += size;
+      byte[] assigned = workspace.bytes(batch.size());
+      assign(keys, batch.size(), assigned, 0, workspace);
+      int[] sorted = workspace.ints(batch.size());
+      int[] starts = sort(assigned, batch.size(), sorted);
+      Vector[] columns = batch.columns().toArray(new Vector[0]);
       long bytes = 0;
-      for (int column = 0; column < batch.columnCount(); column++) {
-        if (column == waiting.size()) {
-          waiting.add(new VectorBuilder(batch.column(column).type()));
+      for (int partition = 0; partition < COUNT; partition++) {
+        int count = starts[partition + 1] - starts[partition];
+        if (count > 0) {
+          append(partition, columns, sorted, starts[partition], count);
         }
-        bytes += waiting.get(column).appendRange(batch.column(column), 0, size).retainedBytes();
+        bytes += waitingBytes[partition];
       }
       if (!room.hold(bytes)) {
         flush();
-      } else if (count >= batchRows * (COUNT * 7L / 8)) {
-        deal();
       }
     }
 
-    /** Deals out the rows that wait, and gives back their room. */
+    private void append(int partition, Vector[] columns, int[] rows, int from, int count) {
+      boolean full = waitingRows[partition] + count > batchRows;
+      if (full) {
+        store(partition);
+      }
+      VectorBuilder[] builders = waiting[partition];
+      if (builders == null) {
+        builders = new VectorBuilder[columns.length];
+        Arrays.setAll(
+            builders, column -> new VectorBuilder(columns[column].type(), full ? batchRows : 0));
+        waiting[partition] = builders;
+      }
+      long bytes = 0;
+      for (int column = 0; column < columns.length; column++) {
+        bytes += builders[column].appendRows(columns[column], rows, from, count).retainedBytes();
+      }
+      waitingRows[partition] += count;
+      waitingBytes[partition] = bytes;
+    }
+
+    /** Stores the rows that wait, and gives back their room. */
     public void flush() {
-      deal();
-      waiting.clear();
+      for (int partition = 0; partition < COUNT; partition++) {
+        store(partition);
+      }
       room.hold(0);
     }
 
-    private void deal() {
-      sorted = sorted.length < count ? new int[assigned.length] : sorted;
-      int[] starts = sort(assigned, count, sorted);
-      for (int partition = 0; partition < COUNT; partition++) {
-        for (int from = starts[partition]; from < starts[partition + 1]; from += batchRows) {
-          Chunk chunk = cut(from, Math.min(batchRows, starts[partition + 1] - from));
-          synchronized (chunks) {
-            chunks.get(partition).add(chunk);
-          }
-        }
+    private void store(int partition) {
+      VectorBuilder[] builders = waiting[partition];
+      if (builders == null) {
+        return;
       }
-      waiting.forEach(VectorBuilder::clear);
-      count = 0;
-    }
-
-    private Chunk cut(int from, int rows) {
-      List<Vector> columns = new ArrayList<>(waiting.size());
-      long bytes = 0;
-      for (VectorBuilder source : waiting) {
-        columns.add(
-            new VectorBuilder(source.type(), rows)
-                .appendRows(source.build(), sorted, from, rows)
-                .build());
-        bytes += Vectors.retainedBytes(columns.getLast());
+      int rows = waitingRows[partition];
+      long bytes = waitingBytes[partition];
+      List<Vector> columns = Arrays.stream(builders).map(VectorBuilder::build).toList();
+      Chunk chunk =
+          memory.tryAdd(bytes)
+              ? new Chunk(rows, bytes, columns, null)
+              : new Chunk(rows, bytes, List.of(), file.write(rows, columns));
+      synchronized (chunks) {
+        chunks.get(partition).add(chunk);
       }
-      return memory.tryAdd(bytes)
-          ? new Chunk(rows, bytes, columns, null)
-          : new Chunk(rows, bytes, List.of(), file.write(rows, columns));
+      waiting[partition] = null;
+      waitingRows[partition] = 0;
+      waitingBytes[partition] = 0;
     }
   }
 }
