@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.store;
 
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.store.file.CheckedFile;
 import dev.plimsoll.internal.store.file.FileCache;
@@ -72,6 +73,7 @@ public final class Store implements AutoCloseable {
    * @param retained how many of the newest versions stay
    * @return the number of data files removed
    */
+  @CanIgnoreReturnValue
   public long vacuum(@Nullable String table, long retained, Workers workers) {
     return new Vacuum(this).run(table, retained, workers);
   }

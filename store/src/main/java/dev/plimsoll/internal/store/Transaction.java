@@ -256,7 +256,8 @@ public final class Transaction implements AutoCloseable {
     return files;
   }
 
-  TableState state(String name) {
+  /** Returns a table, or fails with the reason why there is none. */
+  public TableState state(String name) {
     Relation relation = relation(name);
     if (relation instanceof TableState table) {
       return table;

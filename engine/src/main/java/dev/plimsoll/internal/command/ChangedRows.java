@@ -1,0 +1,91 @@
+package dev.plimsoll.internal.command;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.bind.BoundStatement;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.scan.Cursor;
+import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.store.fragment.DeletedRows;
+import dev.plimsoll.kernels.Comparison;
+import dev.plimsoll.kernels.Kernels;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The new rows of an UPDATE, a DELETE or a MERGE. Reading them notes the rows that they replace.
+ */
+record ChangedRows(Morsels input, BoundStatement statement, DeletedRows deleted, LongAdder inserted)
+    implements Morsels {
+  @Override
+  public int count() {
+    return input.count();
+  }
+
+  @Override
+  public @Nullable Morsels next() {
+    Morsels next = input.next();
+    return next == null ? null : new ChangedRows(next, statement, deleted, inserted);
+  }
+
+  @Override
+  public Cursor newCursor() {
+    Cursor cursor = input.newCursor();
+    Workspace workspace = new Workspace(Kernels.best());
+    return new Cursor() {
+      @Override
+      public void start(int morsel) {
+        cursor.start(morsel);
+      }
+
+      @Override
+      public @Nullable Batch next() {
+        Batch batch = cursor.next();
+        workspace.reset();
+        return batch == null || Masks.isEmpty(batch.selection(), batch.size())
+            ? batch
+            : newRows(batch, workspace);
+      }
+    };
+  }
+
+  private Batch newRows(Batch batch, Workspace workspace) {
+    int size = batch.size();
+    LaneVector ids = (LaneVector) batch.column(0);
+    long[] replaced = Vectors.present(ids, batch.selection(), workspace);
+    boolean merges = statement instanceof BoundStatement.Merge;
+    if (!deleted.add(ids, replaced)) {
+      throw new PlimsollException(
+          ErrorCode.CARDINALITY,
+          (merges ? "MERGE" : "UPDATE")
+              + " matched one row of the table with more than one source row, so nothing was changed");
+    }
+    inserted.add((long) batch.selectedCount() - Masks.count(replaced, size));
+    if (statement instanceof BoundStatement.Delete) {
+      batch.narrow(workspace.mask(size, false));
+    } else if (merges) {
+      long[] written = workspace.mask(size);
+      workspace
+          .kernels()
+          .compare(
+              LaneOrder.SIGNED,
+              Comparison.NOT_EQUAL,
+              ((LaneVector) batch.column(1)).lanes(),
+              BoundStatement.Merge.DELETE,
+              size,
+              written);
+      batch.narrow(Masks.and(written, batch.selection(), size, written));
+    }
+    int first = merges ? 2 : 1;
+    return new Batch(
+        size,
+        batch.selection(),
+        batch.columnCount() - first,
+        (column, _) -> batch.column(first + column));
+  }
+}

@@ -1,0 +1,5 @@
+/** Runs the statements that create, change and list tables. */
+@NullMarked
+package dev.plimsoll.internal.command;
+
+import org.jspecify.annotations.NullMarked;
