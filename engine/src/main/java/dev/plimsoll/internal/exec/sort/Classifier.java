@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Finds the bucket of each row of a piece of the input, on one thread. */
 final class Classifier {
-  /** The search takes this many rows down one level at a time, so that their loads overlap. */
+  /** Rows are searched in blocks that stay in the fastest cache. */
   private static final int SEARCH_ROWS = 512;
 
   private final List<Term> terms;
@@ -47,9 +47,14 @@ final class Classifier {
     Arrays.setAll(splitterRows, splitter -> count + splitter);
     classify(
         new KeyWords(terms, loader::column), KeyWords.FIRST_STEP, 0, count, 0, splitters.count());
-    int[] sizes = new int[splitters.count() + 1];
+    // Neighbours often share a bucket, and would wait for each other on a single counter.
+    int[] counters = new int[4 * (splitters.count() + 1)];
     for (int row = 0; row < count; row++) {
-      sizes[buckets[row]]++;
+      counters[4 * buckets[row] + (row & 3)]++;
+    }
+    int[] sizes = new int[splitters.count() + 1];
+    for (int i = 0; i < counters.length; i++) {
+      sizes[i / 4] += counters[i];
     }
     return sizes;
   }
@@ -111,37 +116,27 @@ final class Classifier {
    */
   @CanIgnoreReturnValue
   private int search(long[] splitterWords, int low, int high, int from, int to) {
-    long[] padded = new long[2 * Integer.highestOneBit(high - low)];
-    Arrays.fill(padded, Long.MAX_VALUE);
-    System.arraycopy(splitterWords, low, padded, 0, high - low);
+    WordSearch search = new WordSearch(splitterWords, low, high, to - from);
     int ties = from;
     for (int start = from; start < to; start += SEARCH_ROWS) {
       int size = Math.min(SEARCH_ROWS, to - start);
-      Arrays.fill(found, 0, size, 0);
-      for (int stride = padded.length / 2; stride > 0; stride /= 2) {
-        descend(padded, stride, words, start, size, found);
-      }
-      for (int i = 0; i < size; i++) {
-        int row = rows[start + i];
-        int splitter = low + found[i];
-        buckets[row] = splitter;
-        if (padded[found[i]] == words[start + i] && splitter < high) {
-          rows[ties] = row;
-          words[ties++] = splitter;
-        }
-      }
+      search.find(words, start, size, found);
+      ties = place(search, start, size, ties);
     }
     return ties;
   }
 
-  private static void descend(
-      long[] sorted, int stride, long[] words, int from, int count, int[] found) {
-    for (int i = 0; i < count; i++) {
-      // Unlike a signed comparison, this always compiles without a branch.
-      int sign =
-          Long.compareUnsigned(
-              sorted[found[i] + stride - 1] ^ Long.MIN_VALUE, words[from + i] ^ Long.MIN_VALUE);
-      found[i] += stride & (sign >> 31);
+  private int place(WordSearch search, int from, int size, int firstTie) {
+    int ties = firstTie;
+    for (int i = 0; i < size; i++) {
+      int row = rows[from + i];
+      int splitter = search.position(found[i]);
+      buckets[row] = splitter;
+      int tie = search.matches(found[i], words[from + i]);
+      rows[ties] = row;
+      words[ties] = splitter;
+      ties += tie;
     }
+    return ties;
   }
 }

@@ -8,6 +8,7 @@ import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -64,7 +65,10 @@ final class KeyWords {
     return deeper ? step + 1 : (step | 0xffff_ffffL) + 1;
   }
 
-  /** Writes the word of {@code rows[i]} to {@code words[i]}, for each {@code i} in the range. */
+  /**
+   * Writes the word of {@code rows[i]} to {@code words[i]}, for each {@code i} in the range. The
+   * rows ascend.
+   */
   void fill(long step, int[] rows, int from, int to, long[] words) {
     Term term = terms[(int) (step >>> 32)];
     int depth = (int) step;
@@ -152,6 +156,17 @@ final class KeyWords {
 
   private static void fillNulls(
       long[] presence, long nullWord, int[] rows, int from, int to, long[] words) {
+    if (from == 0 && rows[to - 1] == to - 1) {
+      // These are all rows up to there, so the mask can be read a word at a time.
+      for (int word = 0; word < Masks.words(to); word++) {
+        long inRange = word == Masks.words(to) - 1 ? Masks.lastWord(to) : -1L;
+        for (long absent = ~presence[word] & inRange; absent != 0; absent &= absent - 1) {
+          words[(word << 6) + Long.numberOfTrailingZeros(absent)] = nullWord;
+        }
+      }
+      return;
+    }
+
     for (int i = from; i < to; i++) {
       long present = -((presence[rows[i] >>> 6] >>> rows[i]) & 1);
       words[i] = (words[i] & present) | (nullWord & ~present);

@@ -24,8 +24,8 @@ public final class RowSet {
     return members.length;
   }
 
-  public boolean contains(int row) {
-    return Masks.get(mask, row);
+  long[] copyMask() {
+    return mask.clone();
   }
 
   /** Returns the number of members before a row, which may be the one past the last. */

@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.exec.sort;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -21,36 +22,56 @@ public final class Runs {
     this.lastRows = lastRows;
   }
 
-  /** Finds the runs of one or more rows. Without columns there is a single run. */
+  /**
+   * Finds the runs of one or more rows that are sorted by these columns. Without columns there is a
+   * single run.
+   */
   public static Runs of(
       OrderedRows rows, List<Integer> columns, Execution execution, Workers workers) {
-    int size = rows.size();
-    long[] last = new long[Masks.words(size)];
+    long[] last = new long[Masks.words(rows.size())];
+    Masks.set(last, rows.size() - 1);
+    return split(last, rows, columns, execution, workers);
+  }
+
+  /** Returns these runs cut further by the columns by which each is sorted. */
+  public Runs split(OrderedRows rows, List<Integer> columns, Execution execution, Workers workers) {
+    return columns.isEmpty() ? this : split(lastRows.copyMask(), rows, columns, execution, workers);
+  }
+
+  private static Runs split(
+      long[] last, OrderedRows rows, List<Integer> columns, Execution execution, Workers workers) {
     Pieces.forEach(
         execution,
         workers,
-        columns.isEmpty() ? 0 : size - 1,
+        columns.isEmpty() ? 0 : rows.size() - 1,
         Batch.DEFAULT_ROWS,
         (_, from, count, workspace) -> {
-          long[] same = workspace.mask(count, true);
+          long[] same = Masks.slice(last, from, count, workspace.mask(count));
+          Masks.not(same, count, same);
           for (int column : columns) {
-            Vector values = rows.read(column, from, count + 1, workspace);
-            same =
-                KeyRows.same(
-                    Vectors.slice(values, 0, count, workspace),
-                    Vectors.slice(values, 1, count, workspace),
-                    same,
-                    workspace);
+            // Within one run the column is sorted, so if its ends are equal, all rows between are.
+            if (Masks.count(same, count) < count
+                || ValueOrder.compare(
+                        rows.read(column, from, 1, workspace),
+                        0,
+                        rows.read(column, from + count, 1, workspace),
+                        0)
+                    != 0) {
+              Vector values = rows.read(column, from, count + 1, workspace);
+              same =
+                  KeyRows.same(
+                      Vectors.slice(values, 0, count, workspace),
+                      Vectors.slice(values, 1, count, workspace),
+                      same,
+                      workspace);
+            }
           }
-          System.arraycopy(
-              Masks.not(same, count, workspace.mask(count)),
-              0,
-              last,
-              from >>> 6,
-              Masks.words(count));
+          long[] ends = Masks.not(same, count, workspace.mask(count));
+          for (int word = 0; word < Masks.words(count); word++) {
+            last[(from >>> 6) + word] |= ends[word];
+          }
         });
-    Masks.set(last, size - 1);
-    return new Runs(new RowSet(last, size));
+    return new Runs(new RowSet(last, rows.size()));
   }
 
   public int count() {

@@ -10,7 +10,6 @@ import dev.plimsoll.internal.exec.sort.Runs;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.SortKey;
 import dev.plimsoll.internal.scan.Workers;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ final class WindowRows {
   private final Execution execution;
   private final Workers workers;
   private final Runs partitions;
-  private final List<Integer> peerColumns = new ArrayList<>();
+
   private final Map<Column, Vector> wholeColumns = new HashMap<>();
   private @Nullable Runs peers;
 
@@ -45,8 +44,6 @@ final class WindowRows {
     List<Integer> partitionColumns =
         shared ? List.of() : layout.positions(layout.plan().partition());
     this.partitions = Runs.of(rows, partitionColumns, execution, workers);
-    peerColumns.addAll(partitionColumns);
-    peerColumns.addAll(layout.positions(order().stream().map(SortKey::column).toList()));
   }
 
   int size() {
@@ -73,7 +70,12 @@ final class WindowRows {
   /** Returns the runs of rows that tie in the window's order. */
   Runs peers() {
     if (peers == null) {
-      peers = order().isEmpty() ? partitions : Runs.of(rows, peerColumns, execution, workers);
+      peers =
+          partitions.split(
+              rows,
+              layout.positions(order().stream().map(SortKey::column).toList()),
+              execution,
+              workers);
     }
     return peers;
   }
