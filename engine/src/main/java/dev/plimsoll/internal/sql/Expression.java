@@ -25,6 +25,9 @@ public sealed interface Expression {
   /** A column, perhaps after its table and before struct fields. */
   record Name(List<String> parts, int position) implements Expression {}
 
+  /** The column at an index of the FROM clause, which is what {@code *} expands to. */
+  record Positional(int index, int position) implements Expression {}
+
   /** A prefix or infix operator, or one of the named forms. */
   record Operation(String symbol, List<Expression> operands, int position) implements Expression {
     public static final String SUBSCRIPT = "[]";

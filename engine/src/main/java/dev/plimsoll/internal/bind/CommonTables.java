@@ -1,0 +1,111 @@
+package dev.plimsoll.internal.bind;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.sql.Identifier;
+import dev.plimsoll.internal.sql.Query;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables of a WITH, as one place in it sees them. Each reference is bound afresh, so that the
+ * optimizer can fit it to its place; references to a volatile one share its rows.
+ *
+ * @param visible how many of the tables come before that place
+ * @param around what the WITH itself sees
+ */
+record CommonTables(
+    Query.With with,
+    Map<String, Integer> indexes,
+    List<Uses> uses,
+    int visible,
+    Environment around) {
+  /** Counts the references to one volatile table, and is the key under which they share it. */
+  static final class Uses {
+    private int count;
+  }
+
+  static Plan bind(Query.With with, Environment environment, List<DataType> targets) {
+    Map<String, Integer> indexes = new HashMap<>();
+    List<Uses> uses = new ArrayList<>();
+    for (Query.CommonTable table : with.tables()) {
+      if (indexes.put(table.name().folded(), uses.size()) != null) {
+        throw Errors.duplicate("CTE", table.name());
+      }
+      uses.add(new Uses());
+    }
+    Plan plan =
+        QueryBinder.bind(
+            with.body(),
+            new CommonTables(with, indexes, uses, 0, environment).before(uses.size()),
+            targets);
+    Set<Object> single = uses.stream().filter(use -> use.count == 1).collect(Collectors.toSet());
+    return single.isEmpty() ? plan : unshare(plan, single);
+  }
+
+  private Environment before(int index) {
+    return new Environment(
+        around.binding(), around.outer(), new CommonTables(with, indexes, uses, index, around));
+  }
+
+  /** Binds a reference, or returns null if neither this WITH nor one around it has the name. */
+  @Nullable Source find(Identifier name) {
+    int index = indexes.getOrDefault(name.folded(), Integer.MAX_VALUE);
+    if (index == visible && with.recursive()) {
+      throw Errors.unsupported("Recursive CTEs are not supported").at(name.position());
+    }
+    if (index >= visible) {
+      return around.commonTables() == null ? null : around.commonTables().find(name);
+    }
+    Query.CommonTable table = with.tables().get(index);
+    int volatileCalls = around.binding().volatileCalls().size();
+    Plan plan = QueryBinder.nested(table.query(), before(index));
+    if (around.binding().volatileCalls().size() > volatileCalls
+        && Plans.anyExpression(plan, Exprs::isVolatileCall)) {
+      if (++uses.get(index).count > 1 && !Plans.outerColumns(plan).isEmpty()) {
+        throw Errors.unsupported(
+                "A volatile CTE that refers to an outer query can be used only once")
+            .at(name.position());
+      }
+      plan =
+          new Plan.Shared(
+              uses.get(index),
+              plan,
+              plan.outputs().stream()
+                  .map(column -> new Column(column.name(), column.type()))
+                  .toList());
+    }
+    return new Source(plan, Scope.of("", plan.outputs()).renamed(name, table.columns()));
+  }
+
+  List<String> names() {
+    List<String> names =
+        new ArrayList<>(around.commonTables() == null ? List.of() : around.commonTables().names());
+    with.tables().subList(0, visible).forEach(table -> names.add(table.name().text()));
+    return names;
+  }
+
+  /** Lets the tables that have only one reference stream into it. */
+  private static Plan unshare(Plan plan, Set<Object> keys) {
+    Plan result =
+        Plans.mapExpressions(
+            Plans.mapInputs(plan, input -> unshare(input, keys)), expr -> unshare(expr, keys));
+    return result instanceof Plan.Shared shared && keys.contains(shared.key())
+        ? new Plan.Project(shared.input(), Exprs.refs(shared.input().outputs()), shared.outputs())
+        : result;
+  }
+
+  private static Expr unshare(Expr expr, Set<Object> keys) {
+    return Exprs.mapPlan(
+        Exprs.mapChildren(expr, child -> unshare(child, keys)), plan -> unshare(plan, keys));
+  }
+}

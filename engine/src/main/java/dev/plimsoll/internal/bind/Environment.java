@@ -1,0 +1,82 @@
+package dev.plimsoll.internal.bind;
+
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.sql.Expression;
+import dev.plimsoll.internal.sql.Identifier;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a query sees around it.
+ *
+ * @param outer the clause that holds it, if it is a subquery in an expression
+ * @param commonTables the innermost WITH's tables that come before it
+ */
+record Environment(Binding binding, @Nullable Clause outer, @Nullable CommonTables commonTables) {
+  static Environment of(Binding binding) {
+    return new Environment(binding, null, null);
+  }
+
+  Environment inside(Clause clause) {
+    return new Environment(binding, clause, commonTables);
+  }
+
+  /** Returns a clause over these columns that takes no aggregates, windows or aliases. */
+  Clause clause(String name, Scope scope) {
+    return new Clause(this, name, scope, Aliases.NONE, null, null, null);
+  }
+
+  /** Computes an expression that has to be known before the query runs. */
+  Value constant(Expression expression, String what) {
+    Expr expr =
+        new Environment(binding, null, commonTables).clause(what, Scope.EMPTY).expr(expression);
+    if (!Exprs.freeColumns(expr).isEmpty()
+        || Exprs.any(expr, part -> part instanceof Expr.Subquery || Exprs.isVolatileCall(part))) {
+      throw Errors.invalid("Only a constant can stand in " + what).at(expression.position());
+    }
+    try {
+      return binding.evaluate(expr);
+    } catch (PlimsollException e) {
+      throw e.at(expression.position());
+    }
+  }
+
+  /** Like {@link #constant}, but a bare word is taken as text, as in {@code FORMAT csv}. */
+  Value option(Expression expression, String what) {
+    return expression instanceof Expression.Name word
+        ? Value.of(String.join(".", word.parts()))
+        : constant(expression, what);
+  }
+
+  /** Computes the named arguments, by folded name. */
+  Map<String, Value> options(List<Expression.Argument> arguments, String what) {
+    Map<String, Value> options = new LinkedHashMap<>();
+    for (Expression.Argument argument : arguments) {
+      if (argument.name() != null
+          && options.put(Names.fold(argument.name()), option(argument.value(), what)) != null) {
+        throw Errors.duplicate(
+            "option", new Identifier(argument.name(), argument.value().position()));
+      }
+    }
+    return options;
+  }
+
+  /** Computes a version number, as BIGINT, or a tag. */
+  Value version(Expression expression) {
+    Value value = constant(expression, "a version");
+    Value number = value.type().isInteger() ? Conversions.tryCast(value, DataType.BIGINT) : null;
+    if (value.isNull() || (number == null && value.type().id() != TypeId.VARCHAR)) {
+      throw Errors.mismatch("A version is a whole number or a tag in quotes")
+          .at(expression.position());
+    }
+    return number != null ? number : value;
+  }
+}

@@ -1,0 +1,196 @@
+package dev.plimsoll.internal.bind;
+
+import dev.plimsoll.internal.aggregate.AggregateFunction;
+import dev.plimsoll.internal.aggregate.AggregateFunctions;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.function.Argument;
+import dev.plimsoll.internal.plan.AggregateCall;
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.SortKey;
+import dev.plimsoll.internal.sql.Expression;
+import dev.plimsoll.internal.sql.ExpressionText;
+import dev.plimsoll.internal.sql.Identifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The keys and aggregates of one SELECT. Without either, the query turns out not to be grouped. */
+final class Grouping {
+  /** An aggregate and its arguments, converted to the types that it takes. */
+  record Resolved(AggregateFunction function, List<Operand> arguments) {}
+
+  private record Call(
+      Column output,
+      Resolved resolved,
+      boolean distinct,
+      @Nullable Operand filter,
+      List<Operand.Sorted> order) {}
+
+  private final boolean declared;
+  private final List<Operand> keys = new ArrayList<>();
+  private final List<Column> keyOutputs = new ArrayList<>();
+  private final Map<Column, Column> columnKeys = new HashMap<>();
+  private final Map<String, Column> computedKeys = new HashMap<>();
+  private final IdentityHashMap<Expression, Column> writtenKeys = new IdentityHashMap<>();
+  private final Set<Class<?>> computedKinds = new HashSet<>();
+  private final List<Call> calls = new ArrayList<>();
+  private final WrittenCalls written = new WrittenCalls();
+  private @Nullable Identifier firstUngrouped;
+
+  /** Starts a grouping, which is {@code declared} by GROUP BY or HAVING. */
+  Grouping(boolean declared) {
+    this.declared = declared;
+  }
+
+  static boolean isAggregate(Expression expression) {
+    return expression instanceof Expression.Call call
+        && call.modifiers().window() == null
+        && (call.name().equals("count_star") || AggregateFunctions.names().contains(call.name()));
+  }
+
+  boolean isActive() {
+    return declared || !calls.isEmpty();
+  }
+
+  void addKey(Expression expression, Clause clause) {
+    Operand key = clause.operand(expression);
+    String signature = clause.signature(expression);
+    Column column = key.expr() instanceof Expr.Ref ref ? ref.column() : null;
+    Column output = column != null ? columnKeys.get(column) : computedKeys.get(signature);
+    if (output == null) {
+      output = new Column(column != null ? column.name() : key.name(), key.expr().type());
+      keys.add(key);
+      keyOutputs.add(output);
+    }
+    writtenKeys.put(expression, output);
+    if (column != null) {
+      columnKeys.put(column, output);
+    } else if (!(key.expr() instanceof Expr.Literal)) {
+      computedKeys.put(signature, output);
+      computedKinds.add(expression.getClass());
+    }
+  }
+
+  /** Returns the key that an expression repeats, or null if it repeats none. */
+  @Nullable Term key(Expression expression, Clause clause) {
+    Column output = writtenKeys.get(expression);
+    if (output == null && computedKinds.contains(expression.getClass())) {
+      output = computedKeys.get(clause.signature(expression));
+    }
+    return output == null ? null : Term.of(output.ref());
+  }
+
+  /** Returns whether the grouping puts a column out of reach. */
+  boolean hides(Scope.Entry entry) {
+    return isActive() && !columnKeys.containsKey(entry.column());
+  }
+
+  /** Binds a column outside any aggregate. Whether that is an error may only be known later. */
+  Term column(Scope.Entry entry, int position) {
+    Column output = columnKeys.get(entry.column());
+    if (output != null) {
+      return new Term.Typed(output.ref(), entry.nanAsNull());
+    }
+    if (firstUngrouped == null) {
+      firstUngrouped = new Identifier(entry.name(), position);
+    }
+    return entry.term();
+  }
+
+  Term call(Expression.Call call, Clause clause) {
+    return written.result(
+        call,
+        clause,
+        () -> {
+          Clause rows = clause.perRow("another aggregate");
+          Expression.Modifiers modifiers = call.modifiers();
+          if (modifiers.ignoreNulls()) {
+            throw Errors.invalid("Only window functions take IGNORE NULLS");
+          }
+          Resolved resolved = resolve(call, rows);
+          Column output = new Column(ExpressionText.of(call), resolved.function.result());
+          calls.add(
+              new Call(
+                  output,
+                  resolved,
+                  modifiers.distinct(),
+                  rows.filter(modifiers.filter()),
+                  rows.sorted(modifiers.order())));
+          return output;
+        });
+  }
+
+  static Resolved resolve(Expression.Call call, Clause clause) {
+    List<Expression> values = call.values();
+    List<Term> terms = clause.terms(values);
+    List<Argument> arguments = new ArrayList<>();
+    for (Term term : terms) {
+      // Only a later argument, such as a quantile's fraction, can need to be constant.
+      Value constant = arguments.isEmpty() ? null : clause.binding().tryEvaluate(term.expr());
+      arguments.add(
+          new Argument(term.type(), constant, call.arguments().get(arguments.size()).name()));
+    }
+    AggregateFunction function =
+        AggregateFunctions.resolve(
+            call.name().equals("count_star") ? "count" : call.name(), arguments);
+    List<Operand> operands = new ArrayList<>();
+    for (Expr expr : Conversions.convertAll(terms, function.parameters(), call.position())) {
+      operands.add(Operand.of(expr, values.get(operands.size())));
+    }
+    return new Resolved(function, operands);
+  }
+
+  /** Returns a call of an aggregate that takes its arguments' types as they are. */
+  static AggregateCall plainCall(
+      String name, List<Column> arguments, @Nullable Column filter, List<SortKey> order) {
+    AggregateFunction function =
+        AggregateFunctions.resolve(
+            name, arguments.stream().map(column -> Argument.of(column.type())).toList());
+    Column output =
+        new Column(arguments.isEmpty() ? name : arguments.getFirst().name(), function.result());
+    return new AggregateCall(output, function, arguments, false, filter, order);
+  }
+
+  /** Groups rows by columns, whose outputs keep their names. */
+  static Plan.Aggregate by(Plan input, List<Column> keys, List<AggregateCall> calls) {
+    return new Plan.Aggregate(
+        input, keys, keys.stream().map(key -> new Column(key.name(), key.type())).toList(), calls);
+  }
+
+  /** Returns the grouped rows, or the input itself if the query is not grouped. */
+  Plan over(Plan input) {
+    if (!isActive()) {
+      return input;
+    }
+    if (firstUngrouped != null) {
+      throw Errors.invalid(
+              "The column " + firstUngrouped + " must be in GROUP BY or inside an aggregate")
+          .at(firstUngrouped.position());
+    }
+    Projection operands = new Projection(input);
+    List<Column> keyColumns = operands.columns(keys);
+    List<AggregateCall> aggregates =
+        calls.stream()
+            .map(
+                call ->
+                    new AggregateCall(
+                        call.output,
+                        call.resolved.function,
+                        operands.columns(call.resolved.arguments),
+                        call.distinct,
+                        operands.optional(call.filter),
+                        operands.sortKeys(call.order)))
+            .toList();
+    if (keyColumns.isEmpty() && aggregates.isEmpty()) {
+      aggregates = List.of(plainCall("count", List.of(), null, List.of()));
+    }
+    return new Plan.Aggregate(operands.plan(), keyColumns, keyOutputs, aggregates);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.plimsoll.internal.bind;
+
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.SortKey;
+import dev.plimsoll.internal.sql.Expression;
+import dev.plimsoll.internal.sql.ExpressionText;
+
+/** An expression that is to become a column, and the name that EXPLAIN and errors give it. */
+record Operand(Expr expr, String name) {
+  /** An operand of an ORDER BY. */
+  record Sorted(Operand operand, Expression.Direction direction) {
+    SortKey on(Column column) {
+      return new SortKey(column, direction.descending(), direction.nullsFirst());
+    }
+  }
+
+  static Operand of(Expr expr, Expression written) {
+    return new Operand(expr, ExpressionText.of(written));
+  }
+}

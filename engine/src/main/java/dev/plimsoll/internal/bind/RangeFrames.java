@@ -1,0 +1,111 @@
+package dev.plimsoll.internal.bind;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Int128;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.kernels.Comparison;
+import java.math.RoundingMode;
+import java.util.List;
+
+/** Moves a sort key by the offset of a RANGE frame, to a value that compares with the key. */
+final class RangeFrames {
+  private RangeFrames() {}
+
+  /**
+   * Returns the key minus the offset, or plus it.
+   *
+   * @param isLowerLimit whether the frame holds the values from the result up, not down
+   */
+  static Expr limit(
+      Expr key,
+      Term offset,
+      boolean downward,
+      boolean isLowerLimit,
+      Binding binding,
+      int position) {
+    requireNotNegative(offset, binding);
+    DataType type = key.type();
+    FunctionBinder functions = new FunctionBinder(binding, position);
+    String operator = downward ? "-" : "+";
+    if (type.isFloat()
+        || type.isTimestamp()
+        || type.id() == TypeId.TIME
+        || type.id() == TypeId.INTERVAL) {
+      return comparable(functions.call(operator, List.of(Term.of(key), offset)).expr(), type);
+    }
+    // A limit between two values of the type moves inwards, which selects the same rows.
+    if (type.id() == TypeId.DATE) {
+      Term moved = functions.call(operator, List.of(Term.of(key), offset));
+      Expr day = Conversions.convert(moved, type, position);
+      Expr nextDay = functions.call("+", List.of(Term.of(day), ExactNumber.of(1))).expr();
+      return !isLowerLimit || moved.type().equals(type)
+          ? day
+          : new Expr.Case(
+              List.of(
+                  new Expr.When(
+                      new Comparisons(binding).compare(Comparison.LESS, Term.of(day), moved),
+                      nextDay)),
+              day);
+    }
+    if (!type.isNumeric() || !offset.type().isNumeric()) {
+      throw Errors.mismatch(
+          "A RANGE frame cannot move a key of type " + type + " by " + offset.type());
+    }
+    Term step = offset;
+    if (offset instanceof ExactNumber number) {
+      RoundingMode inwards = downward == isLowerLimit ? RoundingMode.FLOOR : RoundingMode.CEILING;
+      step =
+          new ExactNumber(number.value().setScale(type.scale(), inwards), false, type.isInteger());
+    }
+    Term wide =
+        Term.of(
+            type.isInteger() && type.id() != TypeId.UBIGINT
+                ? Conversions.cast(key, DataType.BIGINT, false, position)
+                : key);
+    Term moved = functions.call(operator, List.of(wide, step));
+    boolean onlyWider =
+        moved.type().id() == TypeId.DECIMAL
+            && moved.type().scale() == type.scale()
+            && moved.type().layout() != type.layout();
+    return comparable(
+        onlyWider
+            ? Conversions.convert(
+                moved, DataType.decimal(DataType.MAX_LANE_DIGITS, type.scale()), position)
+            : moved.expr(),
+        type);
+  }
+
+  private static void requireNotNegative(Term offset, Binding binding) {
+    if (offset.type().isNumeric()
+        || offset.type().id() == TypeId.INTERVAL
+        || offset.type().id() == TypeId.NULL) {
+      Term zero =
+          offset.type().id() == TypeId.INTERVAL
+              ? Term.of(Value.ofWide(DataType.INTERVAL, Int128.of(0)))
+              : ExactNumber.of(0);
+      Value valid =
+          binding.tryEvaluate(
+              new Comparisons(binding).compare(Comparison.GREATER_OR_EQUAL, offset, zero));
+      if (valid != null && !valid.equals(Value.TRUE)) {
+        throw new PlimsollException(
+            ErrorCode.INVALID_ARGUMENT, "The offset of a frame cannot be negative or NULL");
+      }
+    }
+  }
+
+  private static Expr comparable(Expr limit, DataType key) {
+    if (!ComparisonKeys.isDirect(key, limit.type())) {
+      throw Errors.mismatch(
+          "The offset of this RANGE frame makes a "
+              + limit.type()
+              + " of its "
+              + key
+              + " key; cast the key to that type");
+    }
+    return ComparisonKeys.meeting(limit, key);
+  }
+}

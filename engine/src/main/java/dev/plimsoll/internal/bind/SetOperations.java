@@ -1,0 +1,164 @@
+package dev.plimsoll.internal.bind;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.plan.AggregateCall;
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.plan.WindowCall;
+import dev.plimsoll.internal.sql.Query;
+import dev.plimsoll.kernels.Comparison;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Binds UNION, INTERSECT and EXCEPT, the last two as groupings over UNION ALL. */
+final class SetOperations {
+  private SetOperations() {}
+
+  static Plan bind(Query.SetOperation operation, Environment environment, List<DataType> targets) {
+    int position = operation.position();
+    boolean isUnion = operation.operator() == Query.SetOperator.UNION;
+    if (operation.byName() && !isUnion) {
+      throw Errors.unsupported("Only UNION takes BY NAME");
+    }
+    List<DataType> stored = isUnion && operation.all() && !operation.byName() ? targets : List.of();
+    List<Plan> inputs = new ArrayList<>();
+    environment.binding().descend(1, position);
+    for (Query query : operation.inputs()) {
+      Plan input = QueryBinder.bind(query, environment, stored);
+      int width = input.outputs().size();
+      if (!operation.byName() && !inputs.isEmpty() && width != inputs.getFirst().outputs().size()) {
+        throw Errors.invalid(
+                "This side of "
+                    + operation.operator()
+                    + " has "
+                    + Errors.count(width, "column")
+                    + ", but the first has "
+                    + inputs.getFirst().outputs().size())
+            .at(query.position());
+      }
+      inputs.add(stored.size() == width ? QueryBinder.converted(input, stored, position) : input);
+    }
+    environment.binding().ascend(1);
+    if (isUnion) {
+      Plan all =
+          union(withCommonTypes(operation.byName() ? alignedByName(inputs) : inputs, operation));
+      return operation.all() ? all : Grouping.by(all, all.outputs(), List.of());
+    }
+    Plan result = inputs.getFirst();
+    for (Plan right : inputs.subList(1, inputs.size())) {
+      result = compared(withCommonTypes(List.of(result, right), operation), operation);
+    }
+    return result;
+  }
+
+  private static List<Plan> alignedByName(List<Plan> inputs) {
+    Map<String, String> names = new LinkedHashMap<>();
+    List<Scope> scopes = inputs.stream().map(input -> Scope.of("", input.outputs())).toList();
+    scopes.forEach(
+        scope -> scope.names().forEach(name -> names.putIfAbsent(Names.fold(name), name)));
+    List<Plan> aligned = new ArrayList<>();
+    for (Scope scope : scopes) {
+      List<Expr> exprs = new ArrayList<>();
+      List<Column> outputs = new ArrayList<>();
+      for (String name : names.values()) {
+        int index = scope.indexOf(null, name);
+        exprs.add(
+            index < 0 ? Exprs.nullOf(DataType.NULL) : scope.entries().get(index).column().ref());
+        outputs.add(new Column(name, exprs.getLast().type()));
+      }
+      aligned.add(new Plan.Project(inputs.get(aligned.size()), exprs, outputs));
+    }
+    return aligned;
+  }
+
+  private static List<Plan> withCommonTypes(List<Plan> inputs, Query.SetOperation operation) {
+    List<DataType> types =
+        new ArrayList<>(Collections.nCopies(inputs.getFirst().outputs().size(), DataType.NULL));
+    for (Plan input : inputs) {
+      List<Column> outputs = input.outputs();
+      for (int i = 0; i < types.size(); i++) {
+        DataType type = outputs.get(i).type();
+        boolean isText = type.id() == TypeId.VARCHAR || types.get(i).id() == TypeId.VARCHAR;
+        types.set(
+            i,
+            isText
+                ? DataType.VARCHAR
+                : Conversions.common(
+                    types.get(i), type, "column " + (i + 1) + " of " + operation.operator()));
+      }
+    }
+    return inputs.stream()
+        .map(input -> QueryBinder.converted(input, types, operation.position()))
+        .toList();
+  }
+
+  private static Plan union(List<Plan> inputs) {
+    return new Plan.Union(
+        inputs,
+        inputs.getFirst().outputs().stream()
+            .map(column -> new Column(column.name(), column.type()))
+            .toList());
+  }
+
+  /**
+   * Counts each distinct row on both sides. For ALL, a row's repeats are numbered to be distinct.
+   */
+  private static Plan compared(List<Plan> sides, Query.SetOperation operation) {
+    int width = sides.getFirst().outputs().size();
+    List<Plan> marked = new ArrayList<>();
+    for (Plan side : sides) {
+      boolean isLeft = marked.isEmpty();
+      marked.add(
+          Plans.extend(
+              operation.all() ? numbered(side) : side,
+              List.of(isLeft ? Expr.TRUE : Expr.FALSE, isLeft ? Expr.FALSE : Expr.TRUE),
+              List.of(
+                  new Column("is left", DataType.BOOLEAN),
+                  new Column("is right", DataType.BOOLEAN))));
+    }
+    Plan both = union(marked);
+    List<Column> columns = both.outputs();
+    int keys = columns.size() - sides.size();
+    List<AggregateCall> counts =
+        columns.subList(keys, columns.size()).stream()
+            .map(side -> Grouping.plainCall("count", List.of(), side, List.of()))
+            .toList();
+    Plan grouped = Grouping.by(both, columns.subList(0, keys), counts);
+    Expr zero = new Expr.Literal(Value.of(0L));
+    Comparison onRight =
+        operation.operator() == Query.SetOperator.INTERSECT ? Comparison.GREATER : Comparison.EQUAL;
+    List<Expr> tests =
+        List.of(
+            new Expr.Compare(Comparison.GREATER, counts.getFirst().output().ref(), zero),
+            new Expr.Compare(onRight, counts.getLast().output().ref(), zero));
+    return Plans.keep(Plans.filter(grouped, tests), grouped.outputs().subList(0, width));
+  }
+
+  private static Plan numbered(Plan side) {
+    WindowCall.Frame frame =
+        new WindowCall.Frame(
+            false,
+            new WindowCall.Bound(WindowCall.Side.UNBOUNDED_PRECEDING, null),
+            new WindowCall.Bound(WindowCall.Side.CURRENT_ROW, null));
+    WindowCall number =
+        new WindowCall(
+            new Column("repeat", DataType.BIGINT),
+            WindowCall.Kind.ROW_NUMBER,
+            List.of(),
+            null,
+            false,
+            null,
+            false,
+            frame);
+    return new Plan.Window(side, side.outputs(), List.of(), List.of(number));
+  }
+}
