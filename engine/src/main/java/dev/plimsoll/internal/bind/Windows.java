@@ -140,24 +140,24 @@ final class Windows {
 
   private static List<Operand> arguments(Kind kind, Expression.Call call, Clause clause) {
     List<Expression> values = call.values();
-    switch (kind) {
+    return switch (kind) {
       case NTILE -> {
         FunctionBinder.requireCount(call, 1, 1);
-        return List.of(count(values.getFirst(), clause));
+        yield List.of(count(values.getFirst(), clause));
       }
       case FIRST_VALUE, LAST_VALUE -> {
         FunctionBinder.requireCount(call, 1, 1);
-        return List.of(clause.operand(values.getFirst()));
+        yield List.of(clause.operand(values.getFirst()));
       }
       case NTH_VALUE -> {
         FunctionBinder.requireCount(call, 2, 2);
-        return List.of(clause.operand(values.getFirst()), count(values.getLast(), clause));
+        yield List.of(clause.operand(values.getFirst()), count(values.getLast(), clause));
       }
       case LAG, LEAD -> {
         FunctionBinder.requireCount(call, 1, 3);
         Operand value = clause.operand(values.getFirst());
         DataType type = value.expr().type();
-        return List.of(
+        yield List.of(
             value,
             values.size() > 1
                 ? count(values.get(1), clause)
@@ -168,9 +168,9 @@ final class Windows {
       }
       default -> {
         FunctionBinder.requireCount(call, 0, 0);
-        return List.of();
+        yield List.of();
       }
-    }
+    };
   }
 
   private static Operand count(Expression expression, Clause clause) {
@@ -221,8 +221,8 @@ final class Windows {
           || start.compareTo(end) > 0) {
         throw Errors.invalid("A frame cannot start after it ends");
       }
-      Function<Projection, WindowCall.Bound> from = bound(frame, frame.start(), ordering, clause);
-      Function<Projection, WindowCall.Bound> to = bound(frame, frame.end(), ordering, clause);
+      Function<Projection, WindowCall.Bound> from = bound(frame, true, ordering, clause);
+      Function<Projection, WindowCall.Bound> to = bound(frame, false, ordering, clause);
       return operands ->
           new WindowCall.Frame(frame.range(), from.apply(operands), to.apply(operands));
     } catch (PlimsollException e) {
@@ -231,7 +231,8 @@ final class Windows {
   }
 
   private static Function<Projection, WindowCall.Bound> bound(
-      Expression.Frame frame, Expression.FrameBound bound, Ordering ordering, Clause clause) {
+      Expression.Frame frame, boolean isStart, Ordering ordering, Clause clause) {
+    Expression.FrameBound bound = isStart ? frame.start() : frame.end();
     Expression offset = bound.offset();
     if (offset == null) {
       return _ -> new WindowCall.Bound(bound.side(), null);
@@ -254,7 +255,7 @@ final class Windows {
             key.operand().expr(),
             clause.term(offset),
             downward,
-            bound == frame.start() != key.direction().descending(),
+            isStart != key.direction().descending(),
             clause.binding(),
             offset.position());
     return operands -> new WindowCall.Bound(bound.side(), operands.column(limit, "frame bound"));
