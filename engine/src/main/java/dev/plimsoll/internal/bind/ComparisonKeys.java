@@ -88,7 +88,9 @@ final class ComparisonKeys {
       return own.isFloat() || other.isFloat() ? withFloat(own, other) : betweenExact(own, other);
     }
     if (isInstant(own) && isInstant(other)) {
-      return unit(own).equals(unit(other)) ? null : scaled(own, WIDE_KEY, unit(own).toBigInteger());
+      return unit(own).compareTo(unit(other)) == 0
+          ? null
+          : scaled(own, WIDE_KEY, unit(own).toBigInteger());
     }
     if (own.isNested()
         && own.layout() == other.layout()

@@ -49,6 +49,8 @@ final class ExpressionBinder {
       case Expression.Name name -> NameBinder.bind(name, clause);
       case Expression.Positional column ->
           NameBinder.column(column.index(), clause, column.position());
+      case Expression.WholeRow row ->
+          NameBinder.struct(clause.scope().indexesOf(null), clause, row.position());
       case Expression.Numeral numeral -> number(numeral);
       case Expression.Text text -> new Term.Text(text.value());
       case Expression.Constant constant -> Term.of(constant.value());

@@ -246,10 +246,13 @@ final class FunctionBinder {
       DataType type = types.get(index);
       Expr expr =
           term instanceof ExactNumber ? Conversions.convert(term, type, position) : term.expr();
+      // An operator would narrow a constant integer, but a cast has its own type.
+      boolean keepsType =
+          term instanceof Term.Typed && type.isInteger() && !Character.isLetter(name.charAt(0));
       arguments.add(
           new Argument(
               type,
-              expr instanceof Expr.Literal literal ? literal.value() : null,
+              !keepsType && expr instanceof Expr.Literal literal ? literal.value() : null,
               written.isEmpty() ? null : written.get(index).name()));
     }
     return ScalarFunctions.resolve(name, arguments);

@@ -107,14 +107,17 @@ final class NameBinder {
 
   private static @Nullable Term wholeRow(Expression.Name table, Clause clause) {
     List<Integer> indexes = clause.scope().indexesOf(Names.fold(table.parts().getFirst()));
-    if (indexes.isEmpty()) {
-      return null;
-    }
+    return indexes.isEmpty() ? null : struct(indexes, clause, table.position());
+  }
+
+  /** Packs the columns at some indexes of the scope into a struct. */
+  static Term struct(List<Integer> indexes, Clause clause, int position) {
     return Conversions.nested(
         Term.Nested.STRUCT,
-        indexes.stream().map(index -> column(index, clause, table.position())).toList(),
-        indexes.stream().map(index -> clause.scope().entries().get(index).name()).toList(),
-        table.position());
+        indexes.stream().map(index -> column(index, clause, position)).toList(),
+        Scope.uniqueNames(
+            indexes.stream().map(index -> clause.scope().entries().get(index).name()).toList()),
+        position);
   }
 
   private static Term fields(Term struct, List<String> fields, Clause clause, int position) {

@@ -28,6 +28,9 @@ public sealed interface Expression {
   /** The column at an index of the FROM clause, which is what {@code *} expands to. */
   record Positional(int index, int position) implements Expression {}
 
+  /** All the columns of the FROM clause as one struct, as in {@code content_hash(*)}. */
+  record WholeRow(int position) implements Expression {}
+
   /** A prefix or infix operator, or one of the named forms. */
   record Operation(String symbol, List<Expression> operands, int position) implements Expression {
     public static final String SUBSCRIPT = "[]";

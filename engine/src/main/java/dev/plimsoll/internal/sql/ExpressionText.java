@@ -53,6 +53,7 @@ public final class ExpressionText {
     switch (expression) {
       case Expression.Name name -> write(namer.apply(name));
       case Expression.Positional column -> write('#', column.index());
+      case Expression.WholeRow _ -> write('*');
       case Expression.Numeral number -> write(number.text());
       case Expression.Text string -> write(Names.quoteText(string.value()));
       case Expression.Constant constant -> {

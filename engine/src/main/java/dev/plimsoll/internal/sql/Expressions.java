@@ -25,6 +25,7 @@ public final class Expressions {
           Expression.Parameter _,
           Expression.Name _,
           Expression.Positional _,
+          Expression.WholeRow _,
           Expression.Subquery _ ->
           List.of();
       case Expression.Operation operation -> operation.operands();

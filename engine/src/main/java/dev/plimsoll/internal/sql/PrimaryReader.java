@@ -148,7 +148,11 @@ final class PrimaryReader {
       }
     }
     if (node.STAR() != null && !name.equals("count")) {
-      throw SyntaxErrors.at(node.STAR().getSymbol(), "Only count takes * as its argument");
+      if (!name.startsWith("content_hash")) {
+        throw SyntaxErrors.at(
+            node.STAR().getSymbol(), "Only count and content_hash take * as an argument");
+      }
+      arguments.add(new Argument(null, new Expression.WholeRow(position)));
     }
     List<SortItem> order = sortItems(node.orderBy(0));
     Expression.Window window =
