@@ -212,10 +212,10 @@ final class ExpressionBinder {
   private Term specialForm(Expression.Call call) {
     List<Expression> arguments = call.values();
     int position = call.position();
-    switch (call.name()) {
+    return switch (call.name()) {
       case "if" -> {
         FunctionBinder.requireCount(call, 3, 3);
-        return choice(
+        yield choice(
             new Expression.Case(
                 null,
                 List.of(new Expression.When(arguments.get(0), arguments.get(1))),
@@ -225,7 +225,7 @@ final class ExpressionBinder {
       case "nullif" -> {
         FunctionBinder.requireCount(call, 2, 2);
         List<Term> terms = clause.terms(arguments);
-        return Term.of(
+        yield Term.of(
             Comparisons.once(
                 terms.getFirst(),
                 value ->
@@ -241,21 +241,21 @@ final class ExpressionBinder {
         if (clause.unnests() == null) {
           throw notAllowed("Calls of unnest");
         }
-        return clause.unnests().call(call, clause);
+        yield clause.unnests().call(call, clause);
       }
       case "array" -> {
         if (arguments.size() != 1
             || !(arguments.getFirst() instanceof Expression.Subquery subquery)) {
           throw Errors.invalid("ARRAY takes one subquery");
         }
-        return listOfRows(subquery);
+        yield listOfRows(subquery);
       }
       default -> {
         FunctionBinder.requireCount(call, 1, call.name().equals("ifnull") ? 2 : Integer.MAX_VALUE);
-        return Term.of(
+        yield Term.of(
             new Expr.Coalesce(Conversions.unify(clause.terms(arguments), call.name(), position)));
       }
-    }
+    };
   }
 
   private Term listOfRows(Expression.Subquery subquery) {
