@@ -183,9 +183,9 @@ final class SelectList {
 
   /** Returns the index of the item that a number stands for, or -1 if it is no whole number. */
   int ordinal(Expression expression, String clause) {
-    if (!(expression instanceof Expression.Numeral numeral)
-        || !(ExactNumber.parse(numeral.text()) instanceof ExactNumber number)
-        || !number.integral()) {
+    ExactNumber number =
+        expression instanceof Expression.Numeral numeral ? ExactNumber.parse(numeral.text()) : null;
+    if (number == null || !number.integral()) {
       return -1;
     }
     if (number.value().signum() <= 0
@@ -193,10 +193,10 @@ final class SelectList {
       throw Errors.invalid(
               clause
                   + " "
-                  + numeral.text()
+                  + number.value()
                   + " is not a position in the select list, which has "
                   + Errors.count(items.size(), "column"))
-          .at(numeral.position());
+          .at(expression.position());
     }
     return number.value().intValue() - 1;
   }
