@@ -25,6 +25,7 @@ import dev.plimsoll.internal.text.ValueText;
 import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
 
 /** The rows of {@code range} and {@code generate_series}: evenly spaced integers or timestamps. */
@@ -121,7 +122,7 @@ record RangeSource(Field field, long start, long step, long count) implements Ro
         time = time.plusMonths(step.months()).plusDays(step.days()).plusNanos(step.nanos())) {
       times.appendLane(
           time.toEpochSecond(ZoneOffset.UTC) * perSecond
-              + time.getNano() / (NANOS_PER_SECOND / perSecond));
+              + time.getLong(ChronoField.NANO_OF_SECOND) / (NANOS_PER_SECOND / perSecond));
     }
     return new MemorySource(List.of(field), times.size(), List.of(times.build()));
   }
