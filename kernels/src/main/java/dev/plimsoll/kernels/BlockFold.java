@@ -8,142 +8,198 @@ import java.util.Arrays;
  * Adds masked lanes to {@link Moments} a block at a time. Each thread has its own.
  *
  * <p>The rows that count are first brought into a padded block, so the loops need no mask and no
- * tail. The block's largest exponent then fixes two cuts, between which every float is a pair of
- * integers.
+ * tail. One pass finds the bits that the block's floats occupy. Added to a large enough offset,
+ * each float then falls in two parts without error, and both parts add up exactly in plain DOUBLE
+ * arithmetic.
  */
 final class BlockFold {
-  /** The integers have 52 bits, so this many of them add up within a long. */
-  private static final int ROWS = 1024;
+  private static final int ROW_BITS = 10;
+  private static final int ROWS = 1 << ROW_BITS;
 
-  private static final int FINE_CUT = 52;
-  private static final int LARGEST_BOUND = 1020;
-  private static final int SMALLEST_BOUND = -960;
+  /**
+   * How many bits the upper part takes, and both together; a sum's growth uses the rest of each.
+   */
+  private static final int UPPER_BITS = 52 - ROW_BITS;
+
+  private static final int SPLIT_BITS = UPPER_BITS + 53 - ROW_BITS;
+
+  /** Past this, adding row by row is faster than taking the bits off in turns. */
+  private static final int MAX_SPAN = 400;
+
+  private static final int MAX_BOUND = Double.MAX_EXPONENT - ROW_BITS - 2;
+  private static final int SMALLEST_UNIT = Double.MIN_EXPONENT - 52;
   private static final ThreadLocal<BlockFold> LOCAL = ThreadLocal.withInitial(BlockFold::new);
 
-  private final long[] xs = new long[ROWS];
-  private final long[] ys = new long[ROWS];
-  private final long[] products = new long[ROWS];
-  private final long[] errors = new long[ROWS];
-  private final long[] sums = new long[2];
+  private final Block xs = new Block();
+  private final Block ys = new Block();
+  private final Block products = new Block();
+  private final Block errors = new Block();
+  private final double[] sums = new double[2];
 
-  static void add(Loops loops, long[] x, long[] y, long[] mask, int rows, Moments into) {
-    BlockFold fold = LOCAL.get();
-    for (int from = 0; from < rows; from += ROWS) {
-      fold.addBlock(loops, x, y, mask, from, Math.min(rows, from + ROWS), into);
+  /**
+   * Floats that are multiples of two to the {@code unit}, and at most two to the {@code bound} in
+   * size.
+   */
+  private static final class Block {
+    final long[] lanes = new long[ROWS];
+    int length;
+    int bound;
+    int unit;
+    boolean onlyZeros;
+
+    /** Takes the rows of the mask, among any number of -0.0, which changes no sum. */
+    void gather(Loops loops, long[] source, long[] mask, int from, int to, boolean dense) {
+      int count = dense ? copy(source, mask, from, to) : pick(source, mask, from, to);
+      int padded = (count + Loops.PADDING - 1) & -Loops.PADDING;
+      Arrays.fill(lanes, count, padded, LaneOrder.NEGATIVE_ZERO);
+      long magnitudes = loops.magnitudes(lanes, padded);
+      onlyZeros = (int) magnitudes == -1;
+      int largest = onlyZeros ? 0 : (int) (magnitudes >>> 52) - Double.MAX_EXPONENT;
+      int smallest = onlyZeros ? 0 : ((int) magnitudes >>> 20) - Double.MAX_EXPONENT;
+      describe(padded, largest + 1, smallest - 52);
+    }
+
+    void describe(int newLength, int newBound, int newUnit) {
+      length = newLength;
+      bound = newBound;
+      unit = newUnit;
+    }
+
+    private int copy(long[] source, long[] mask, int from, int to) {
+      System.arraycopy(source, from, lanes, 0, to - from);
+      for (int word = from >>> 6; word < Masks.words(to); word++) {
+        for (long holes = ~mask[word]; holes != 0; holes &= holes - 1) {
+          lanes[(word << 6) + Long.numberOfTrailingZeros(holes) - from] = LaneOrder.NEGATIVE_ZERO;
+        }
+      }
+      return to - from;
+    }
+
+    private int pick(long[] source, long[] mask, int from, int to) {
+      int count = 0;
+      for (int word = from >>> 6; word < Masks.words(to); word++) {
+        for (long bits = Masks.word(mask, word, to); bits != 0; bits &= bits - 1) {
+          lanes[count++] = source[(word << 6) + Long.numberOfTrailingZeros(bits)];
+        }
+      }
+      return count;
+    }
+
+    /**
+     * Returns whether the floats, or with {@code power} 2 their products, stay well within DOUBLE.
+     */
+    boolean splits(int power) {
+      return power * bound <= MAX_BOUND
+          && power * unit >= SMALLEST_UNIT
+          && power * (bound - unit) <= MAX_SPAN;
+    }
+
+    boolean onlyNegativeZeros() {
+      long all = LaneOrder.NEGATIVE_ZERO;
+      for (int i = 0; onlyZeros && i < length; i++) {
+        all &= lanes[i];
+      }
+      return onlyZeros && all != 0;
+    }
+
+    /** Takes the upper bits off every float, and returns their sum. */
+    double peel() {
+      double offset = offset();
+      double total = offset;
+      for (int i = 0; i < length; i++) {
+        double value = Double.longBitsToDouble(lanes[i]);
+        double next = total + value;
+        lanes[i] = Double.doubleToRawLongBits(value - (next - total));
+        total = next;
+      }
+      bound -= UPPER_BITS;
+      return total - offset;
+    }
+
+    /** Returns the middle of a binade that is so wide that no sum of the block leaves it. */
+    double offset() {
+      return Double.longBitsToDouble(
+          (long) (bound + ROW_BITS + 1 + Double.MAX_EXPONENT) << 52 | 1L << 51);
     }
   }
 
-  private void addBlock(
-      Loops loops, long[] x, long[] y, long[] mask, int from, int to, Moments into) {
+  static void add(Loops loops, long[] x, long[] y, long[] mask, int rows, Moments into) {
+    BlockFold fold = LOCAL.get();
+    int from = 0;
+    while (from < rows) {
+      // A block is as many words as can be copied whole, or as many as fill it when picked from.
+      int to = Math.min(rows, from + ROWS);
+      int count = count(mask, from, to);
+      boolean dense = 4 * count > 3 * (to - from);
+      while (!dense && to < rows && count <= ROWS - 64) {
+        count += Long.bitCount(Masks.word(mask, to >>> 6, rows));
+        to = Math.min(rows, to + 64);
+      }
+      if (count == 0 || into.isNaN() || fold.addBlock(loops, x, y, mask, from, to, dense, into)) {
+        into.addCount(count, false);
+      } else {
+        addRows(x, y, mask, from, to, into);
+      }
+      from = to;
+    }
+  }
+
+  private static int count(long[] mask, int from, int to) {
     int count = 0;
     for (int word = from >>> 6; word < Masks.words(to); word++) {
       count += Long.bitCount(Masks.word(mask, word, to));
     }
-    if (count == 0 || into.isNaN()) {
-      into.addCount(count, false);
-      return;
+    return count;
+  }
+
+  private static void addRows(long[] x, long[] y, long[] mask, int from, int to, Moments into) {
+    for (int row = Masks.next(mask, from, to); row >= 0; row = Masks.next(mask, row + 1, to)) {
+      into.update(Double.longBitsToDouble(x[row]), Double.longBitsToDouble(y[row]), 1);
     }
+  }
+
+  /** Adds a block's sums, unless its floats are too extreme or too far apart. */
+  private boolean addBlock(
+      Loops loops, long[] x, long[] y, long[] mask, int from, int to, boolean dense, Moments into) {
     Statistic statistic = into.statistic();
     boolean paired = statistic.isPaired();
-    boolean multiplies = paired || statistic.needs(Moments.XX);
-    boolean dense = 4 * count > 3 * (to - from);
-    int length = gather(x, mask, from, to, dense, xs);
-    int xBound = bound(loops, xs, length);
-    int yBound = paired ? bound(loops, ys, gather(y, mask, from, to, dense, ys)) : xBound;
-    if (!isSplittable(xBound, multiplies) || !isSplittable(yBound, multiplies)) {
-      for (int row = Masks.next(mask, from, to); row >= 0; row = Masks.next(mask, row + 1, to)) {
-        into.update(Double.longBitsToDouble(x[row]), Double.longBitsToDouble(y[row]), 1);
-      }
-      return;
-    }
-    into.addCount(count, true);
-    boolean tiny = sum(loops, xs, length, xBound, into.sum(Moments.X));
+    xs.gather(loops, x, mask, from, to, dense);
     if (paired) {
-      tiny |= sum(loops, ys, length, yBound, into.sum(Moments.Y));
-      sumProducts(loops, xs, ys, length, xBound + yBound, tiny, into.sum(Moments.XY));
+      ys.gather(loops, y, mask, from, to, dense);
     }
+    if (!xs.splits(paired || statistic.needs(Moments.XX) ? 2 : 1) || (paired && !ys.splits(2))) {
+      return false;
+    }
+    into.addCount(0, !xs.onlyNegativeZeros());
     if (statistic.needs(Moments.XX)) {
-      sumProducts(loops, xs, xs, length, 2 * xBound, tiny, into.sum(Moments.XX));
+      sumProducts(loops, xs, xs, into.sum(Moments.XX));
     }
     if (statistic.needs(Moments.YY)) {
-      sumProducts(loops, ys, ys, length, 2 * yBound, tiny, into.sum(Moments.YY));
+      sumProducts(loops, ys, ys, into.sum(Moments.YY));
     }
-  }
-
-  /** Fills a block with the rows of the mask, and zeros, and returns its padded length. */
-  private static int gather(
-      long[] lanes, long[] mask, int from, int to, boolean dense, long[] block) {
-    int length = 0;
-    if (dense) {
-      length = to - from;
-      System.arraycopy(lanes, from, block, 0, length);
-      for (int word = from >>> 6; word < Masks.words(to); word++) {
-        for (long holes = ~mask[word]; holes != 0; holes &= holes - 1) {
-          block[(word << 6) + Long.numberOfTrailingZeros(holes) - from] = 0;
-        }
-      }
-    } else {
-      for (int word = from >>> 6; word < Masks.words(to); word++) {
-        for (long bits = Masks.word(mask, word, to); bits != 0; bits &= bits - 1) {
-          block[length++] = lanes[(word << 6) + Long.numberOfTrailingZeros(bits)];
-        }
-      }
+    if (paired) {
+      sumProducts(loops, xs, ys, into.sum(Moments.XY));
+      sum(loops, ys, into.sum(Moments.Y));
     }
-    int padded = (length + Loops.PADDING - 1) & -Loops.PADDING;
-    Arrays.fill(block, length, padded, 0);
-    return padded;
+    sum(loops, xs, into.sum(Moments.X));
+    return true;
   }
 
-  /** Returns a power of two that no magnitude in the block reaches. */
-  private static int bound(Loops loops, long[] block, int length) {
-    return loops.largestExponent(block, length) - Double.MAX_EXPONENT + 1;
+  private void sumProducts(Loops loops, Block left, Block right, Dyadic sum) {
+    loops.exactProducts(left.lanes, right.lanes, left.length, products.lanes, errors.lanes);
+    products.describe(left.length, left.bound + right.bound, left.unit + right.unit + 52);
+    errors.describe(left.length, left.bound + right.bound - 54, left.unit + right.unit);
+    sum(loops, products, sum);
+    sum(loops, errors, sum);
   }
 
-  private static boolean isSplittable(int bound, boolean multiplies) {
-    // A float with no bits below the fine cut must be zero or have exact products.
-    return multiplies
-        ? Math.abs(bound) <= Moments.EXACT_PRODUCT_EXPONENT - 2 * FINE_CUT
-        : bound >= SMALLEST_BOUND && bound <= LARGEST_BOUND;
-  }
-
-  /** Adds a block to a sum, and returns whether it has a float too small for exact products. */
-  private boolean sum(Loops loops, long[] block, int length, int bound, Dyadic sum) {
-    double coarse = cut(bound + 1);
-    double fine = cut(bound + 1 - FINE_CUT);
-    boolean hasRest = loops.splitSum(block, length, coarse, fine, sums) != 0;
-    sum.add(sums[0] - length * Double.doubleToRawLongBits(coarse), bound + 1 - 52);
-    sum.add(sums[1] - length * Double.doubleToRawLongBits(fine), bound + 1 - FINE_CUT - 52);
-    boolean tiny = false;
-    for (int i = 0; hasRest && i < length; i++) {
-      double value = Double.longBitsToDouble(block[i]);
-      double rest = value - ((value + coarse) - coarse);
-      rest -= (rest + fine) - fine;
-      if (rest != 0) {
-        sum.add(rest);
-        tiny |= !Moments.hasExactProducts(value);
-      }
+  /** Adds a block to a sum, and uses the block up. */
+  private void sum(Loops loops, Block block, Dyadic sum) {
+    while (block.bound - block.unit > SPLIT_BITS) {
+      sum.add(block.peel());
     }
-    return tiny;
-  }
-
-  private void sumProducts(
-      Loops loops, long[] left, long[] right, int length, int bound, boolean tiny, Dyadic sum) {
-    if (tiny) {
-      for (int i = 0; i < length; i++) {
-        sum.addProduct(Double.longBitsToDouble(left[i]), Double.longBitsToDouble(right[i]));
-      }
-      return;
-    }
-    loops.exactProducts(left, right, length, products, errors);
-    sum(loops, products, length, bound, sum);
-    sum(loops, errors, length, bound - 53, sum);
-  }
-
-  /**
-   * Returns the middle of a binade: adding a small float to it leaves that float's upper bits in
-   * the fraction.
-   */
-  private static double cut(int exponent) {
-    return Double.longBitsToDouble((long) (exponent + Double.MAX_EXPONENT) << 52 | 1L << 51);
+    loops.splitSum(block.lanes, block.length, block.offset(), sums);
+    sum.add(sums[0]);
+    sum.add(sums[1]);
   }
 }

@@ -22,11 +22,11 @@ public final class GroupedMoments {
   /** For each pair of floats in a group's state, the sum in {@link Moments} that it is part of. */
   private final int[] sumOfPair;
 
-  /** The floats of one group: its pairs and then, except for a plain sum, its count. */
+  /** The words of one group: its pairs and then, except for a plain sum, its count. */
   private final int stride;
 
-  /** All -0.0 at first. The first error total stays so only until a value comes. */
-  private double[] state = {};
+  /** The floats are all -0.0 at first. The first error total stays so only until a value comes. */
+  private long[] state = {};
 
   private byte[] nonFinite = {};
   private @Nullable Moments[] overflow = {};
@@ -57,9 +57,9 @@ public final class GroupedMoments {
       state = Arrays.copyOf(state, Math.multiplyExact(capacity, stride));
       nonFinite = Arrays.copyOf(nonFinite, capacity);
     }
-    if (count > groups) {
-      Arrays.fill(state, groups * stride, count * stride, -0.0);
-      groups = count;
+    for (; groups < count; groups++) {
+      Arrays.fill(
+          state, groups * stride, groups * stride + 2 * sumOfPair.length, LaneOrder.NEGATIVE_ZERO);
     }
   }
 
@@ -101,8 +101,8 @@ public final class GroupedMoments {
     }
     int source = from * stride;
     for (int pair = 0; pair < sumOfPair.length && other.pairRows(from) > 0; pair++) {
-      accumulate(into, pair, other.state[source + 2 * pair]);
-      double errors = other.state[source + 2 * pair + 1];
+      accumulate(into, pair, other.read(source + 2 * pair));
+      double errors = other.read(source + 2 * pair + 1);
       if (errors != 0) {
         accumulate(into, pair, errors);
       }
@@ -133,7 +133,7 @@ public final class GroupedMoments {
         Masks.clear(presence, i);
       } else if ((nonFinite[group] & HAS_NAN) == 0) {
         if (stride <= 3 && rest == null && nonFinite[group] == 0) {
-          result = quickQuotient(state[group * stride], state[group * stride + 1], rows);
+          result = quickQuotient(read(group * stride), read(group * stride + 1), rows);
         }
         if (Double.isNaN(result)) {
           load(group, whole);
@@ -174,10 +174,9 @@ public final class GroupedMoments {
   private void load(int group, Moments whole) {
     whole.clear();
     int at = group * stride;
-    whole.addCount(
-        pairRows(group), Double.doubleToRawLongBits(state[at]) != LaneOrder.NEGATIVE_ZERO);
+    whole.addCount(pairRows(group), state[at] != LaneOrder.NEGATIVE_ZERO);
     for (int i = 0; i < 2 * sumOfPair.length; i++) {
-      whole.sum(sumOfPair[i / 2]).add(state[at + i]);
+      whole.sum(sumOfPair[i / 2]).add(read(at + i));
     }
     if ((nonFinite[group] & HAS_POSITIVE_INFINITY) != 0) {
       whole.addNonFinite(Double.POSITIVE_INFINITY, 1);
@@ -193,14 +192,16 @@ public final class GroupedMoments {
 
   /** Returns the number of rows in a group's pairs; for a plain sum, 1 stands for any. */
   private long pairRows(int group) {
-    double last = state[(group + 1) * stride - 1];
-    return stride > 2
-        ? (long) last
-        : Double.doubleToRawLongBits(last) == LaneOrder.NEGATIVE_ZERO ? 0 : 1;
+    long last = state[(group + 1) * stride - 1];
+    return stride > 2 ? last : last == LaneOrder.NEGATIVE_ZERO ? 0 : 1;
+  }
+
+  private double read(int at) {
+    return Double.longBitsToDouble(state[at]);
   }
 
   private void addLinear(int[] groups, long[] lanes, long[] mask, int rows) {
-    double[] floats = state;
+    long[] floats = state;
     int width = stride;
     for (int word = 0, words = Masks.words(rows); word < words; word++) {
       long refused = 0;
@@ -267,9 +268,9 @@ public final class GroupedMoments {
       // Starting the pair afresh suits it to the scale of the values to come.
       Moments rest = overflow(group);
       rest.addCount(0, true);
-      rest.sum(sumOfPair[pair]).add(state[at]);
-      rest.sum(sumOfPair[pair]).add(state[at + 1]);
-      state[at] = value;
+      rest.sum(sumOfPair[pair]).add(read(at));
+      rest.sum(sumOfPair[pair]).add(read(at + 1));
+      state[at] = Double.doubleToRawLongBits(value);
       state[at + 1] = 0;
     } else {
       nonFinite[group] |=
@@ -277,22 +278,22 @@ public final class GroupedMoments {
               (Double.isNaN(value)
                   ? HAS_NAN
                   : value > 0 ? HAS_POSITIVE_INFINITY : HAS_NEGATIVE_INFINITY);
-      state[at + 1] += 0.0;
+      state[at + 1] = Double.doubleToRawLongBits(read(at + 1) + 0.0);
     }
   }
 
   /** Adds a value to a pair if that loses nothing. An overflow or a NaN fails the same test. */
-  private static boolean tryAdd(double[] floats, int at, double value) {
-    double total = floats[at];
-    double errors = floats[at + 1];
+  private static boolean tryAdd(long[] floats, int at, double value) {
+    double total = Double.longBitsToDouble(floats[at]);
+    double errors = Double.longBitsToDouble(floats[at + 1]);
     double newTotal = total + value;
     double error = roundingError(total, value, newTotal);
     double newErrors = errors + error;
     if (newErrors - errors != error || newErrors - error != errors) {
       return false;
     }
-    floats[at] = newTotal;
-    floats[at + 1] = newErrors;
+    floats[at] = Double.doubleToRawLongBits(newTotal);
+    floats[at + 1] = Double.doubleToRawLongBits(newErrors);
     return true;
   }
 

@@ -201,8 +201,10 @@ public final class Kernels {
     if (order != LaneOrder.FLOAT) {
       loops.integersBetween(lanes, order.lane(low), high - low, words, out);
     } else if (high == LaneOrder.NAN_KEY) {
-      loops.floatsBetween(lanes, Double.NEGATIVE_INFINITY, floatOfKey(low - 1), words, out);
+      loops.floatsUpTo(lanes, floatOfKey(low - 1), words, out);
       Masks.not(out, words << 6, out);
+    } else if (low == order.minKey()) {
+      loops.floatsUpTo(lanes, floatOfKey(high), words, out);
     } else {
       loops.floatsBetween(lanes, floatOfKey(low), floatOfKey(high), words, out);
     }
@@ -212,6 +214,11 @@ public final class Kernels {
       tail |= (key >= low && key <= high ? 1L : 0L) << row;
       out[words] = tail;
     }
+  }
+
+  /** Sets the bit of each float lane that is not NaN, and clears the others. */
+  public void notNaN(long[] lanes, int rows, long[] out) {
+    inRange(LaneOrder.FLOAT, lanes, -LaneOrder.INFINITY, LaneOrder.INFINITY, rows, out);
   }
 
   private static double floatOfKey(long key) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.kernels;
 
+import dev.plimsoll.kernels.internal.Loops;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -31,6 +32,8 @@ public enum LaneFormat {
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final ValueLayout.OfLong LONG =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+  private static final ValueLayout.OfFloat FLOAT =
+      ValueLayout.JAVA_FLOAT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final int STEP = 2048;
   private static final ThreadLocal<Staging> STAGING = ThreadLocal.withInitial(Staging::new);
 
@@ -41,6 +44,7 @@ public enum LaneFormat {
     final byte[] bytes = new byte[STEP];
     final short[] shorts = new short[STEP];
     final int[] ints = new int[STEP];
+    final float[] floats = new float[STEP];
   }
 
   private final int bytes;
@@ -89,7 +93,9 @@ public enum LaneFormat {
     for (int done = 0; done < count; done += STEP) {
       int step = Math.min(STEP, count - done);
       long from = offset + (long) done * bytes;
-      if (bytes == 4) {
+      if (this == FLOAT32) {
+        widenFloats(source, from, staging, lanes, at + done, step);
+      } else if (bytes == 4) {
         MemorySegment.copy(source, INT, from, staging.ints, 0, step);
         widenInts(staging.ints, lanes, at + done, step);
       } else if (bytes == 2) {
@@ -177,6 +183,17 @@ public enum LaneFormat {
     }
   }
 
+  /** Stores one lane. */
+  public void put(long lane, MemorySegment target, long offset) {
+    long stored = narrow(lane);
+    switch (bytes) {
+      case 1 -> target.set(ValueLayout.JAVA_BYTE, offset, (byte) stored);
+      case 2 -> target.set(SHORT, offset, (short) stored);
+      case 4 -> target.set(INT, offset, (int) stored);
+      default -> target.set(LONG, offset, stored);
+    }
+  }
+
   /** Returns whether a lane is one of this format's, so that storing it loses nothing. */
   public boolean holds(long lane) {
     return widen(narrow(lane)) == lane;
@@ -193,19 +210,24 @@ public enum LaneFormat {
     return widen(narrow(Double.doubleToLongBits(value)));
   }
 
+  private static void widenFloats(
+      MemorySegment source, long offset, Staging staging, long[] lanes, int at, int count) {
+    int padded = count & -Loops.PADDING;
+    MemorySegment.copy(source, FLOAT, offset, staging.floats, 0, padded);
+    int done =
+        Float.isNaN(Kernels.best().loops().widen(staging.floats, padded, lanes, at)) ? 0 : padded;
+    if (done < count) {
+      MemorySegment.copy(source, INT, offset + 4L * done, staging.ints, done, count - done);
+      for (int i = done; i < count; i++) {
+        lanes[at + i] = widenFloat(staging.ints[i]);
+      }
+    }
+  }
+
   private void widenInts(int[] ints, long[] lanes, int at, int count) {
-    if (this == INT32) {
-      for (int i = 0; i < count; i++) {
-        lanes[at + i] = ints[i];
-      }
-    } else if (this == UINT32) {
-      for (int i = 0; i < count; i++) {
-        lanes[at + i] = ints[i] & 0xffff_ffffL;
-      }
-    } else {
-      for (int i = 0; i < count; i++) {
-        lanes[at + i] = widenFloat(ints[i]);
-      }
+    long keep = this == INT32 ? -1 : 0xffff_ffffL;
+    for (int i = 0; i < count; i++) {
+      lanes[at + i] = ints[i] & keep;
     }
   }
 

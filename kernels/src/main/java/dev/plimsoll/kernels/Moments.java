@@ -25,7 +25,7 @@ public final class Moments {
   static final int SUM_COUNT = 5;
 
   /** Between two to the minus and plus this, a product and its rounding error are both floats. */
-  static final int EXACT_PRODUCT_EXPONENT = 450;
+  private static final int EXACT_PRODUCT_EXPONENT = 450;
 
   private static final byte FORMAT_VERSION = 1;
   private static final int MAX_STORED_BITS = 4608;

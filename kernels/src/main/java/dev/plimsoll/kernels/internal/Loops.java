@@ -10,10 +10,19 @@ public interface Loops {
   /** The length of a padded block is a multiple of this, which is two of the widest vectors. */
   int PADDING = 16;
 
+  /** A distance is summed in this many parts, whatever the vector width. */
+  int PARTIAL_SUMS = 8;
+
+  /** The products of this many words of rows add up within an int. */
+  int MAX_DOT_WORDS = 256;
+
   /**
    * Marks the float lanes from {@code low} to {@code high}, two numbers in order. No NaN is marked.
    */
   void floatsBetween(long[] lanes, double low, double high, int words, long[] out);
+
+  /** Marks the float lanes up to the number {@code high}. No NaN is marked. */
+  void floatsUpTo(long[] lanes, double high, int words, long[] out);
 
   /** Marks the lanes that exceed {@code low} by at most {@code span}, wrapping around. */
   void integersBetween(long[] lanes, long low, long span, int words, long[] out);
@@ -30,16 +39,37 @@ public interface Loops {
   /** Computes a padded block in DOUBLE, with canonical NaNs. */
   void arithmetic(Arithmetic op, long[] left, long[] right, int count, long[] out);
 
-  /** Returns the largest exponent field in a padded block of floats. */
-  int largestExponent(long[] lanes, int count);
+  /**
+   * Returns the upper halves of two magnitudes in a padded block of floats: in the upper half of
+   * the result that of the largest, and in the lower that of the float just below the smallest that
+   * is not zero. With only zeros, the lower half is all ones.
+   */
+  long magnitudes(long[] lanes, int count);
 
   /**
-   * Cuts each float of a padded block in two, without error, by adding and subtracting the {@code
-   * coarse} and then the {@code fine} constant. Writes the wrapping sums of the bits of the two
-   * additions to {@code sums}, and returns zero unless some float has bits below the fine cut.
+   * Adds the floats of a padded block to a running total that starts at {@code offset}, and adds up
+   * what those additions drop. Writes the two sums, the first without the offset. The caller
+   * chooses an offset for which both are exact, in any order.
    */
-  long splitSum(long[] lanes, int count, double coarse, double fine, long[] sums);
+  void splitSum(long[] lanes, int count, double offset, double[] sums);
+
+  /** Widens a padded block of FLOATs, and returns NaN if any is one. A NaN may lose its bits. */
+  float widen(float[] floats, int count, long[] lanes, int at);
 
   /** Writes the rounded products of a padded block, and what the rounding dropped. */
   void exactProducts(long[] left, long[] right, int count, long[] products, long[] errors);
+
+  /** Writes the sums of every eighth squared difference. The count is a multiple of eight. */
+  void sumSquaredDifferences(
+      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials);
+
+  /** Writes the sums of every eighth product. The count is a multiple of eight. */
+  void sumProducts(
+      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials);
+
+  /**
+   * Sums the products of the selected unsigned bytes from index {@code at} on, minus those marked
+   * negative.
+   */
+  int signedDot(byte[] left, byte[] right, int at, long[] selected, long[] negative, int words);
 }

@@ -23,6 +23,11 @@ public final class ScalarLoops implements Loops {
   }
 
   @Override
+  public void floatsUpTo(long[] lanes, double high, int words, long[] out) {
+    floatsBetween(lanes, Double.NEGATIVE_INFINITY, high, words, out);
+  }
+
+  @Override
   public void integersBetween(long[] lanes, long low, long span, int words, long[] out) {
     between(lanes, 0, low, span, words, out);
   }
@@ -33,7 +38,10 @@ public final class ScalarLoops implements Loops {
       long outside = 0;
       for (int bit = 63; bit >= 0; bit--) {
         long lane = lanes[(word << 6) + bit];
-        outside = outside << 1 | below(span, (lane ^ (lane >> 63 & flipIfNegative)) - low);
+        outside =
+            outside << 1
+                | (long) Long.compareUnsigned(span, (lane ^ (lane >> 63 & flipIfNegative)) - low)
+                    >>> 63;
       }
       out[word] = ~outside;
     }
@@ -98,33 +106,40 @@ public final class ScalarLoops implements Loops {
   }
 
   @Override
-  public int largestExponent(long[] lanes, int count) {
-    int even = 0;
-    int odd = 0;
-    for (int i = 0; i < count; i += 2) {
-      even = Math.max(even, (int) (lanes[i] << 1 >>> 53));
-      odd = Math.max(odd, (int) (lanes[i + 1] << 1 >>> 53));
+  public long magnitudes(long[] lanes, int count) {
+    long largest = 0;
+    long smallest = Long.MAX_VALUE;
+    for (int i = 0; i < count; i++) {
+      long magnitude = lanes[i] & Long.MAX_VALUE;
+      largest = Math.max(largest, magnitude);
+      smallest = Math.min(smallest, magnitude + Long.MAX_VALUE);
     }
-    return Math.max(even, odd);
+    return largest >>> 32 << 32 | (smallest ^ Long.MIN_VALUE) >>> 32;
   }
 
   @Override
-  public long splitSum(long[] lanes, int count, double coarse, double fine, long[] sums) {
-    long upperSum = 0;
-    long lowerSum = 0;
-    long left = 0;
+  public void splitSum(long[] lanes, int count, double offset, double[] sums) {
+    double total = offset;
+    double dropped = 0;
     for (int i = 0; i < count; i++) {
       double value = longBitsToDouble(lanes[i]);
-      double upper = value + coarse;
-      double rest = value - (upper - coarse);
-      double lower = rest + fine;
-      upperSum += doubleToRawLongBits(upper);
-      lowerSum += doubleToRawLongBits(lower);
-      left |= doubleToRawLongBits(rest - (lower - fine));
+      double next = total + value;
+      dropped += value - (next - total);
+      total = next;
     }
-    sums[0] = upperSum;
-    sums[1] = lowerSum;
-    return left << 1;
+    sums[0] = total - offset;
+    sums[1] = dropped;
+  }
+
+  @Override
+  public float widen(float[] floats, int count, long[] lanes, int at) {
+    float probe = 0;
+    for (int i = 0; i < count; i += 2) {
+      lanes[at + i] = doubleToRawLongBits(floats[i]);
+      lanes[at + i + 1] = doubleToRawLongBits(floats[i + 1]);
+      probe += floats[i] + floats[i + 1];
+    }
+    return probe;
   }
 
   @Override
@@ -147,10 +162,57 @@ public final class ScalarLoops implements Loops {
   }
 
   private static long below(long left, long right) {
-    return (long) Long.compareUnsigned(left, right) >>> 63;
+    return ((~left & right) | (~(left ^ right) & (left - right))) >>> 63;
   }
 
   private static long same(long left, long right) {
     return (long) Long.numberOfLeadingZeros(left ^ right) >>> 6;
+  }
+
+  @Override
+  public void sumSquaredDifferences(
+      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+    for (int part = 0; part < PARTIAL_SUMS; part++) {
+      double sum = 0;
+      for (int i = part; i < count; i += PARTIAL_SUMS) {
+        double difference =
+            longBitsToDouble(left[leftAt + i]) - longBitsToDouble(right[rightAt + i]);
+        sum += difference * difference;
+      }
+      partials[part] = sum;
+    }
+  }
+
+  @Override
+  public void sumProducts(
+      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+    for (int part = 0; part < PARTIAL_SUMS; part++) {
+      double sum = 0;
+      for (int i = part; i < count; i += PARTIAL_SUMS) {
+        sum += longBitsToDouble(left[leftAt + i]) * longBitsToDouble(right[rightAt + i]);
+      }
+      partials[part] = sum;
+    }
+  }
+
+  @Override
+  public int signedDot(
+      byte[] left, byte[] right, int at, long[] selected, long[] negative, int words) {
+    int sum = 0;
+    for (int word = 0; word < words; word++) {
+      sum +=
+          dot(left, right, at + (word << 6), selected[word] & ~negative[word])
+              - dot(left, right, at + (word << 6), selected[word] & negative[word]);
+    }
+    return sum;
+  }
+
+  private static int dot(byte[] left, byte[] right, int at, long rows) {
+    int sum = 0;
+    for (long bits = rows; bits != 0; bits &= bits - 1) {
+      int row = at + Long.numberOfTrailingZeros(bits);
+      sum += Byte.toUnsignedInt(left[row]) * Byte.toUnsignedInt(right[row]);
+    }
+    return sum;
   }
 }

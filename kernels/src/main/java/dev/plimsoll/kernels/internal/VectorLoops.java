@@ -1,20 +1,27 @@
 package dev.plimsoll.kernels.internal;
 
 import static jdk.incubator.vector.VectorOperators.ADD;
+import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.EQ;
+import static jdk.incubator.vector.VectorOperators.F2D;
 import static jdk.incubator.vector.VectorOperators.GE;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LE;
+import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.LT;
 import static jdk.incubator.vector.VectorOperators.MAX;
+import static jdk.incubator.vector.VectorOperators.MIN;
 import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.plimsoll.kernels.Arithmetic;
-import dev.plimsoll.kernels.LaneOrder;
+import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
@@ -38,12 +45,20 @@ public final class VectorLoops implements Loops {
   private static final VectorSpecies<Long> LONGS = VectorSpecies.of(long.class, SHAPE);
   private static final VectorSpecies<Double> DOUBLES = VectorSpecies.of(double.class, SHAPE);
   private static final VectorSpecies<Integer> INTS = VectorSpecies.of(int.class, SHAPE);
+  private static final VectorSpecies<Byte> BYTES = VectorSpecies.of(byte.class, SHAPE);
+  private static final VectorSpecies<Float> FLOATS = VectorSpecies.of(float.class, SHAPE);
+  private static final VectorSpecies<Float> HALF_FLOATS =
+      VectorSpecies.of(float.class, VectorShape.forBitSize(SHAPE.vectorBitSize() / 2));
   private static final int STEP = LONGS.length();
   private static final long[] WEIGHTS = new long[64];
+  private static final byte[] BIT_IN_BYTE = new byte[64];
+  private static final byte[] BYTE_IN_WORD = new byte[64];
 
   static {
     for (int bit = 0; bit < 64; bit++) {
       WEIGHTS[bit] = 1L << bit;
+      BIT_IN_BYTE[bit] = (byte) (1 << (bit % 8));
+      BYTE_IN_WORD[bit] = (byte) (bit / 8);
     }
   }
 
@@ -61,6 +76,18 @@ public final class VectorLoops implements Loops {
       for (int bit = 0; bit < 64; bit += STEP) {
         DoubleVector x = floats(lanes, (word << 6) + bit);
         bits = bits.or(floatWeights(bit, x.compare(GE, lows).and(x.compare(LE, highs))));
+      }
+      out[word] = bits.reduceLanes(OR);
+    }
+  }
+
+  @Override
+  public void floatsUpTo(long[] lanes, double high, int words, long[] out) {
+    DoubleVector highs = DoubleVector.broadcast(DOUBLES, high);
+    for (int word = 0; word < words; word++) {
+      LongVector bits = LongVector.zero(LONGS);
+      for (int bit = 0; bit < 64; bit += STEP) {
+        bits = bits.or(floatWeights(bit, floats(lanes, (word << 6) + bit).compare(LE, highs)));
       }
       out[word] = bits.reduceLanes(OR);
     }
@@ -167,36 +194,53 @@ public final class VectorLoops implements Loops {
   }
 
   @Override
-  public int largestExponent(long[] lanes, int count) {
-    LongVector field = LongVector.broadcast(LONGS, LaneOrder.INFINITY);
-    IntVector even = IntVector.zero(INTS);
-    IntVector odd = IntVector.zero(INTS);
-    for (int i = 0; i < count; i += 2 * STEP) {
-      even = even.max(longs(lanes, i).and(field).reinterpretAsInts());
-      odd = odd.max(longs(lanes, i + STEP).and(field).reinterpretAsInts());
+  public long magnitudes(long[] lanes, int count) {
+    // Only ints have a minimum and a maximum on every processor; those of the lower halves go
+    // unused.
+    LongVector unsigned = LongVector.broadcast(LONGS, Long.MAX_VALUE);
+    IntVector largest = IntVector.zero(INTS);
+    IntVector smallest = unsigned.reinterpretAsInts();
+    for (int i = 0; i < count; i += STEP) {
+      LongVector magnitude = longs(lanes, i).and(unsigned);
+      largest = largest.max(magnitude.reinterpretAsInts());
+      smallest = smallest.min(magnitude.add(unsigned).reinterpretAsInts());
     }
-    return even.max(odd).reduceLanes(MAX) >>> 20;
+    return largest.reinterpretAsLongs().reduceLanes(MAX) >>> 32 << 32
+        | (smallest.reinterpretAsLongs().reduceLanes(MIN) ^ Long.MIN_VALUE) >>> 32;
   }
 
   @Override
-  public long splitSum(long[] lanes, int count, double coarse, double fine, long[] sums) {
-    DoubleVector coarseCut = DoubleVector.broadcast(DOUBLES, coarse);
-    DoubleVector fineCut = DoubleVector.broadcast(DOUBLES, fine);
-    LongVector upperSum = LongVector.zero(LONGS);
-    LongVector lowerSum = LongVector.zero(LONGS);
-    LongVector left = LongVector.zero(LONGS);
-    for (int i = 0; i < count; i += STEP) {
-      DoubleVector value = floats(lanes, i);
-      DoubleVector upper = value.add(coarseCut);
-      DoubleVector rest = value.sub(upper.sub(coarseCut));
-      DoubleVector lower = rest.add(fineCut);
-      upperSum = upperSum.add(upper.reinterpretAsLongs());
-      lowerSum = lowerSum.add(lower.reinterpretAsLongs());
-      left = left.or(rest.sub(lower.sub(fineCut)).reinterpretAsLongs());
+  public void splitSum(long[] lanes, int count, double offset, double[] sums) {
+    DoubleVector offsets = DoubleVector.broadcast(DOUBLES, offset);
+    DoubleVector total = offsets;
+    DoubleVector dropped = DoubleVector.zero(DOUBLES);
+    for (int i = 0; i < count; i += 2 * STEP) {
+      DoubleVector first = floats(lanes, i);
+      DoubleVector second = floats(lanes, i + STEP);
+      DoubleVector between = total.add(first);
+      DoubleVector next = between.add(second);
+      dropped = dropped.add(first.sub(between.sub(total)).add(second.sub(next.sub(between))));
+      total = next;
     }
-    sums[0] = upperSum.reduceLanes(ADD);
-    sums[1] = lowerSum.reduceLanes(ADD);
-    return left.reduceLanes(OR) << 1;
+    sums[0] = total.sub(offsets).reduceLanes(ADD);
+    sums[1] = dropped.reduceLanes(ADD);
+  }
+
+  @Override
+  public float widen(float[] floats, int count, long[] lanes, int at) {
+    FloatVector probe = FloatVector.zero(FLOATS);
+    for (int i = 0; i < count; i += 2 * STEP) {
+      probe = probe.add(FloatVector.fromArray(FLOATS, floats, i));
+      FloatVector.fromArray(HALF_FLOATS, floats, i)
+          .convertShape(F2D, DOUBLES, 0)
+          .reinterpretAsLongs()
+          .intoArray(lanes, at + i);
+      FloatVector.fromArray(HALF_FLOATS, floats, i + STEP)
+          .convertShape(F2D, DOUBLES, 0)
+          .reinterpretAsLongs()
+          .intoArray(lanes, at + i + STEP);
+    }
+    return probe.reduceLanes(ADD);
   }
 
   @Override
@@ -208,6 +252,76 @@ public final class VectorLoops implements Loops {
       product.reinterpretAsLongs().intoArray(products, i);
       x.fma(y, product.neg()).reinterpretAsLongs().intoArray(errors, i);
     }
+  }
+
+  @Override
+  public void sumSquaredDifferences(
+      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+    for (int part = 0; part < PARTIAL_SUMS; part += STEP) {
+      DoubleVector sum = DoubleVector.zero(DOUBLES);
+      for (int i = part; i < count; i += PARTIAL_SUMS) {
+        DoubleVector difference = floats(left, leftAt + i).sub(floats(right, rightAt + i));
+        sum = sum.add(difference.mul(difference));
+      }
+      sum.intoArray(partials, part);
+    }
+  }
+
+  @Override
+  public void sumProducts(
+      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+    for (int part = 0; part < PARTIAL_SUMS; part += STEP) {
+      DoubleVector sum = DoubleVector.zero(DOUBLES);
+      for (int i = part; i < count; i += PARTIAL_SUMS) {
+        sum = sum.add(floats(left, leftAt + i).mul(floats(right, rightAt + i)));
+      }
+      sum.intoArray(partials, part);
+    }
+  }
+
+  @Override
+  public int signedDot(
+      byte[] left, byte[] right, int at, long[] selected, long[] negative, int words) {
+    // Nothing here is a helper: in a method this large, one would not be inlined.
+    ByteVector weights = ByteVector.fromArray(BYTES, BIT_IN_BYTE, 0);
+    ByteVector none = ByteVector.zero(BYTES);
+    ByteVector all = ByteVector.broadcast(BYTES, (byte) -1);
+    IntVector sum = IntVector.zero(INTS);
+    int complements = 0;
+    for (int word = 0; word < words; word++) {
+      ByteVector selectedBytes = LongVector.broadcast(LONGS, selected[word]).reinterpretAsBytes();
+      ByteVector negativeBytes = LongVector.broadcast(LONGS, negative[word]).reinterpretAsBytes();
+      // Flipping a product's 16 bits gives 65535 minus it, and the 65535s are taken off at the end.
+      complements += Long.bitCount(negative[word]);
+      for (int bit = 0; bit < 64; bit += BYTES.length()) {
+        int row = at + (word << 6) + bit;
+        ByteVector spread = ByteVector.fromArray(BYTES, BYTE_IN_WORD, bit);
+        VectorMask<Byte> isSelected =
+            spread.selectFrom(selectedBytes).and(weights).compare(EQ, weights);
+        VectorMask<Byte> isNegative =
+            spread.selectFrom(negativeBytes).and(weights).compare(EQ, weights);
+        ShortVector x =
+            none.blend(ByteVector.fromArray(BYTES, left, row), isSelected).reinterpretAsShorts();
+        ShortVector y = ByteVector.fromArray(BYTES, right, row).reinterpretAsShorts();
+        ShortVector flips = none.blend(all, isNegative).reinterpretAsShorts();
+        IntVector even =
+            x.and((short) 0xff)
+                .mul(y.and((short) 0xff))
+                .lanewise(XOR, flips.lanewise(LSHL, 8).lanewise(ASHR, 8))
+                .reinterpretAsInts();
+        IntVector odd =
+            x.lanewise(LSHR, 8)
+                .mul(y.lanewise(LSHR, 8))
+                .lanewise(XOR, flips.lanewise(ASHR, 8))
+                .reinterpretAsInts();
+        sum =
+            sum.add(
+                even.and(0xffff)
+                    .add(even.lanewise(LSHR, 16))
+                    .add(odd.and(0xffff).add(odd.lanewise(LSHR, 16))));
+      }
+    }
+    return sum.reduceLanes(ADD) - 0xffff * complements;
   }
 
   private static LongVector longs(long[] lanes, int at) {

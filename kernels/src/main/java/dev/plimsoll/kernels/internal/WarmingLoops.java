@@ -1,6 +1,7 @@
 package dev.plimsoll.kernels.internal;
 
 import dev.plimsoll.kernels.Arithmetic;
+import dev.plimsoll.kernels.Masks;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
@@ -26,9 +27,14 @@ public final class WarmingLoops implements Loops {
     INTEGERS_LESS,
     INTEGERS_EQUAL,
     ARITHMETIC,
-    LARGEST_EXPONENT,
+    MAGNITUDES,
+    FLOATS_UP_TO,
+    WIDEN,
     SPLIT_SUM,
-    EXACT_PRODUCTS
+    EXACT_PRODUCTS,
+    SQUARED_DIFFERENCES,
+    PRODUCTS,
+    SIGNED_DOT
   }
 
   /** One loop's state. Threads race on {@code rows}, which only delays the start a little. */
@@ -76,9 +82,14 @@ public final class WarmingLoops implements Loops {
   private final Switch integersLess = new Switch(Loop.INTEGERS_LESS);
   private final Switch integersEqual = new Switch(Loop.INTEGERS_EQUAL);
   private final Switch arithmetic = new Switch(Loop.ARITHMETIC);
-  private final Switch largestExponent = new Switch(Loop.LARGEST_EXPONENT);
+  private final Switch magnitudes = new Switch(Loop.MAGNITUDES);
+  private final Switch floatsUpTo = new Switch(Loop.FLOATS_UP_TO);
+  private final Switch widen = new Switch(Loop.WIDEN);
   private final Switch splitSum = new Switch(Loop.SPLIT_SUM);
   private final Switch exactProducts = new Switch(Loop.EXACT_PRODUCTS);
+  private final Switch squaredDifferences = new Switch(Loop.SQUARED_DIFFERENCES);
+  private final Switch products = new Switch(Loop.PRODUCTS);
+  private final Switch signedDot = new Switch(Loop.SIGNED_DOT);
 
   private static void inBackground(Runnable task) {
     Thread.ofPlatform()
@@ -92,6 +103,10 @@ public final class WarmingLoops implements Loops {
     long[] in = new long[SAMPLE_ROWS];
     long[] out = new long[SAMPLE_ROWS];
     int words = SAMPLE_ROWS / 64;
+    long[] everyRow = Masks.fill(new long[words], SAMPLE_ROWS, true);
+    float[] floats = new float[SAMPLE_ROWS];
+    byte[] bytes = new byte[SAMPLE_ROWS];
+    double[] partials = new double[PARTIAL_SUMS];
     Arithmetic[] operators = Arithmetic.values();
     long start = System.nanoTime();
     for (int call = 0; call < CALLS_PER_ROUND; call++) {
@@ -104,9 +119,15 @@ public final class WarmingLoops implements Loops {
         case INTEGERS_EQUAL -> loops.integersEqual(in, in, words, out);
         case ARITHMETIC ->
             loops.arithmetic(operators[call % operators.length], in, in, SAMPLE_ROWS, out);
-        case LARGEST_EXPONENT -> loops.largestExponent(in, SAMPLE_ROWS);
-        case SPLIT_SUM -> loops.splitSum(in, SAMPLE_ROWS, 1, 1, out);
+        case MAGNITUDES -> loops.magnitudes(in, SAMPLE_ROWS);
+        case FLOATS_UP_TO -> loops.floatsUpTo(in, 1, words, out);
+        case WIDEN -> loops.widen(floats, SAMPLE_ROWS, out, 0);
+        case SPLIT_SUM -> loops.splitSum(in, SAMPLE_ROWS, 1, partials);
         case EXACT_PRODUCTS -> loops.exactProducts(in, in, SAMPLE_ROWS, out, out);
+        case SQUARED_DIFFERENCES ->
+            loops.sumSquaredDifferences(in, 0, in, 0, SAMPLE_ROWS, partials);
+        case PRODUCTS -> loops.sumProducts(in, 0, in, 0, SAMPLE_ROWS, partials);
+        case SIGNED_DOT -> loops.signedDot(bytes, bytes, 0, everyRow, in, words);
       }
     }
     return System.nanoTime() - start;
@@ -148,17 +169,47 @@ public final class WarmingLoops implements Loops {
   }
 
   @Override
-  public int largestExponent(long[] lanes, int count) {
-    return largestExponent.pick(count).largestExponent(lanes, count);
+  public long magnitudes(long[] lanes, int count) {
+    return magnitudes.pick(count).magnitudes(lanes, count);
   }
 
   @Override
-  public long splitSum(long[] lanes, int count, double coarse, double fine, long[] sums) {
-    return splitSum.pick(count).splitSum(lanes, count, coarse, fine, sums);
+  public void floatsUpTo(long[] lanes, double high, int words, long[] out) {
+    floatsUpTo.pick(words << 6).floatsUpTo(lanes, high, words, out);
   }
 
   @Override
-  public void exactProducts(long[] left, long[] right, int count, long[] products, long[] errors) {
-    exactProducts.pick(count).exactProducts(left, right, count, products, errors);
+  public float widen(float[] floats, int count, long[] lanes, int at) {
+    return widen.pick(count).widen(floats, count, lanes, at);
+  }
+
+  @Override
+  public void splitSum(long[] lanes, int count, double offset, double[] sums) {
+    splitSum.pick(count).splitSum(lanes, count, offset, sums);
+  }
+
+  @Override
+  public void exactProducts(long[] left, long[] right, int count, long[] rounded, long[] errors) {
+    exactProducts.pick(count).exactProducts(left, right, count, rounded, errors);
+  }
+
+  @Override
+  public void sumSquaredDifferences(
+      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+    squaredDifferences
+        .pick(count)
+        .sumSquaredDifferences(left, leftAt, right, rightAt, count, partials);
+  }
+
+  @Override
+  public void sumProducts(
+      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+    products.pick(count).sumProducts(left, leftAt, right, rightAt, count, partials);
+  }
+
+  @Override
+  public int signedDot(
+      byte[] left, byte[] right, int at, long[] selected, long[] negative, int words) {
+    return signedDot.pick(words << 6).signedDot(left, right, at, selected, negative, words);
   }
 }

@@ -1,0 +1,212 @@
+package dev.plimsoll.kernels;
+
+import static dev.plimsoll.kernels.Fixtures.BACK_ENDS;
+import static dev.plimsoll.kernels.Fixtures.LENGTHS;
+import static dev.plimsoll.kernels.Fixtures.maskOf;
+import static dev.plimsoll.kernels.Fixtures.place;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Every back end, vector width, format and awkward length, against a reference that never compares
+ * floats.
+ */
+class KernelsTest {
+  private final SplittableRandom random = new SplittableRandom(2);
+
+  private record Sample(long[] stored, long[] lanes, BigInteger[] places) {}
+
+  private Sample sample(LaneFormat format, int rows) {
+    long[] stored =
+        LongStream.generate(() -> Fixtures.stored(format, random)).limit(rows).toArray();
+    return new Sample(
+        stored,
+        Arrays.stream(stored).map(format::widen).toArray(),
+        Arrays.stream(stored).mapToObj(bits -> place(format, bits)).toArray(BigInteger[]::new));
+  }
+
+  private void check(
+      String what, int rows, IntPredicate expected, BiConsumer<Kernels, long[]> kernel) {
+    long[] mask = maskOf(rows, expected);
+    for (Kernels kernels : BACK_ENDS) {
+      long[] out = random.longs(mask.length).toArray();
+      kernel.accept(kernels, out);
+      assertArrayEquals(mask, out, () -> what + " on " + rows + " rows, " + kernels.name());
+    }
+  }
+
+  @Test
+  void predicatesFollowTheOneOrder() {
+    for (LaneFormat format : LaneFormat.values()) {
+      LaneOrder order = format.order();
+      for (int rows : LENGTHS) {
+        Sample x = sample(format, rows);
+        Sample y = sample(format, rows);
+        Sample constants = sample(format, 40);
+        for (Comparison op : Comparison.values()) {
+          check(
+              format + " " + op,
+              rows,
+              row -> op.holds(x.places[row].compareTo(y.places[row])),
+              (kernels, out) -> kernels.compare(order, op, x.lanes, y.lanes, rows, out));
+          for (int i : random.ints(3, 0, 39).toArray()) {
+            check(
+                format + " " + op + " " + constants.stored[i],
+                rows,
+                row -> op.holds(x.places[row].compareTo(constants.places[i])),
+                (kernels, out) ->
+                    kernels.compare(order, op, x.lanes, constants.lanes[i], rows, out));
+          }
+        }
+        for (int i : random.ints(4, 0, 39).toArray()) {
+          check(
+              format + " BETWEEN",
+              rows,
+              row ->
+                  x.places[row].compareTo(constants.places[i]) >= 0
+                      && x.places[row].compareTo(constants.places[i + 1]) <= 0,
+              (kernels, out) ->
+                  kernels.between(
+                      order, x.lanes, constants.lanes[i], constants.lanes[i + 1], rows, out));
+        }
+        for (int count : new int[] {0, 1, 3, 40}) {
+          check(
+              format + " IN",
+              rows,
+              row -> Arrays.asList(constants.places).subList(0, count).contains(x.places[row]),
+              (kernels, out) ->
+                  kernels.in(order, x.lanes, Arrays.copyOf(constants.lanes, count), rows, out));
+        }
+      }
+    }
+  }
+
+  @Test
+  void extremesRankNegativeZeroFirstAndNaNLast() {
+    for (LaneFormat format : LaneFormat.values()) {
+      for (int rows : LENGTHS) {
+        Sample x = sample(format, rows + 1);
+        long[] mask = Fixtures.mask(rows, random);
+        // Hiding one sign, and the NaNs, makes the zeros the extreme.
+        int hidden = random.nextInt(-1, 3);
+        IntStream.range(0, rows)
+            .filter(row -> x.places[row].signum() == hidden)
+            .forEach(row -> Masks.clear(mask, row));
+        long[] ranked =
+            IntStream.rangeClosed(0, rows)
+                .filter(row -> row == rows || Masks.get(mask, row))
+                .boxed()
+                .sorted(
+                    Comparator.<Integer, BigInteger>comparing(row -> x.places[row])
+                        .thenComparingLong(row -> x.lanes[row]))
+                .mapToLong(
+                    row ->
+                        Fixtures.isNaN(format, x.stored[row]) ? 0x7ff8000000000000L : x.lanes[row])
+                .toArray();
+        for (Kernels kernels : BACK_ENDS) {
+          assertEquals(ranked[0], kernels.min(format.order(), x.lanes[rows], x.lanes, mask, rows));
+          assertEquals(
+              ranked[ranked.length - 1],
+              kernels.max(format.order(), x.lanes[rows], x.lanes, mask, rows));
+        }
+      }
+    }
+  }
+
+  @Test
+  void floatArithmeticIsJavasWithOneNaN() {
+    for (LaneFormat format : List.of(LaneFormat.FLOAT32, LaneFormat.FLOAT64)) {
+      for (int rows : LENGTHS) {
+        long[] x = sample(format, rows).lanes;
+        long[] y = sample(format, rows).lanes;
+        for (Arithmetic op : Arithmetic.values()) {
+          long[] expected = new long[rows];
+          Arrays.setAll(
+              expected,
+              row ->
+                  Double.doubleToLongBits(
+                      java(
+                          op,
+                          format,
+                          Double.longBitsToDouble(x[row]),
+                          Double.longBitsToDouble(y[row]))));
+          for (Kernels kernels : BACK_ENDS) {
+            long[] out = x.clone();
+            kernels.floatArithmetic(op, format, out, y, rows, out);
+            assertArrayEquals(expected, out, op + " " + kernels.name());
+          }
+        }
+      }
+    }
+  }
+
+  private static double java(Arithmetic op, LaneFormat format, double x, double y) {
+    boolean narrow = format == LaneFormat.FLOAT32;
+    return switch (op) {
+      case ADD -> narrow ? (float) x + (float) y : x + y;
+      case SUBTRACT -> narrow ? (float) x - (float) y : x - y;
+      case MULTIPLY -> narrow ? (float) x * (float) y : x * y;
+      case DIVIDE -> narrow ? (float) x / (float) y : x / y;
+    };
+  }
+
+  @Test
+  void integerArithmeticFindsOverflowOnlyInCheckedRows() {
+    for (LaneFormat format : EnumSet.range(LaneFormat.INT8, LaneFormat.UINT64)) {
+      for (int trial = 0; trial < 500; trial++) {
+        Sample x = sample(format, 1);
+        Sample y = sample(format, 1);
+        Map.of(
+                Arithmetic.ADD,
+                x.places[0].add(y.places[0]),
+                Arithmetic.SUBTRACT,
+                x.places[0].subtract(y.places[0]),
+                Arithmetic.MULTIPLY,
+                x.places[0].multiply(y.places[0]))
+            .forEach(
+                (op, exact) -> {
+                  boolean fits =
+                      format.order() == LaneOrder.SIGNED
+                          ? exact.bitLength() < 8 * format.bytes()
+                          : exact.signum() >= 0 && exact.bitLength() <= 8 * format.bytes();
+                  long[] out = new long[1];
+                  assertEquals(
+                      fits ? -1 : 0,
+                      Kernels.scalar()
+                          .integerArithmetic(op, format, x.lanes, y.lanes, new long[] {1}, 1, out));
+                  assertEquals(
+                      -1,
+                      Kernels.scalar()
+                          .integerArithmetic(
+                              op, format, x.lanes, y.lanes, new long[] {~1}, 1, out));
+                  assertEquals(exact.longValue(), out[0]);
+                });
+      }
+    }
+  }
+
+  @Test
+  void theBestBackEndIsRightBeforeAndAfterItWarms() {
+    Sample x = sample(LaneFormat.FLOAT64, 4096);
+    long[] expected = maskOf(4096, row -> x.places[row].signum() > 0);
+    long[] out = new long[64];
+    assertEquals("SIMD", Kernels.best().name());
+    for (int call = 0; call < 20_000; call++) {
+      Kernels.best().compare(LaneOrder.FLOAT, Comparison.GREATER, x.lanes, 0, 4096, out);
+      assertArrayEquals(expected, out);
+    }
+  }
+}
