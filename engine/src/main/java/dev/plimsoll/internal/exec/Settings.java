@@ -4,6 +4,7 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.scan.IndexUse;
 import dev.plimsoll.kernels.Kernels;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * A session's settings. None but {@code integerDivision} changes an answer.
@@ -20,6 +21,19 @@ public record Settings(
     boolean useOptimizer,
     boolean integerDivision,
     Path tempDirectory) {
+  /** The names that SET knows. */
+  public static final List<String> NAMES =
+      List.of(
+          "threads",
+          "memory_limit",
+          "batch_rows",
+          "kernels",
+          "use_indexes",
+          "use_statistics",
+          "use_optimizer",
+          "integer_division",
+          "temp_directory");
+
   /** The rest of the heap is for buffers, results and the program around the engine. */
   private static final double HEAP_SHARE = 0.6;
 

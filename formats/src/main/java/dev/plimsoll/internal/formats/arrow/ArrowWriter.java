@@ -17,15 +17,21 @@ public final class ArrowWriter implements BatchWriter {
 
   private final List<ArrowType> columns;
   private final ArrowFileWriter file;
+  private final int batchRows;
 
   public ArrowWriter(OutputStream out, List<Field> fields) {
+    this(out, fields, RECORD_BATCH_ROWS);
+  }
+
+  public ArrowWriter(OutputStream out, List<Field> fields, int batchRows) {
+    this.batchRows = batchRows;
     this.columns = fields.stream().map(field -> ArrowType.of(field.name(), field.type())).toList();
     this.file = new ArrowFileWriter(out, columns);
   }
 
   @Override
   public int pieceRows() {
-    return RECORD_BATCH_ROWS;
+    return batchRows;
   }
 
   @Override

@@ -1,0 +1,112 @@
+package dev.plimsoll.bench;
+
+import dev.plimsoll.internal.columnar.Names;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One engine, reached through JDBC. Both are driven by the same code. */
+public final class Peer implements AutoCloseable {
+  private final Connection connection;
+
+  /** Takes up what is fetched, so that no read can be optimized away. */
+  @SuppressWarnings("unused")
+  private volatile long consumed;
+
+  private Peer(String url, int threads) throws SQLException {
+    connection = DriverManager.getConnection(url);
+    execute("SET threads = " + threads);
+  }
+
+  public static Peer duckDb(int threads) throws SQLException {
+    return new Peer("jdbc:duckdb:", threads);
+  }
+
+  public static Peer plimsoll(Path database, int threads) throws SQLException {
+    return new Peer("jdbc:plimsoll:" + database, threads);
+  }
+
+  /** Returns a path as a SQL string. */
+  public static String quote(Path path) {
+    return Names.quoteText(path.toString());
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  public void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  /** Runs a query, reads every value with the getter of its type, and returns the milliseconds. */
+  public double time(String sql) throws SQLException {
+    long start = System.nanoTime();
+    long sum = 0;
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(sql)) {
+      ResultSetMetaData columns = rows.getMetaData();
+      int[] types = new int[columns.getColumnCount()];
+      for (int i = 0; i < types.length; i++) {
+        types[i] = columns.getColumnType(i + 1);
+      }
+      while (rows.next()) {
+        for (int column = 1; column <= types.length; column++) {
+          sum +=
+              switch (types[column - 1]) {
+                case Types.INTEGER, Types.BIGINT -> rows.getLong(column);
+                case Types.REAL, Types.FLOAT, Types.DOUBLE ->
+                    Double.doubleToRawLongBits(rows.getDouble(column));
+                case Types.TIMESTAMP ->
+                    Objects.hashCode(rows.getObject(column, LocalDateTime.class));
+                default -> rows.getObject(column) == null ? 0 : 1;
+              };
+        }
+      }
+    }
+    consumed = sum;
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  /** Returns a query's rows, with numbers as doubles and everything else as text. */
+  List<List<@Nullable Object>> rows(Suite.Query query) throws SQLException {
+    List<List<@Nullable Object>> all = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(query.sql())) {
+      int columns = rows.getMetaData().getColumnCount();
+      while (rows.next()) {
+        List<@Nullable Object> row = new ArrayList<>();
+        for (int column = 0; column < columns; column++) {
+          if (query.comparedColumn() < 0 || query.comparedColumn() == column) {
+            Object value = rows.getObject(column + 1);
+            row.add(
+                value instanceof Number number
+                    ? (Object) number.doubleValue()
+                    : value == null
+                        ? null
+                        : rows.getString(column + 1).replaceAll("(?<=:\\d\\d)\\.0$", ""));
+          }
+        }
+        all.add(row);
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}

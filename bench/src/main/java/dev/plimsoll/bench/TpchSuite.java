@@ -1,0 +1,104 @@
+package dev.plimsoll.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.sql.Query;
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * TPC-H, with the data and the query texts of {@code io.trino.tpch}. Scale 1 goes with 20M rows of
+ * the other suites.
+ */
+final class TpchSuite implements Suite {
+  private static final double ROWS_AT_SCALE_1 = 20e6;
+  private static final int QUERIES = 22;
+
+  @Override
+  public String name() {
+    return "tpch";
+  }
+
+  @Override
+  public List<String> tables() {
+    return TpchTable.getTables().stream().map(TpchTable::getTableName).toList();
+  }
+
+  @Override
+  public void generate(Peer duck, long rows) throws SQLException {
+    try {
+      Path file = Files.createTempFile("tpch", ".tbl");
+      try {
+        for (TpchTable<?> table : TpchTable.getTables()) {
+          load(table, rows / ROWS_AT_SCALE_1, file, duck);
+        }
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private static void load(TpchTable<?> table, double scale, Path file, Peer duck)
+      throws IOException, SQLException {
+    try (var out = Files.newBufferedWriter(file)) {
+      for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
+        String line = row.toLine();
+        out.append(line, 0, line.length() - 1).append('\n');
+      }
+    }
+    duck.execute(
+        "CREATE TABLE "
+            + table.getTableName()
+            + table.getColumns().stream()
+                .map(TpchSuite::declaration)
+                .collect(Collectors.joining(", ", " (", ")")));
+    duck.execute(
+        "COPY "
+            + table.getTableName()
+            + " FROM "
+            + Peer.quote(file)
+            + " (DELIMITER '|', HEADER false)");
+  }
+
+  private static String declaration(TpchColumn<?> column) {
+    return column.getColumnName()
+        + " "
+        + switch (column.getType().getBase()) {
+          case IDENTIFIER -> "BIGINT";
+          case DOUBLE -> "DECIMAL(15, 2)";
+          case INTEGER, DATE, VARCHAR -> column.getType().getBase().name();
+        };
+  }
+
+  @Override
+  public List<Query> queries(boolean onFiles) {
+    return IntStream.rangeClosed(1, QUERIES)
+        .mapToObj(number -> new Query("q" + number, text(number)))
+        .toList();
+  }
+
+  /** Makes each text one statement in the dialect that both engines share. */
+  private static String text(int number) {
+    try (InputStream in =
+        requireNonNull(TpchTable.class.getResourceAsStream("queries/q" + number + ".sql"))) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+          .replaceAll("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
+          .replaceAll("date\\(('[^']*')\\)", "DATE $1");
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.plimsoll.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.kernels.Kernels;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times queries in Plimsoll and DuckDB, alternating, and prints DuckDB's time over ours as a
+ * Markdown table.
+ */
+public final class Workload {
+  private static final List<Suite> SUITES =
+      List.of(new SensorSuite(), new ShapeSuite(), new TpchSuite());
+
+  private static final String HELP =
+      """
+      --suite REGEX   sensors (the default), shapes or tpch
+      --source REGEX  table or parquet; both by default
+      --only REGEX    the queries to run, by name
+      --rows N        20000000 by default, which is scale 1 for tpch
+      --runs N        the warm runs of which the median counts; 7 by default
+      --warmups N     the runs between the first and those; 2 by default
+      --threads N     2 by default
+      --data FOLDER   where the data is kept between runs; bench/target/data by default
+      --alone true    leaves DuckDB out, for profiling""";
+
+  private final Map<String, String> options =
+      new HashMap<>(
+          Map.of(
+              "--suite",
+              "sensors",
+              "--source",
+              ".*",
+              "--only",
+              ".*",
+              "--rows",
+              "20000000",
+              "--runs",
+              "7",
+              "--warmups",
+              "2",
+              "--threads",
+              "2",
+              "--data",
+              "bench/target/data",
+              "--alone",
+              "false"));
+  private boolean disagreed;
+
+  private Workload() {}
+
+  public static void main(String[] arguments) throws SQLException, IOException {
+    Workload workload = new Workload();
+    for (int i = 0; i < arguments.length; i += 2) {
+      if (i + 1 == arguments.length
+          || workload.options.replace(arguments[i], arguments[i + 1]) == null) {
+        System.out.println(HELP);
+        System.exit(arguments[i].equals("--help") ? 0 : 2);
+      }
+    }
+    for (Suite suite : SUITES) {
+      for (String source : List.of("table", "parquet")) {
+        if (suite.name().matches(workload.option("--suite"))
+            && source.matches(workload.option("--source"))) {
+          workload.run(suite, source);
+        }
+      }
+    }
+    System.exit(workload.disagreed ? 1 : 0);
+  }
+
+  private String option(String name) {
+    return requireNonNull(options.get(name));
+  }
+
+  private int number(String name) {
+    return Integer.parseInt(option(name));
+  }
+
+  private void run(Suite suite, String source) throws SQLException, IOException {
+    boolean onFiles = source.equals("parquet");
+    int threads = number("--threads");
+    DataSet data = DataSet.in(Path.of(option("--data")), suite, number("--rows"));
+    data.generate(threads);
+    System.out.printf(
+        Locale.ROOT,
+        "%n%s, %,d rows, %s, %d threads, %s kernels. Milliseconds, and DuckDB's time over ours.%n%n",
+        suite.name(),
+        data.rows(),
+        source,
+        threads,
+        Kernels.best().name());
+    System.out.println(
+        "| Query | Plimsoll | DuckDB | Ratio | Plimsoll, first run | DuckDB, first run |\n| --- | ---: | ---: | ---: | ---: | ---: |");
+    try (Peer ours = data.plimsoll(onFiles, threads);
+        Peer theirs =
+            Boolean.parseBoolean(option("--alone")) ? null : data.duckDb(onFiles, threads)) {
+      List<Double> logRatios = new ArrayList<>();
+      for (Suite.Query query : data.queries(onFiles)) {
+        if (query.name().matches(option("--only"))) {
+          logRatios.add(Math.log(measure(query, ours, theirs)));
+        }
+      }
+      System.out.printf(
+          Locale.ROOT,
+          "| geometric mean | | | %.2f | | |%n",
+          Math.exp(logRatios.stream().mapToDouble(ratio -> ratio).average().orElse(0)));
+    }
+  }
+
+  private double measure(Suite.Query query, Peer ours, @Nullable Peer theirs) throws SQLException {
+    double[][] times = new double[2][1 + number("--warmups") + number("--runs")];
+    for (int run = 0; run < times[0].length; run++) {
+      times[0][run] = ours.time(query.sql());
+      times[1][run] = theirs == null ? Double.NaN : theirs.time(query.sql());
+    }
+    String difference = theirs == null ? null : Agreement.difference(query, ours, theirs);
+    disagreed |= difference != null;
+    double ratio = warmMedian(times[1]) / warmMedian(times[0]);
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %s | %.2f | %s | %s |%s%n",
+        query.name(),
+        millis(warmMedian(times[0])),
+        millis(warmMedian(times[1])),
+        ratio,
+        millis(times[0][0]),
+        millis(times[1][0]),
+        difference == null ? "" : " THE ANSWERS DIFFER: " + difference);
+    return ratio;
+  }
+
+  private double warmMedian(double[] times) {
+    int runs = number("--runs");
+    return Arrays.stream(times, times.length - runs, times.length).sorted().toArray()[runs / 2];
+  }
+
+  private static String millis(double time) {
+    return String.format(Locale.ROOT, time < 1 ? "%.3f" : time < 100 ? "%.1f" : "%.0f", time);
+  }
+}

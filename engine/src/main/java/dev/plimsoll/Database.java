@@ -1,0 +1,73 @@
+package dev.plimsoll;
+
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.session.Engine;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database: a folder of versioned tables, or a temporary one for querying files.
+ *
+ * {@snippet :
+ * try (Database database = Database.temporary();
+ *     Result result = database.query("SELECT sum(x) FROM 'a.parquet' WHERE x > ?", 0.5)) {
+ *   System.out.println(result.toList());
+ * }
+ * }
+ *
+ * <p>Threads may share a database, and several processes may open one folder. Failures are {@link
+ * PlimsollException}s.
+ */
+public final class Database implements AutoCloseable {
+  private final Engine engine;
+  private final Session session;
+
+  private Database(Engine engine) {
+    this.engine = engine;
+    this.session = newSession();
+  }
+
+  /** Opens the database in a folder, creating it if need be. */
+  public static Database open(Path folder) {
+    return new Database(Engine.open(folder));
+  }
+
+  /** Creates a database whose tables are deleted when it is closed. */
+  public static Database temporary() {
+    return new Database(Engine.temporary());
+  }
+
+  /** Returns a session with its own settings and transaction. */
+  public Session newSession() {
+    return new Session(engine.newSession());
+  }
+
+  /** Runs {@link Session#query} in the database's default session. */
+  public Result query(String sql, @Nullable Object... parameters) {
+    return session.query(sql, parameters);
+  }
+
+  /** Runs {@link Session#execute} in the database's default session. */
+  @CanIgnoreReturnValue
+  public long execute(String sql, @Nullable Object... parameters) {
+    return session.execute(sql, parameters);
+  }
+
+  /** Runs {@link Session#prepare} in the database's default session. */
+  public Statement prepare(String sql) {
+    return session.prepare(sql);
+  }
+
+  /** Returns {@link Session#table} of the database's default session. */
+  public Table table(String name) {
+    return session.table(name);
+  }
+
+  /**
+   * Cancels what is running, rolls back open transactions, and releases every thread and mapping.
+   */
+  @Override
+  public void close() {
+    engine.close();
+  }
+}

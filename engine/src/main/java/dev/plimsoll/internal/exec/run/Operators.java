@@ -1,0 +1,151 @@
+package dev.plimsoll.internal.exec.run;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.exec.Constants;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.asof.AsofJoinOperator;
+import dev.plimsoll.internal.exec.eval.ExprCompiler;
+import dev.plimsoll.internal.exec.group.GroupOperator;
+import dev.plimsoll.internal.exec.join.JoinOperator;
+import dev.plimsoll.internal.exec.sort.SortOperator;
+import dev.plimsoll.internal.exec.stream.FilterOperator;
+import dev.plimsoll.internal.exec.stream.LimitOperator;
+import dev.plimsoll.internal.exec.stream.ProjectOperator;
+import dev.plimsoll.internal.exec.stream.ScanOperator;
+import dev.plimsoll.internal.exec.stream.StoredRows;
+import dev.plimsoll.internal.exec.stream.UnionOperator;
+import dev.plimsoll.internal.exec.stream.UnnestOperator;
+import dev.plimsoll.internal.exec.stream.ValuesOperator;
+import dev.plimsoll.internal.exec.subquery.Subqueries;
+import dev.plimsoll.internal.exec.window.WindowOperator;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.scan.Morsels;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the operator for each node of a plan. */
+final class Operators {
+  private final Execution execution;
+  private final Observer observer;
+  private final Subqueries subqueries;
+  private final ExprCompiler compiler;
+
+  /** The builder of the whole statement, whose execution outlives those of its subqueries. */
+  private final Operators root;
+
+  private final Map<Object, SharedRows> shared = new ConcurrentHashMap<>();
+
+  Operators(Execution execution, Observer observer, @Nullable Operators parent) {
+    this.execution = execution;
+    this.observer = observer;
+    this.root = parent == null ? this : parent.root;
+    this.subqueries =
+        new Subqueries(
+            execution,
+            (plan, nested) ->
+                new Operators(nested, observer.forSubquery(), this).build(plan).open(),
+            parent == null ? null : parent.subqueries);
+    this.compiler = new ExprCompiler(execution.settings().useOptimizer(), subqueries);
+  }
+
+  Operator build(Plan plan) {
+    return observer.watch(
+        plan,
+        switch (plan) {
+          case Plan.Scan scan -> scan(scan, Expr.TRUE);
+          case Plan.Values values -> new ValuesOperator(values, compiler, execution);
+          case Plan.Filter filter ->
+              new FilterOperator(
+                  filter,
+                  filter.input() instanceof Plan.Scan scan
+                      ? observer.watch(scan, scan(scan, filter.condition()))
+                      : build(filter.input()),
+                  compiler,
+                  execution);
+          case Plan.Project project ->
+              new ProjectOperator(project, build(project.input()), compiler, execution);
+          case Plan.Aggregate group -> new GroupOperator(group, build(group.input()), execution);
+          case Plan.Join join ->
+              new JoinOperator(join, build(join.left()), build(join.right()), compiler, execution);
+          case Plan.AsofJoin join ->
+              new AsofJoinOperator(join, build(join.left()), build(join.right()), execution);
+          case Plan.Sort sort -> new SortOperator(sort, 0, -1, build(sort.input()), execution);
+          case Plan.Limit limit ->
+              limit(
+                  limit.input(),
+                  Math.max(0, count(limit.offset(), "OFFSET")),
+                  count(limit.limit(), "LIMIT"));
+          case Plan.Window window -> new WindowOperator(window, build(window.input()), execution);
+          case Plan.Union union ->
+              new UnionOperator(union.inputs().stream().map(this::build).toList());
+          case Plan.Unnest unnest -> new UnnestOperator(unnest, build(unnest.input()), execution);
+          case Plan.Shared reference ->
+              root.shared.computeIfAbsent(
+                  reference.key(), _ -> root.new SharedRows(reference.input()));
+        });
+  }
+
+  /** Opens the scans and nothing else. */
+  void rehearse(Plan plan) {
+    switch (plan) {
+      case Plan.Scan scan -> scan(scan, Expr.TRUE).open();
+      case Plan.Filter(Plan.Scan scan, Expr condition) -> scan(scan, condition).open();
+      default -> Plans.inputs(plan).forEach(this::rehearse);
+    }
+  }
+
+  private Operator scan(Plan.Scan scan, Expr condition) {
+    return new ScanOperator(scan, condition, execution.settings(), observer.report(scan));
+  }
+
+  /** A sort that knows the limit keeps only the best rows. */
+  private Operator limit(Plan input, long offset, long limit) {
+    Plan below = input;
+    while (below instanceof Plan.Project project) {
+      below = project.input();
+    }
+    if (limit == 0 || !(below instanceof Plan.Sort sort)) {
+      return new LimitOperator(offset, limit, build(input), execution);
+    }
+    Operator rows =
+        input instanceof Plan.Project project
+            ? new ProjectOperator(
+                project, limit(project.input(), offset, limit), compiler, execution)
+            : new SortOperator(sort, offset, limit, build(sort.input()), execution);
+    // Dropping rows below a limit would let others in, so restrictions from above end here.
+    return observer.watch(input, () -> rows.open());
+  }
+
+  /** Returns a row count, or -1 for NULL. */
+  private long count(Expr expr, String clause) {
+    Value count = Constants.evaluate(expr, compiler, execution.newWorkspace());
+    if (!count.isNull() && count.lane() < 0) {
+      throw new PlimsollException(
+          ErrorCode.INVALID_ARGUMENT, clause + " must not be negative, but is " + count.lane());
+    }
+    return count.isNull() ? -1 : count.lane();
+  }
+
+  private final class SharedRows implements Operator {
+    private final Plan input;
+    private @Nullable StoredRows rows;
+
+    SharedRows(Plan input) {
+      this.input = input;
+    }
+
+    @Override
+    public synchronized Morsels open() {
+      if (rows == null) {
+        rows = StoredRows.of(build(input).open(), execution);
+      }
+      return rows.morsels();
+    }
+  }
+}

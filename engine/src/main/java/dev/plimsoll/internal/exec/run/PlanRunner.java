@@ -1,0 +1,67 @@
+package dev.plimsoll.internal.exec.run;
+
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.optimize.Optimizer;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.scan.Morsels;
+
+/** Optimizes and starts the plans of one statement. */
+public final class PlanRunner {
+  private final Execution execution;
+  private final Observer observer;
+
+  public PlanRunner(Execution execution, Observer observer) {
+    this.execution = execution;
+    this.observer = observer;
+  }
+
+  public Execution execution() {
+    return execution;
+  }
+
+  public Observer observer() {
+    return observer;
+  }
+
+  /** Returns the plan that will run. It may be kept, and started many times. */
+  public Plan optimize(Plan plan) {
+    return execution.settings().useOptimizer()
+        ? Optimizer.optimize(plan)
+        : Optimizer.readUsedColumns(plan);
+  }
+
+  /** Optimizes and starts a bound plan. */
+  public Morsels open(Plan plan) {
+    return start(optimize(plan));
+  }
+
+  /** Starts a plan that {@link #optimize} gave. */
+  public Morsels start(Plan plan) {
+    Plan complete = withParameters(plan);
+    observer.started(complete);
+    return new Operators(execution, observer, null).build(complete).open();
+  }
+
+  /** Plans each scan without reading a row, so that the observer learns what would be skipped. */
+  public void rehearse(Plan plan) {
+    Plan complete = withParameters(plan);
+    observer.started(complete);
+    new Operators(execution, observer, null).rehearse(complete);
+  }
+
+  private Plan withParameters(Plan plan) {
+    if (execution.parameters().isEmpty()) {
+      return plan;
+    }
+    return Plans.rewriteExpressions(
+        plan,
+        expr -> {
+          if (expr instanceof Expr.Parameter parameter) {
+            return new Expr.Literal(execution.parameters().get(parameter.index()));
+          }
+          return execution.settings().useOptimizer() ? Optimizer.fold(expr) : expr;
+        });
+  }
+}

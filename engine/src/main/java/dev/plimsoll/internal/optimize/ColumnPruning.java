@@ -1,0 +1,137 @@
+package dev.plimsoll.internal.optimize;
+
+import dev.plimsoll.internal.plan.AggregateCall;
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.plan.SortKey;
+import dev.plimsoll.internal.plan.WindowCall;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Drops the columns that nothing uses, so that scans do not read them and operators do not hold
+ * them.
+ */
+final class ColumnPruning {
+  private ColumnPruning() {}
+
+  /** Returns a plan with just these outputs, in this order. */
+  static Plan keep(Plan plan, List<Column> outputs) {
+    return project(apply(plan, new HashSet<>(outputs)), Exprs.refs(outputs), outputs);
+  }
+
+  /** Returns a plan with at least the needed outputs. */
+  private static Plan apply(Plan plan, Set<Column> needed) {
+    return switch (plan) {
+      case Plan.Scan scan ->
+          new Plan.Scan(
+              scan.source(),
+              pick(scan.positions(), plan, needed),
+              pick(scan.outputs(), plan, needed));
+      case Plan.Project project -> {
+        List<Expr> expressions = pick(project.expressions(), plan, needed);
+        Set<Column> used = new HashSet<>();
+        expressions.forEach(expr -> used.addAll(Exprs.freeColumns(expr)));
+        yield project(
+            apply(project.input(), used), expressions, pick(project.outputs(), plan, needed));
+      }
+      case Plan.Filter filter ->
+          new Plan.Filter(
+              apply(filter.input(), with(needed, Exprs.freeColumns(filter.condition()))),
+              filter.condition());
+      case Plan.Aggregate group -> {
+        List<AggregateCall> calls =
+            group.calls().stream().filter(call -> needed.contains(call.output())).toList();
+        Set<Column> used = new HashSet<>(group.keys());
+        calls.forEach(call -> used.addAll(call.inputs()));
+        yield new Plan.Aggregate(
+            exactly(group.input(), used), group.keys(), group.keyOutputs(), calls);
+      }
+      case Plan.Join join -> narrowInputs(plan, with(needed, Exprs.freeColumns(join.condition())));
+      case Plan.AsofJoin join ->
+          narrowInputs(
+              plan,
+              with(
+                  with(with(needed, join.leftKeys()), join.rightKeys()),
+                  List.of(join.leftTime(), join.rightTime())));
+      case Plan.Sort sort -> narrowInputs(plan, with(needed, columnsOf(sort.keys())));
+      case Plan.Limit _ -> narrowInputs(plan, needed);
+      case Plan.Unnest unnest -> narrowInputs(plan, with(needed, unnest.lists()));
+      case Plan.Window window -> window(window, needed);
+      case Plan.Union union ->
+          new Plan.Union(
+              union.inputs().stream()
+                  .map(input -> keep(input, pick(input.outputs(), plan, needed)))
+                  .toList(),
+              pick(union.outputs(), plan, needed));
+      case Plan.Shared _ -> Plans.mapInputs(plan, input -> keep(input, input.outputs()));
+      case Plan.Values _ -> plan;
+    };
+  }
+
+  private static Plan window(Plan.Window window, Set<Column> needed) {
+    List<WindowCall> calls =
+        window.calls().stream().filter(call -> needed.contains(call.output())).toList();
+    Set<Column> used = with(with(needed, window.partition()), columnsOf(window.order()));
+    for (WindowCall call : calls) {
+      used.addAll(call.arguments());
+      used.addAll(
+          Arrays.asList(call.filter(), call.frame().start().value(), call.frame().end().value()));
+    }
+    return calls.isEmpty()
+        ? apply(window.input(), needed)
+        : new Plan.Window(exactly(window.input(), used), window.partition(), window.order(), calls);
+  }
+
+  private static Plan narrowInputs(Plan plan, Set<Column> needed) {
+    return Plans.mapInputs(plan, input -> exactly(input, needed));
+  }
+
+  private static Plan exactly(Plan plan, Set<Column> needed) {
+    Plan pruned = apply(plan, needed);
+    List<Column> outputs = pruned.outputs().stream().filter(needed::contains).distinct().toList();
+    return project(pruned, Exprs.refs(outputs), outputs);
+  }
+
+  /** Builds a projection, absorbing one below that only renames. */
+  private static Plan project(Plan input, List<Expr> expressions, List<Column> outputs) {
+    if (input instanceof Plan.Project below
+        && below.expressions().stream().allMatch(Expr.Ref.class::isInstance)) {
+      Map<Column, Expr> renamed = FilterPushdown.pair(below.outputs(), below.expressions());
+      return project(
+          below.input(),
+          expressions.stream().map(expr -> Exprs.substitute(expr, renamed)).toList(),
+          outputs);
+    }
+    return input.outputs().equals(outputs) && expressions.equals(Exprs.refs(outputs))
+        ? input
+        : new Plan.Project(input, expressions, outputs);
+  }
+
+  /** Returns the items that stand at the places of a plan's needed outputs. */
+  private static <T> List<T> pick(List<T> items, Plan plan, Set<Column> needed) {
+    List<Column> outputs = plan.outputs();
+    return IntStream.range(0, items.size())
+        .filter(i -> needed.contains(outputs.get(i)))
+        .mapToObj(items::get)
+        .toList();
+  }
+
+  private static List<Column> columnsOf(List<SortKey> keys) {
+    return keys.stream().map(SortKey::column).toList();
+  }
+
+  private static Set<Column> with(Set<Column> columns, Collection<Column> more) {
+    Set<Column> all = new HashSet<>(columns);
+    all.addAll(more);
+    return all;
+  }
+}

@@ -1,0 +1,173 @@
+package dev.plimsoll.internal.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plan.JoinKind;
+import dev.plimsoll.internal.plan.Plans;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Orders inner joins greedily, the smallest result first, and holds the smaller side of each join
+ * in memory.
+ */
+final class JoinOrder {
+  /** Some of the relations, joined. */
+  private static final class Part {
+    final Plan plan;
+    final Estimate estimate;
+    final Set<Column> columns;
+
+    Part(Plan plan, Estimate estimate) {
+      this.plan = plan;
+      this.estimate = estimate;
+      this.columns = new HashSet<>(plan.outputs());
+    }
+  }
+
+  /** A condition, with the relations' columns that it uses. */
+  private record Term(Expr condition, Set<Column> columns) {}
+
+  private record Candidate(
+      Part left, Part right, List<Term> terms, Estimate estimate, boolean hasKey) {}
+
+  private final List<Part> parts = new ArrayList<>();
+  private final List<Term> terms = new ArrayList<>();
+  private final List<Expr> conditions = new ArrayList<>();
+
+  private JoinOrder() {}
+
+  static Plan apply(Plan plan) {
+    if (plan instanceof Plan.Filter filter && isInner(filter.input())) {
+      return reorder(filter.input(), filter.condition());
+    }
+    if (isInner(plan)) {
+      return reorder(plan, Expr.TRUE);
+    }
+    Plan result = Plans.mapInputs(plan, JoinOrder::apply);
+    return result instanceof Plan.Join join
+            && Estimate.of(join.left()).rows() < Estimate.of(join.right()).rows()
+        ? Plans.keep(
+            new Plan.Join(mirror(join.kind()), join.right(), join.left(), join.condition()),
+            plan.outputs())
+        : result;
+  }
+
+  private static boolean isInner(Plan plan) {
+    return plan instanceof Plan.Join join
+        && join.kind() == JoinKind.INNER
+        && Exprs.isMovable(join.condition());
+  }
+
+  private static Plan reorder(Plan joins, Expr filter) {
+    JoinOrder order = new JoinOrder();
+    order.collect(joins);
+    Set<Column> all = new HashSet<>(joins.outputs());
+    Function<Expr, Term> toTerm =
+        condition ->
+            new Term(
+                condition,
+                Exprs.freeColumns(condition).stream()
+                    .filter(all::contains)
+                    .collect(Collectors.toSet()));
+    order.conditions.forEach(condition -> order.terms.add(toTerm.apply(condition)));
+    List<Term> above = new ArrayList<>(Exprs.conjuncts(filter).stream().map(toTerm).toList());
+    while (order.parts.size() > 1) {
+      order.joinBest(above);
+    }
+    order.terms.addAll(above);
+    return Plans.keep(
+        Plans.filter(
+            order.parts.getFirst().plan, order.terms.stream().map(Term::condition).toList()),
+        joins.outputs());
+  }
+
+  private void collect(Plan plan) {
+    if (plan instanceof Plan.Join join && isInner(join)) {
+      collect(join.left());
+      collect(join.right());
+      conditions.addAll(Exprs.conjuncts(join.condition()));
+    } else {
+      Plan ordered = apply(plan);
+      parts.add(new Part(ordered, Estimate.of(ordered)));
+    }
+  }
+
+  private void joinBest(List<Term> above) {
+    Candidate best = best(terms);
+    if (!best.hasKey && parts.size() == 2) {
+      // The last join sees the same pairs of rows as the filter above it, so it may take a computed
+      // key from there.
+      above.stream()
+          .filter(
+              term ->
+                  !Exprs.isVolatile(term.condition)
+                      && !Decorrelation.hasCorrelatedSubquery(term.condition))
+          .forEach(terms::add);
+      above.removeAll(terms);
+      best = best(terms);
+    }
+    terms.removeAll(best.terms);
+    parts.remove(best.left);
+    parts.remove(best.right);
+    boolean swap = best.left.estimate.rows() < best.right.estimate.rows();
+    Expr condition = Exprs.and(best.terms.stream().map(Term::condition).toList());
+    parts.add(
+        new Part(
+            new Plan.Join(
+                JoinKind.INNER,
+                (swap ? best.right : best.left).plan,
+                (swap ? best.left : best.right).plan,
+                condition),
+            best.estimate));
+  }
+
+  private Candidate best(List<Term> available) {
+    Candidate best = null;
+    for (int i = 0; i < parts.size(); i++) {
+      for (int j = i + 1; j < parts.size(); j++) {
+        Part left = parts.get(i);
+        Part right = parts.get(j);
+        List<Term> usable =
+            available.stream()
+                .filter(
+                    term ->
+                        term.columns.stream()
+                            .allMatch(
+                                column ->
+                                    left.columns.contains(column)
+                                        || right.columns.contains(column)))
+                .toList();
+        boolean hasKey = usable.stream().anyMatch(term -> Decorrelation.isEquality(term.condition));
+        if (best == null || hasKey || !best.hasKey) {
+          Estimate estimate =
+              left.estimate.join(right.estimate, usable.stream().map(Term::condition).toList());
+          if (best == null || hasKey != best.hasKey || estimate.rows() < best.estimate.rows()) {
+            best = new Candidate(left, right, usable, estimate, hasKey);
+          }
+        }
+      }
+    }
+    return requireNonNull(best);
+  }
+
+  private static JoinKind mirror(JoinKind kind) {
+    return switch (kind) {
+      case INNER, FULL -> kind;
+      case LEFT -> JoinKind.RIGHT;
+      case RIGHT -> JoinKind.LEFT;
+      case SEMI -> JoinKind.RIGHT_SEMI;
+      case RIGHT_SEMI -> JoinKind.SEMI;
+      case ANTI -> JoinKind.RIGHT_ANTI;
+      case RIGHT_ANTI -> JoinKind.ANTI;
+    };
+  }
+}

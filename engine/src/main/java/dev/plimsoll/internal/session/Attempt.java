@@ -1,0 +1,173 @@
+package dev.plimsoll.internal.session;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.bind.Binder;
+import dev.plimsoll.internal.bind.BoundStatement;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.command.TableCommands;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.run.Observer;
+import dev.plimsoll.internal.exec.run.PlanRunner;
+import dev.plimsoll.internal.files.FileTables;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.scan.BatchStream;
+import dev.plimsoll.internal.store.Transaction;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds and runs a statement on one snapshot. Outside a transaction, a conflict leads to another
+ * attempt.
+ */
+final class Attempt implements AutoCloseable {
+  private static final int MAX_ATTEMPTS = 50;
+
+  private final Session session;
+  private final Prepared statement;
+  private final Execution execution;
+  private final int number;
+  private final Lease lease;
+  private final boolean autocommit;
+  private volatile Observer observer = new Observer(false);
+
+  Attempt(Session session, Prepared statement, Execution execution, int number) {
+    this.session = session;
+    this.statement = statement;
+    this.execution = execution;
+    this.number = number;
+    Lease open = session.shareTransaction();
+    this.autocommit = open == null;
+    this.lease = open == null ? new Lease(session.engine().store().begin()) : open;
+    execution.own(lease::release);
+  }
+
+  int number() {
+    return number;
+  }
+
+  Observer observer() {
+    return observer;
+  }
+
+  /** Returns the outcome, or null if the statement lost a conflict and should run again. */
+  @Nullable Outcome run() {
+    try {
+      synchronized (lease) {
+        return bindAndRun();
+      }
+    } catch (PlimsollException failure) {
+      if (failure.code() == ErrorCode.CONFLICT && autocommit && number < MAX_ATTEMPTS) {
+        return null;
+      }
+      throw failure;
+    }
+  }
+
+  private Outcome bindAndRun() {
+    List<Value> parameters = execution.parameters();
+    Prepared.Circumstances now =
+        new Prepared.Circumstances(
+            lease.transaction().snapshot(),
+            execution.settings(),
+            parameters.stream().map(Value::type).toList());
+    PlanRunner runner = new PlanRunner(execution, observer);
+    boolean mayKeep = autocommit && session.registered().isEmpty();
+    Plan plan = mayKeep ? statement.keptPlan(now) : null;
+    if (plan == null) {
+      SessionCatalog catalog =
+          new SessionCatalog(lease.transaction(), session.registered(), execution);
+      Binder.Result bound =
+          Binder.bind(
+              statement.parsed(), catalog, parameters, execution.settings().integerDivision());
+      if (!(bound.statement() instanceof BoundStatement.Query query)) {
+        return run(bound.statement(), runner);
+      }
+      plan = runner.optimize(session.rewriteQuery(query.plan()));
+      if (mayKeep && bound.reusable() && !catalog.openedFiles()) {
+        statement.keep(now, plan);
+      }
+    }
+    return Outcome.rows(fields(plan), runner.start(plan), execution);
+  }
+
+  private Outcome run(BoundStatement bound, PlanRunner runner) {
+    Transaction transaction = lease.transaction();
+    switch (bound) {
+      case BoundStatement.Query query -> {
+        return Outcome.rows(
+            fields(query.plan()), runner.open(session.rewriteQuery(query.plan())), execution);
+      }
+      case BoundStatement.Explain explain -> {
+        return explain(explain);
+      }
+      case BoundStatement.ShowTables _,
+          BoundStatement.ShowVersions _,
+          BoundStatement.ShowIndexes _ -> {
+        return Outcome.rows(TableCommands.show(bound, transaction), execution);
+      }
+      case BoundStatement.CopyTo copy -> {
+        return Outcome.changed(
+            FileTables.copyTo(
+                copy.path(),
+                copy.options(),
+                fields(copy.rows()),
+                () -> runner.open(copy.rows()),
+                execution.workers()));
+      }
+      case BoundStatement.Setting setting -> session.set(setting.name(), setting.value());
+      case BoundStatement.Begin _ -> session.begin();
+      case BoundStatement.Rollback _ -> session.endTransaction().release();
+      case BoundStatement.Commit _ -> {
+        Lease ended = session.endTransaction();
+        execution.own(ended::release);
+        ended.transaction().commit(execution.workers());
+      }
+      default -> {
+        long changed = TableCommands.run(bound, transaction, runner::open, execution.workers());
+        if (autocommit) {
+          execution.workers().checkCancelled();
+          transaction.commit(execution.workers());
+        }
+        return Outcome.changed(changed);
+      }
+    }
+    return Outcome.NOTHING;
+  }
+
+  private Outcome explain(BoundStatement.Explain explain) {
+    Plan plan = Explanation.planOf(explain.statement());
+    observer = new Observer(explain.analyze());
+    PlanRunner runner = new PlanRunner(execution, observer);
+    long start = System.nanoTime();
+    if (!explain.analyze()) {
+      runner.rehearse(
+          runner.optimize(
+              explain.statement() instanceof BoundStatement.Query
+                  ? session.rewriteQuery(plan)
+                  : plan));
+    } else {
+      BatchStream rows = run(explain.statement(), runner).rows();
+      while (rows != null && rows.next() != null) {
+        // The figures are wanted, not the rows.
+      }
+    }
+    return Outcome.rows(
+        Explanation.of(
+            plan,
+            observer,
+            execution.settings(),
+            explain.analyze() ? System.nanoTime() - start : -1),
+        execution);
+  }
+
+  private static List<Field> fields(Plan plan) {
+    return plan.outputs().stream().map(column -> new Field(column.name(), column.type())).toList();
+  }
+
+  @Override
+  public void close() {
+    execution.close();
+  }
+}

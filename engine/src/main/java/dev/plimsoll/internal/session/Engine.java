@@ -1,0 +1,77 @@
+package dev.plimsoll.internal.session;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.store.Store;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** An open database: its store and its threads. Any number of sessions may share it. */
+public final class Engine implements AutoCloseable {
+  /** Deep plans and expressions recurse, within the parser's limits. */
+  private static final long STACK_BYTES = 16L << 20;
+
+  private final Store store;
+  private final Set<Session> sessions = new HashSet<>();
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform().name("plimsoll-", 1).daemon().stackSize(STACK_BYTES).factory());
+  private boolean closed;
+
+  private Engine(Store store) {
+    this.store = store;
+  }
+
+  /** Opens or creates the database in a folder. */
+  public static Engine open(Path folder) {
+    return new Engine(Store.open(folder));
+  }
+
+  /** Creates a database that is deleted when it is closed. */
+  public static Engine temporary() {
+    return new Engine(Store.temporary());
+  }
+
+  public synchronized Session newSession() {
+    if (closed) {
+      throw new PlimsollException(ErrorCode.CLOSED, "The database is closed");
+    }
+    Session session = new Session(this);
+    sessions.add(session);
+    return session;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  Executor threads() {
+    return threads;
+  }
+
+  synchronized void forget(Session session) {
+    sessions.remove(session);
+  }
+
+  /** Closes the sessions, and releases every thread and mapping. */
+  @Override
+  public void close() {
+    List<Session> open;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      open = List.copyOf(sessions);
+    }
+    try (store;
+        threads) {
+      open.forEach(Session::close);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.plimsoll.internal.session;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.exec.Settings;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.sql.ParsedStatement;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parsed statement. A query on tables keeps its plan while the database, the settings and its
+ * parameters' types stay the same.
+ */
+public final class Prepared {
+  /** What a plan was made for. The snapshot is equal only to itself. */
+  record Circumstances(Object snapshot, Settings settings, List<DataType> parameterTypes) {}
+
+  private record Kept(Circumstances circumstances, Plan plan) {}
+
+  private final Session session;
+  private final String script;
+  private final ParsedStatement parsed;
+  private volatile @Nullable Kept kept;
+
+  Prepared(Session session, String script, ParsedStatement parsed) {
+    this.session = session;
+    this.script = script;
+    this.parsed = parsed;
+  }
+
+  public int parameterCount() {
+    return parsed.parameterCount();
+  }
+
+  /** Returns a run that has not started, so that another thread can already cancel it. */
+  public Run newRun(List<Value> parameters) {
+    if (parameters.size() != parameterCount()) {
+      throw new PlimsollException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The statement has "
+              + parameterCount()
+              + " parameters, but got "
+              + parameters.size()
+              + " values");
+    }
+    return new Run(session, this, parameters);
+  }
+
+  String script() {
+    return script;
+  }
+
+  ParsedStatement parsed() {
+    return parsed;
+  }
+
+  @Nullable Plan keptPlan(Circumstances circumstances) {
+    Kept last = kept;
+    return last != null && last.circumstances.equals(circumstances) ? last.plan : null;
+  }
+
+  void keep(Circumstances circumstances, Plan plan) {
+    kept = new Kept(circumstances, plan);
+  }
+}

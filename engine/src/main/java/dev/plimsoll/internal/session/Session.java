@@ -1,0 +1,156 @@
+package dev.plimsoll.internal.session;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.exec.Settings;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.sql.SqlParser;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One user's settings and transaction. Threads may share it; within a transaction their statements
+ * take turns.
+ */
+public final class Session implements AutoCloseable {
+  private final Engine engine;
+  private final Set<Run> runs = ConcurrentHashMap.newKeySet();
+  private final Map<String, RowSource> registered = new ConcurrentHashMap<>();
+  private volatile Settings settings = Settings.defaults();
+  private volatile UnaryOperator<Plan> queryRewriter = UnaryOperator.identity();
+  private @Nullable Lease transaction;
+  private volatile boolean closed;
+
+  Session(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Parses a script. Names are looked up when each statement runs. */
+  public List<Prepared> prepare(String script) {
+    checkOpen();
+    return Failures.explained(
+        script,
+        () ->
+            SqlParser.parse(script).stream()
+                .map(parsed -> new Prepared(this, script, parsed))
+                .toList());
+  }
+
+  /** Runs a script to its end, and returns the last statement's result, which the caller closes. */
+  public Run execute(String script) {
+    List<Prepared> statements = prepare(script);
+    if (statements.isEmpty()) {
+      throw new PlimsollException(ErrorCode.SYNTAX, "There is no statement to run");
+    }
+    for (Prepared statement : statements.subList(0, statements.size() - 1)) {
+      try (Run run = statement.newRun(List.of()).start()) {
+        while (run.next() != null) {
+          // Only the errors of the earlier statements matter.
+        }
+      }
+    }
+    return statements.getLast().newRun(List.of()).start();
+  }
+
+  /**
+   * Lets queries read a source by name, ahead of any table; null removes it. The caller closes the
+   * source.
+   */
+  public void register(String name, @Nullable RowSource source) {
+    registered.compute(Names.fold(name), (_, _) -> source);
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public synchronized boolean inTransaction() {
+    return transaction != null;
+  }
+
+  /** Stops every statement of this session that is running or being read. */
+  public void cancel() {
+    runs.forEach(Run::cancel);
+  }
+
+  /** Ends the statements and rolls back the transaction. */
+  @Override
+  public void close() {
+    closed = true;
+    cancel();
+    runs.forEach(Run::close);
+    if (inTransaction()) {
+      endTransaction().release();
+    }
+    engine.forget(this);
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  Map<String, RowSource> registered() {
+    return registered;
+  }
+
+  synchronized void set(String name, @Nullable Value value) {
+    settings = SettingChanges.apply(settings, name, value);
+  }
+
+  /**
+   * Lets a test send each bound query down another path, such as a copy of its table in Parquet.
+   */
+  void rewriteQueries(UnaryOperator<Plan> rewriter) {
+    queryRewriter = rewriter;
+  }
+
+  Plan rewriteQuery(Plan plan) {
+    return queryRewriter.apply(plan);
+  }
+
+  void opened(Run run) {
+    runs.add(run);
+    checkOpen();
+  }
+
+  void closed(Run run) {
+    runs.remove(run);
+  }
+
+  synchronized void begin() {
+    if (transaction != null) {
+      throw new PlimsollException(
+          ErrorCode.TRANSACTION_STATE,
+          "A transaction is already open: COMMIT or ROLLBACK it first");
+    }
+    transaction = new Lease(engine.store().begin());
+  }
+
+  /** Returns a share of the open transaction, or null outside one. */
+  synchronized @Nullable Lease shareTransaction() {
+    return transaction == null ? null : transaction.share();
+  }
+
+  /** Hands the open transaction to the caller, who releases it. */
+  synchronized Lease endTransaction() {
+    Lease ended = transaction;
+    if (ended == null) {
+      throw new PlimsollException(ErrorCode.TRANSACTION_STATE, "No transaction is open");
+    }
+    transaction = null;
+    return ended;
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new PlimsollException(ErrorCode.CLOSED, "The session is closed");
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.plimsoll.internal.session;
+
+import dev.plimsoll.internal.bind.Catalog;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.files.FileTables;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.store.Transaction;
+import dev.plimsoll.internal.store.log.StoredQuery;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The names that one statement can see. The files that it opens close with the execution. */
+final class SessionCatalog implements Catalog {
+  private final Transaction transaction;
+  private final Map<String, RowSource> registered;
+  private final Execution execution;
+  private final Map<List<?>, RowSource> files = new HashMap<>();
+
+  SessionCatalog(Transaction transaction, Map<String, RowSource> registered, Execution execution) {
+    this.transaction = transaction;
+    this.registered = registered;
+    this.execution = execution;
+  }
+
+  boolean openedFiles() {
+    return !files.isEmpty();
+  }
+
+  @Override
+  public Catalog.@Nullable Table table(String name, @Nullable Value version) {
+    RowSource source = version == null ? registered.get(Names.fold(name)) : null;
+    if (source != null) {
+      return new Catalog.Table(name, source, Set.of());
+    }
+    var table = transaction.table(name);
+    if (table == null) {
+      return null;
+    }
+    var wanted =
+        version == null
+            ? table
+            : version.type().isInteger()
+                ? transaction.table(name, version.lane())
+                : transaction.taggedTable(name, version.string());
+    Set<Integer> notNull =
+        IntStream.range(0, wanted.columns().size())
+            .filter(column -> wanted.columns().get(column).notNull())
+            .boxed()
+            .collect(Collectors.toSet());
+    return new Catalog.Table(wanted.name(), wanted, notNull);
+  }
+
+  @Override
+  public @Nullable View view(String name) {
+    StoredQuery query = transaction.query(name);
+    return query == null ? null : new View(query.name(), query.sql(), query.isRule());
+  }
+
+  @Override
+  public Collection<String> names() {
+    return Stream.concat(transaction.names().stream(), registered.keySet().stream()).toList();
+  }
+
+  @Override
+  public Collection<String> tableFunctions() {
+    return FileTables.FUNCTIONS;
+  }
+
+  /** A file that a statement names twice is opened once, so both references see the same rows. */
+  @Override
+  public RowSource call(
+      @Nullable String function, List<Value> arguments, Map<String, Value> options) {
+    return files.computeIfAbsent(
+        Arrays.asList(function, arguments, options),
+        _ -> owned(FileTables.open(function, arguments, options, execution.workers())));
+  }
+
+  @Override
+  public RowSource copySource(String path, Map<String, Value> options, List<Field> columns) {
+    return owned(FileTables.copySource(path, options, columns, execution.workers()));
+  }
+
+  private RowSource owned(RowSource source) {
+    execution.own(source::close);
+    return source;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.plimsoll.internal.session;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Layout;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.scan.MemorySource;
+import dev.plimsoll.kernels.LaneFormat;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
+
+/** Writes rows with parquet-java, so that the statistics and encodings are another writer's. */
+final class ParquetJava {
+  private static final int PAGE_ROWS = 20;
+
+  private ParquetJava() {}
+
+  static boolean canWrite(MemorySource rows) {
+    return rows.fields().stream().allMatch(field -> declaration(field) != null);
+  }
+
+  static Path write(Path file, MemorySource rows) throws IOException {
+    MessageType schema =
+        MessageTypeParser.parseMessageType(
+            rows.fields().stream()
+                .map(field -> "optional " + declaration(field) + ";")
+                .collect(Collectors.joining(" ", "message rows { ", " }")));
+    // The row count picks the encodings, so that different cases meet different ones.
+    try (var writer =
+        ExampleParquetWriter.builder(new LocalOutputFile(file))
+            .withConf(new PlainParquetConfiguration())
+            .withType(schema)
+            .withWriterVersion(ParquetProperties.WriterVersion.values()[rows.rows() % 2])
+            .withDictionaryEncoding(rows.rows() % 3 != 0)
+            .withRowGroupRowCountLimit(PaddedCopies.PIECE_ROWS)
+            .withPageRowCountLimit(PAGE_ROWS)
+            .withMinRowCountForPageSizeCheck(1)
+            .withBloomFilterEnabled(true)
+            .withMaxBloomFilterBytes(1024)
+            .build()) {
+      for (int row = 0; row < rows.rows(); row++) {
+        Group group = new SimpleGroup(schema);
+        for (int column = 0; column < rows.columns().size(); column++) {
+          Value value = Value.of(rows.columns().get(column), row);
+          if (!value.isNull()) {
+            add(group, column, value);
+          }
+        }
+        writer.write(group);
+      }
+    }
+    return file;
+  }
+
+  private static String declaration(Field field) {
+    DataType type = field.type();
+    String pattern =
+        switch (type.id()) {
+          case BOOLEAN -> "boolean %s";
+          case INTEGER -> "int32 %s";
+          case BIGINT -> "int64 %s";
+          case FLOAT16 -> "fixed_len_byte_array(2) %s (FLOAT16)";
+          case FLOAT -> "float %s";
+          case DOUBLE -> "double %s";
+          case DECIMAL -> type.layout() == Layout.LANE ? "int64 %s (" + type + ")" : null;
+          case VARCHAR -> "binary %s (STRING)";
+          case DATE -> "int32 %s (DATE)";
+          case TIMESTAMP -> "int64 %s (TIMESTAMP(MICROS,false))";
+          default -> null;
+        };
+    return pattern == null ? null : pattern.formatted(field.name());
+  }
+
+  private static void add(Group group, int column, Value value) {
+    switch (value.type().id()) {
+      case BOOLEAN -> group.add(column, value.lane() != 0);
+      case INTEGER, DATE -> group.add(column, (int) value.lane());
+      case FLOAT16 -> {
+        long bits = LaneFormat.FLOAT16.narrow(value.lane());
+        group.add(
+            column, Binary.fromConstantByteArray(new byte[] {(byte) bits, (byte) (bits >> 8)}));
+      }
+      case FLOAT ->
+          group.add(column, Float.intBitsToFloat((int) LaneFormat.FLOAT32.narrow(value.lane())));
+      case DOUBLE -> group.add(column, Double.longBitsToDouble(value.lane()));
+      case VARCHAR -> group.add(column, value.string());
+      default -> group.add(column, value.lane());
+    }
+  }
+}

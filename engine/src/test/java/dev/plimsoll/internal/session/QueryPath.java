@@ -1,0 +1,57 @@
+package dev.plimsoll.internal.session;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One way to run a query: where its rows are stored, and the settings. */
+record QueryPath(Storage storage, List<String> settings) {
+  /** Each setting that must not change an answer, with its two values. */
+  private static final List<List<String>> SWITCHES =
+      List.of(
+          List.of("kernels = 'simd'", "kernels = 'scalar'"),
+          List.of("threads = 1", "threads = 3"),
+          List.of("batch_rows = 2048", "batch_rows = 7"),
+          List.of("use_optimizer = true", "use_optimizer = false"),
+          List.of("use_statistics = true", "use_statistics = false"),
+          List.of("memory_limit = '1GB'", "memory_limit = '1B'"));
+
+  /** Six rows of switches in which every two switches meet in all four ways. */
+  private static final List<Integer> PAIRWISE =
+      List.of(0b000000, 0b100110, 0b010101, 0b001011, 0b111000, 0b111111);
+
+  /** Returns every combination of storage and settings. */
+  static List<QueryPath> all() {
+    return of(IntStream.range(0, 1 << SWITCHES.size()).boxed().toList());
+  }
+
+  /** Returns, for each storage, paths on which every pair of settings occurs. */
+  static List<QueryPath> pairwise() {
+    return of(PAIRWISE);
+  }
+
+  private static List<QueryPath> of(List<Integer> choices) {
+    return Arrays.stream(Storage.values())
+        .flatMap(
+            storage ->
+                choices.stream()
+                    .map(
+                        bits ->
+                            new QueryPath(
+                                storage,
+                                IntStream.range(0, SWITCHES.size())
+                                    .mapToObj(i -> SWITCHES.get(i).get((bits >> i) & 1))
+                                    .toList())))
+        .toList();
+  }
+
+  /** Returns a session whose queries take this path. */
+  Session connect(Engine engine, PaddedCopies copies) {
+    Session session = engine.newSession();
+    settings.forEach(setting -> Sql.run(session, "SET " + setting));
+    if (storage != Storage.AS_WRITTEN) {
+      session.rewriteQueries(plan -> copies.redirect(plan, storage));
+    }
+    return session;
+  }
+}

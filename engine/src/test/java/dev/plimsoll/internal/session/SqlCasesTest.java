@@ -1,0 +1,78 @@
+package dev.plimsoll.internal.session;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Replays each {@code .slt} file on a new database for every path.
+ *
+ * <p>The float contract's files take every combination of settings, the others a set in which each
+ * pair occurs. {@code -Dplimsoll.paths=all} or {@code one} changes that, and {@code
+ * -Dplimsoll.cases=REGEX} picks files.
+ */
+class SqlCasesTest {
+  private static final Set<String> CONTRACT =
+      Set.of("filters.slt", "literals.slt", "aggregates.slt", "keys.slt", "tables.slt");
+  private static final int MAX_FAILURES = 12;
+
+  @TempDir static Path folder;
+
+  @TestFactory
+  List<DynamicTest> everyCaseOnEveryPath() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("src/test/resources/cases"))) {
+      return files
+          .filter(
+              file ->
+                  file.getFileName()
+                      .toString()
+                      .matches("(" + System.getProperty("plimsoll.cases", ".*") + ")\\.slt"))
+          .sorted()
+          .map(file -> DynamicTest.dynamicTest(file.getFileName().toString(), () -> replay(file)))
+          .toList();
+    }
+  }
+
+  private static void replay(Path file) throws IOException {
+    List<SqlCase> cases = SqlCase.read(file);
+    assertFalse(cases.isEmpty());
+    Map<String, String> failures = new LinkedHashMap<>();
+    try (PaddedCopies copies = new PaddedCopies(Files.createTempDirectory(folder, "copies"))) {
+      for (QueryPath path : paths(file)) {
+        try (Engine engine = Engine.temporary();
+            Session session = path.connect(engine, copies)) {
+          for (SqlCase sqlCase : cases) {
+            String failure = sqlCase.check(session);
+            if (failure != null && failures.size() < MAX_FAILURES) {
+              failures.putIfAbsent(
+                  sqlCase.place(),
+                  sqlCase.place() + " on " + path + "\n" + sqlCase.sql() + "\n" + failure);
+            }
+          }
+        }
+        if (!failures.isEmpty()) {
+          throw new AssertionError(String.join("\n\n", failures.values()));
+        }
+      }
+    }
+  }
+
+  private static List<QueryPath> paths(Path file) {
+    return switch (System.getProperty(
+        "plimsoll.paths", CONTRACT.contains(file.getFileName().toString()) ? "all" : "pairwise")) {
+      case "all" -> QueryPath.all();
+      case "one" -> QueryPath.all().subList(0, 1);
+      default -> QueryPath.pairwise();
+    };
+  }
+}

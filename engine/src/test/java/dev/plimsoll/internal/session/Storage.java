@@ -1,0 +1,14 @@
+package dev.plimsoll.internal.session;
+
+/** Where a query's VALUES lists and tables are read from. */
+enum Storage {
+  AS_WRITTEN,
+  TABLE,
+  ARROW,
+  PARQUET,
+  /**
+   * Parquet from parquet-java, where it has the types, with small pages, their index and bloom
+   * filters.
+   */
+  PARQUET_JAVA
+}

@@ -1,0 +1,64 @@
+package dev.plimsoll.internal.jdbc;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTransactionRollbackException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Plimsoll's errors as the {@link SQLException} subclasses of their SQL states. */
+final class Errors {
+  private Errors() {}
+
+  static SQLException of(PlimsollException failure) {
+    String message = failure.getMessage();
+    String state = failure.code().sqlState();
+    return switch (state.substring(0, 2)) {
+      case "08" -> new SQLNonTransientConnectionException(message, state, failure);
+      case "0A" -> new SQLFeatureNotSupportedException(message, state, failure);
+      case "22" -> new SQLDataException(message, state, failure);
+      case "23" -> new SQLIntegrityConstraintViolationException(message, state, failure);
+      case "40" -> new SQLTransactionRollbackException(message, state, failure);
+      case "42" -> new SQLSyntaxErrorException(message, state, failure);
+      default -> new SQLException(message, state, failure);
+    };
+  }
+
+  static <T extends @Nullable Object> T translated(Supplier<T> work) throws SQLException {
+    try {
+      return work.get();
+    } catch (PlimsollException failure) {
+      throw of(failure);
+    }
+  }
+
+  static SQLFeatureNotSupportedException unsupported(String feature) {
+    return new SQLFeatureNotSupportedException(
+        "Plimsoll does not support " + feature, ErrorCode.UNSUPPORTED.sqlState());
+  }
+
+  static SQLException invalid(String message) {
+    return new SQLDataException(message, ErrorCode.INVALID_ARGUMENT.sqlState());
+  }
+
+  /** A call that the object's state does not allow. */
+  static SQLException outOfTurn(String message) {
+    return new SQLNonTransientException(message, "55000");
+  }
+
+  /** Checks a position that counts from 1, and returns it counted from 0. */
+  static int index(int position, int count, String what) throws SQLException {
+    if (position < 1 || position > count) {
+      throw new SQLNonTransientException(
+          "There is no " + what + " " + position + ": they count from 1 to " + count, "07009");
+    }
+    return position - 1;
+  }
+}

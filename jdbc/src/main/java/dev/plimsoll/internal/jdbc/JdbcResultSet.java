@@ -1,0 +1,220 @@
+package dev.plimsoll.internal.jdbc;
+
+import dev.plimsoll.Column;
+import dev.plimsoll.Result;
+import dev.plimsoll.Rows;
+import dev.plimsoll.Values;
+import dev.plimsoll.internal.columnar.Names;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientException;
+import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A forward-only cursor over a result's batches. */
+final class JdbcResultSet extends ValueGetters {
+  private final JdbcStatement statement;
+  private final Result result;
+  private final Timeout timeout;
+  private final long maxRows;
+  private final Values[] columns;
+  private final Map<String, Integer> positions = new HashMap<>();
+  private int batchSize;
+  private int row = -1;
+  private long rowsRead;
+  private boolean finished;
+  private boolean closed;
+  private boolean wasNull;
+
+  JdbcResultSet(JdbcStatement statement, Result result, Timeout timeout, long maxRows) {
+    this.statement = statement;
+    this.result = result;
+    this.timeout = timeout;
+    this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
+    this.columns = new Values[result.columns().size()];
+  }
+
+  @Override
+  public boolean next() throws SQLException {
+    checkOpen();
+    if (!finished && rowsRead < maxRows && (++row < batchSize || fetch())) {
+      rowsRead++;
+      return true;
+    }
+    finished = true;
+    row = -1;
+    result.close();
+    return false;
+  }
+
+  private boolean fetch() throws SQLException {
+    row = -1;
+    batchSize = 0;
+    Rows rows = timeout.<@Nullable Rows>within(result::next);
+    if (rows == null) {
+      return false;
+    }
+    Arrays.setAll(columns, rows::column);
+    batchSize = rows.size();
+    row = 0;
+    return true;
+  }
+
+  @Override
+  @Nullable Values valuesUnlessNull(int position) throws SQLException {
+    if (row < 0) {
+      checkOpen();
+      throw new SQLNonTransientException("The result set is not on a row", "24000");
+    }
+    Values values = columns[Errors.index(position, columns.length, "column")];
+    wasNull = values.isNull(row);
+    return wasNull ? null : values;
+  }
+
+  @Override
+  int rowInBatch() {
+    return row;
+  }
+
+  @Override
+  Column column(int position) {
+    return result.columns().get(position - 1);
+  }
+
+  @Override
+  public boolean wasNull() {
+    return wasNull;
+  }
+
+  @Override
+  public int findColumn(String label) throws SQLException {
+    checkOpen();
+    if (positions.isEmpty()) {
+      for (int position = 1; position <= columns.length; position++) {
+        positions.putIfAbsent(Names.fold(column(position).name()), position);
+      }
+    }
+    Integer position = positions.get(Names.fold(label));
+    if (position == null) {
+      throw new SQLSyntaxErrorException(
+          "The result has no column "
+              + Names.quote(label)
+              + Names.suggestion(label, result.columns().stream().map(Column::name).toList()),
+          "42703");
+    }
+    return position;
+  }
+
+  @Override
+  public ResultSetMetaData getMetaData() {
+    return new JdbcResultSetMetaData(result.columns());
+  }
+
+  @Override
+  public int getRow() {
+    return row < 0 ? 0 : JdbcStatement.narrow(rowsRead);
+  }
+
+  @Override
+  public boolean isFirst() {
+    return getRow() == 1;
+  }
+
+  @Override
+  public boolean isAfterLast() {
+    return finished && rowsRead > 0;
+  }
+
+  @Override
+  public Statement getStatement() {
+    return statement;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() {
+    return null;
+  }
+
+  @Override
+  public void clearWarnings() {}
+
+  @Override
+  public int getType() {
+    return TYPE_FORWARD_ONLY;
+  }
+
+  @Override
+  public int getConcurrency() {
+    return CONCUR_READ_ONLY;
+  }
+
+  @Override
+  public int getHoldability() {
+    return HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  @Override
+  public int getFetchDirection() {
+    return FETCH_FORWARD;
+  }
+
+  @Override
+  public void setFetchDirection(int direction) throws SQLException {
+    if (direction != FETCH_FORWARD) {
+      throw Errors.unsupported("scrollable results");
+    }
+  }
+
+  @Override
+  public int getFetchSize() {
+    return statement.getFetchSize();
+  }
+
+  @Override
+  public void setFetchSize(int rows) {}
+
+  @Override
+  public boolean rowUpdated() {
+    return false;
+  }
+
+  @Override
+  public boolean rowInserted() {
+    return false;
+  }
+
+  @Override
+  public boolean rowDeleted() {
+    return false;
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed || statement.isClosed();
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      release();
+      statement.resultSetClosed();
+    }
+  }
+
+  void release() {
+    closed = true;
+    row = -1;
+    result.close();
+  }
+
+  private void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw Errors.outOfTurn("The result set is closed");
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.plimsoll.internal.jdbc;
+
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.CallableStatement;
+import java.sql.Clob;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLXML;
+import java.sql.Savepoint;
+import java.sql.Struct;
+import java.util.Map;
+
+/**
+ * The parts of {@link Connection} that need procedures, savepoints, generated keys or large
+ * objects.
+ */
+abstract class RefusingConnection implements Connection, Unwrappable {
+  @Override
+  public CallableStatement prepareCall(String sql) throws SQLException {
+    throw Errors.unsupported("prepareCall");
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    throw Errors.unsupported("getMetaData");
+  }
+
+  @Override
+  public CallableStatement prepareCall(String sql, int resultSetType, int resultSetConcurrency)
+      throws SQLException {
+    throw Errors.unsupported("prepareCall");
+  }
+
+  @Override
+  public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
+    throw Errors.unsupported("setTypeMap");
+  }
+
+  @Override
+  public Savepoint setSavepoint() throws SQLException {
+    throw Errors.unsupported("setSavepoint");
+  }
+
+  @Override
+  public Savepoint setSavepoint(String name) throws SQLException {
+    throw Errors.unsupported("setSavepoint");
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    throw Errors.unsupported("rollback");
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    throw Errors.unsupported("releaseSavepoint");
+  }
+
+  @Override
+  public CallableStatement prepareCall(
+      String sql, int resultSetType, int resultSetConcurrency, int resultSetHoldability)
+      throws SQLException {
+    throw Errors.unsupported("prepareCall");
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, int[] columnIndexes) throws SQLException {
+    throw Errors.unsupported("prepareStatement");
+  }
+
+  @Override
+  public PreparedStatement prepareStatement(String sql, String[] columnNames) throws SQLException {
+    throw Errors.unsupported("prepareStatement");
+  }
+
+  @Override
+  public Clob createClob() throws SQLException {
+    throw Errors.unsupported("createClob");
+  }
+
+  @Override
+  public Blob createBlob() throws SQLException {
+    throw Errors.unsupported("createBlob");
+  }
+
+  @Override
+  public NClob createNClob() throws SQLException {
+    throw Errors.unsupported("createNClob");
+  }
+
+  @Override
+  public SQLXML createSQLXML() throws SQLException {
+    throw Errors.unsupported("createSQLXML");
+  }
+
+  @Override
+  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
+    throw Errors.unsupported("createArrayOf");
+  }
+
+  @Override
+  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
+    throw Errors.unsupported("createStruct");
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    return Unwrappable.super.unwrap(type);
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return Unwrappable.super.isWrapperFor(type);
+  }
+}

@@ -1,0 +1,5 @@
+/** The JDBC driver. */
+@NullMarked
+package dev.plimsoll.jdbc;
+
+import org.jspecify.annotations.NullMarked;
