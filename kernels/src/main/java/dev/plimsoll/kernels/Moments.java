@@ -139,13 +139,7 @@ public final class Moments {
     }
     long degrees = count - wanted.minimumRows() + 1;
     return switch (wanted) {
-      case SUM, MEAN -> {
-        Dyadic total = scratch(0);
-        total.add(sums[X]);
-        yield notNegativeZero == 0
-            ? -0.0
-            : total.roundQuotient(wanted == Statistic.SUM ? 1 : count, 1, false);
-      }
+      case SUM, MEAN -> notNegativeZero == 0 ? -0.0 : sumOver(wanted == Statistic.SUM ? 1 : count);
       case POPULATION_VARIANCE, SAMPLE_VARIANCE ->
           centred(X, X, XX).roundQuotient(count, degrees, false);
       case POPULATION_DEVIATION, SAMPLE_DEVIATION ->
@@ -282,6 +276,16 @@ public final class Moments {
     if (statistic.needs(YY)) {
       sums[YY].addProduct(sign * y, y);
     }
+  }
+
+  private double sumOver(long divisor) {
+    double quick = sums[X].tryRoundQuotient(divisor);
+    if (!Double.isNaN(quick)) {
+      return quick;
+    }
+    Dyadic total = scratch(0);
+    total.add(sums[X]);
+    return total.roundQuotient(divisor, 1, false);
   }
 
   /** Returns the count times the sum of the products of the deviations from the means. */

@@ -146,6 +146,46 @@ public final class Dyadic {
   }
 
   /**
+   * Like {@link #roundQuotient} with one divisor, but the number keeps its value. It gives NaN if
+   * the number needs more than 128 bits, as few sums of measurements do.
+   */
+  public double tryRoundQuotient(long divisor) {
+    if (high - low > 4) {
+      carry();
+    }
+    long top = digitOrZero(low + 3);
+    if (high - low > 4 || Math.abs(top) >= 1 << 30 || divisor > Integer.MAX_VALUE) {
+      return Double.NaN;
+    }
+    long second = digitOrZero(low + 1) + (digitOrZero(low) >> 32);
+    long lower = second << 32 | (digitOrZero(low) & DIGIT);
+    long upper = (top << 32) + digitOrZero(low + 2) + (second >> 32);
+    if ((upper | lower) == 0) {
+      return 0;
+    }
+    long sign = upper >> 63;
+    upper = (upper ^ sign) + (lower == 0 ? -sign : 0);
+    lower = (lower ^ sign) - sign;
+    return (sign | 1) * roundWide(upper, lower, scale(), divisor);
+  }
+
+  /** Rounds a positive 128-bit integer times {@code 2^exponent / divisor}. */
+  private static double roundWide(long upper, long lower, int exponent, long divisor) {
+    int zeros =
+        upper == 0 ? 64 + Long.numberOfLeadingZeros(lower) : Long.numberOfLeadingZeros(upper);
+    long first = upper == 0 ? lower << zeros : upper << zeros | lower >>> 1 >>> (63 - zeros);
+    long rest = upper == 0 ? 0 : lower << zeros;
+    // The leading 60 bits are divided, and then as many more as the divisor took from them.
+    int more = 63 - Long.numberOfLeadingZeros(divisor);
+    long next = first << 60 | rest >>> 4;
+    long quotient = (first >>> 4) / divisor;
+    long dividend = ((first >>> 4) - quotient * divisor) << more | next >>> 1 >>> (63 - more);
+    long tail = dividend / divisor;
+    long dropped = (dividend - tail * divisor) | next << more | (rest & 15);
+    return round(quotient << more | tail | (dropped == 0 ? 0 : 1), exponent + 68 - zeros - more);
+  }
+
+  /**
    * Rounds {@code numerator / denominator * 2^exponent}, or its square root. The denominator is
    * positive.
    */

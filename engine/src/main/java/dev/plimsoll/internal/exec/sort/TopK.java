@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * for the scan. The candidates get one more column, their place in the input, which decides ties.
  */
 final class TopK {
+  /** A place in the input is a morsel's number, followed by this many bits for the row in it. */
+  private static final int ROW_BITS = 36;
+
   private final RowStore store;
   private final List<Term> terms;
   private final List<Term> valueTerms;
@@ -46,7 +49,8 @@ final class TopK {
 
   Rows collect(Morsels morsels) {
     Workers workers = store.execution().workers();
-    List<Candidates> all = workers.drain(morsels, Candidates::new);
+    LastMorselEarly reordered = new LastMorselEarly(morsels);
+    List<Candidates> all = workers.drain(reordered, () -> new Candidates(reordered));
     Rows rows = new Rows();
     for (Candidates candidates : all) {
       candidates.flush();
@@ -63,6 +67,7 @@ final class TopK {
   private final class Candidates implements Workers.Sink {
     private final Workspace workspace = store.execution().newWorkspace();
     private final RowSorter sorter = new RowSorter(terms);
+    private final LastMorselEarly input;
     private final Rows flushed = new Rows();
     private List<VectorBuilder> builders = newBuilders();
     private List<VectorBuilder> spare = newBuilders();
@@ -70,13 +75,17 @@ final class TopK {
     private int[] scratch = {};
     private long sequence;
 
+    Candidates(LastMorselEarly input) {
+      this.input = input;
+    }
+
     private List<VectorBuilder> newBuilders() {
       return store.types().stream().map(VectorBuilder::new).toList();
     }
 
     @Override
     public void startMorsel(int morsel) {
-      sequence = (long) morsel << 36;
+      sequence = (long) input.numberInRowOrder(morsel) << ROW_BITS;
     }
 
     @Override
