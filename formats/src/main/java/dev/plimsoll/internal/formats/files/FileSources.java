@@ -10,6 +10,7 @@ import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.formats.FileOptions;
+import dev.plimsoll.internal.formats.arrow.ArrowSource;
 import dev.plimsoll.internal.formats.csv.CsvFormat;
 import dev.plimsoll.internal.formats.json.JsonFormat;
 import dev.plimsoll.internal.formats.parquet.ParquetSource;
@@ -80,7 +81,7 @@ public final class FileSources {
       List<TableFile> files =
           switch (format) {
             case PARQUET -> openBinary(paths, ParquetSource::open, closers);
-            case ARROW -> throw new PlimsollException(ErrorCode.UNSUPPORTED, "Arrow");
+            case ARROW -> openBinary(paths, ArrowSource::open, closers);
             case CSV -> openText(paths, new CsvFormat(options, declared), options, closers);
             case JSON -> openText(paths, new JsonFormat(declared), options, closers);
           };

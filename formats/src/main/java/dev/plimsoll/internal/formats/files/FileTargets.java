@@ -7,6 +7,7 @@ import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.formats.AtomicFile;
 import dev.plimsoll.internal.formats.BatchWriter;
 import dev.plimsoll.internal.formats.FileOptions;
+import dev.plimsoll.internal.formats.arrow.ArrowWriter;
 import dev.plimsoll.internal.formats.csv.CsvWriter;
 import dev.plimsoll.internal.formats.json.JsonWriter;
 import dev.plimsoll.internal.formats.parquet.ParquetWriter;
@@ -64,7 +65,7 @@ public final class FileTargets {
             case PARQUET ->
                 new ParquetWriter(
                     out, fields, options.text("compression"), options.count("row_group_size", 0));
-            case ARROW -> throw new PlimsollException(ErrorCode.UNSUPPORTED, "Arrow");
+            case ARROW -> new ArrowWriter(out, fields);
             case CSV ->
                 new CsvWriter(
                     out,
