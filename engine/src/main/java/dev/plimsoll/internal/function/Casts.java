@@ -133,7 +133,7 @@ public final class Casts {
             } else if (to.id() == TypeId.DATE) {
               out[row] = Math.floorDiv(lane, factor);
             } else if (toPerDay < fromPerDay) {
-              out[row] = lane / factor + 2 * (lane % factor) / factor;
+              out[row] = Moments.coarsen(lane, factor);
             } else {
               out[row] = lane * factor;
               run.check(row, Math.multiplyHigh(lane, factor) == out[row] >> 63);

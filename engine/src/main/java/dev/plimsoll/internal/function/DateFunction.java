@@ -248,7 +248,7 @@ enum DateFunction implements Builtin {
         lane ->
             nanosPerLane >= nanosPerResult
                 ? Math.multiplyExact(lane, factor)
-                : Math.floorDiv(lane, factor));
+                : Moments.coarsen(lane, factor));
   }
 
   private static ScalarFunction write(Call call, int value, Function<Row, String> format) {
@@ -258,6 +258,10 @@ enum DateFunction implements Builtin {
         row -> new TimePattern(format.apply(row)),
         (row, pattern) -> {
           long lane = row.lane(value);
+          if (CivilDate.isInfinite(type, lane) && row.count() == 1) {
+            row.putNull();
+            return;
+          }
           if (CivilDate.isInfinite(type, lane)) {
             ValueText.appendLane(type, lane, row.text);
           } else {

@@ -1,11 +1,17 @@
 package dev.plimsoll.internal.function;
 
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.kernels.LaneOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +51,7 @@ final class Elements {
   }
 
   private int slot(int[] slots, Vector values, int index) {
-    long hash =
-        values.type().isInteger() && !values.isNull(index)
-            ? LaneOrder.FLOAT.hash(Loops.lane(approximate(values, index)))
-            : ValueOrder.hash(values, index);
-    int slot = (int) hash & (slots.length - 1);
+    int slot = (int) hash(values, index) & (slots.length - 1);
     while (slots[slot] != 0 && !equal(elements, slots[slot] - 1, values, index)) {
       slot = (slot + 1) & (slots.length - 1);
     }
@@ -73,6 +75,17 @@ final class Elements {
   static @Nullable DataType comparedAs(Argument side, Argument other) {
     DataType type = side.type();
     DataType otherType = other.type();
+    if (Lists.isList(type) && type.isNested() && Lists.isList(otherType) && otherType.isNested()) {
+      DataType element = comparedAs(Argument.of(type.element()), Argument.of(otherType.element()));
+      return element == null ? null : Lists.holding(type, element);
+    }
+    if (type.id() == TypeId.STRUCT
+        && otherType.id() == TypeId.STRUCT
+        && Arrays.equals(
+            Coercions.places(type, otherType),
+            IntStream.range(0, otherType.fields().size()).toArray())) {
+      return membersComparedAs(type, otherType);
+    }
     if (type.isFloat() ? otherType.isNumeric() : type.isInteger() && otherType.isFloat()) {
       return type;
     }
@@ -81,25 +94,78 @@ final class Elements {
         : Coercions.commonType(List.of(side, other));
   }
 
-  private static boolean equal(Vector left, int leftIndex, Vector right, int rightIndex) {
-    if (left.type().isFloat() == right.type().isFloat()
-        || left.isNull(leftIndex)
-        || right.isNull(rightIndex)) {
-      return ValueOrder.compare(left, leftIndex, right, rightIndex) == 0;
+  private static @Nullable DataType membersComparedAs(DataType struct, DataType other) {
+    List<Field> fields = new ArrayList<>();
+    for (Field field : struct.fields()) {
+      DataType member =
+          comparedAs(
+              Argument.of(field.type()), Argument.of(other.fields().get(fields.size()).type()));
+      if (member == null) {
+        return null;
+      }
+      fields.add(new Field(field.name(), member));
     }
-    if (left.type().isFloat()) {
-      return equal(right, rightIndex, left, leftIndex);
-    }
-    long magnitude = DecimalMath.abs(DecimalMath.unscaled(left, leftIndex)).low();
-    boolean isDouble =
-        64 - Long.numberOfLeadingZeros(magnitude) - Long.numberOfTrailingZeros(magnitude)
-            <= Double.PRECISION;
-    return isDouble && approximate(left, leftIndex) == Loops.real(Loops.lanes(right)[rightIndex]);
+    return DataType.struct(fields);
   }
 
-  /** Returns an integer as a DOUBLE, which is exact if there is such a DOUBLE. */
-  private static double approximate(Vector integers, int index) {
+  private static boolean equal(Vector left, int leftIndex, Vector right, int rightIndex) {
+    if (left.isNull(leftIndex) || right.isNull(rightIndex)) {
+      return left.isNull(leftIndex) == right.isNull(rightIndex);
+    }
+    if (left.type().isFloat() != right.type().isFloat()) {
+      return left.type().isFloat()
+          ? equal(right, rightIndex, left, leftIndex)
+          : asDouble(left, leftIndex) == Loops.real(Loops.lanes(right)[rightIndex]);
+    }
+    if (left instanceof ListVector one && right instanceof ListVector other) {
+      return one.length(leftIndex) == other.length(rightIndex)
+          && IntStream.range(0, one.length(leftIndex))
+              .allMatch(
+                  i ->
+                      equal(
+                          one.elements(),
+                          one.offset(leftIndex) + i,
+                          other.elements(),
+                          other.offset(rightIndex) + i));
+    }
+    if (left instanceof StructVector one && right instanceof StructVector other) {
+      return IntStream.range(0, one.members().size())
+          .allMatch(
+              i -> equal(one.members().get(i), leftIndex, other.members().get(i), rightIndex));
+    }
+    return ValueOrder.compare(left, leftIndex, right, rightIndex) == 0;
+  }
+
+  /** Hashes an integer as the float that equals it, if there is one. */
+  private static long hash(Vector values, int index) {
+    if (values.isNull(index)) {
+      return 0;
+    }
+    if (values instanceof ListVector list) {
+      return IntStream.range(0, list.length(index))
+          .mapToLong(i -> hash(list.elements(), list.offset(index) + i))
+          .reduce(1, ValueOrder::combine);
+    }
+    if (values instanceof StructVector struct) {
+      return struct.members().stream()
+          .mapToLong(member -> hash(member, index))
+          .reduce(1, ValueOrder::combine);
+    }
+    double equalFloat = values.type().isInteger() ? asDouble(values, index) : Double.NaN;
+    return Double.isNaN(equalFloat)
+        ? ValueOrder.hash(values, index)
+        : LaneOrder.FLOAT.hash(Loops.lane(equalFloat));
+  }
+
+  /** Returns the DOUBLE that equals an integer, or NaN if none does. */
+  private static double asDouble(Vector integers, int index) {
     long lane = Loops.lanes(integers)[index];
-    return lane < 0 && integers.type().isUnsigned() ? 2 * (double) (lane >>> 1) : (double) lane;
+    boolean aboveSigned = lane < 0 && integers.type().isUnsigned();
+    long magnitude = aboveSigned ? lane : Math.abs(lane);
+    if (64 - Long.numberOfLeadingZeros(magnitude) - Long.numberOfTrailingZeros(magnitude)
+        > Double.PRECISION) {
+      return Double.NaN;
+    }
+    return aboveSigned ? 2 * (double) (lane >>> 1) : (double) lane;
   }
 }

@@ -65,6 +65,11 @@ final class Moments {
     return finite(type, units.low());
   }
 
+  /** Counts in a unit that is {@code factor} times as long, rounding half away from zero. */
+  static long coarsen(long lane, long factor) {
+    return lane / factor + 2 * (lane % factor) / factor;
+  }
+
   static long finite(DataType type, long lane) {
     if (Math.absExact(lane) >= CivilDate.infinity(type)) {
       throw new ArithmeticException();

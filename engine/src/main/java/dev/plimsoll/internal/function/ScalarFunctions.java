@@ -25,6 +25,7 @@ public final class ScalarFunctions {
             MathFunction.values(),
             GeneralFunction.values(),
             StringFunction.values(),
+            RegexFunction.values(),
             BlobFunction.values(),
             DatePart.values(),
             DateFunction.values(),
