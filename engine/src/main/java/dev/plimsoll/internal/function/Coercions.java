@@ -5,9 +5,7 @@ import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.TypeId;
-import dev.plimsoll.internal.columnar.Value;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,39 +60,19 @@ public final class Coercions {
   }
 
   /**
-   * Returns the common type of some arguments, in which literals take the type beside them where
-   * they can.
+   * Returns the common type of some arguments, in which a constant string takes the type beside it.
    */
   static @Nullable DataType commonType(List<Argument> arguments) {
     DataType common = DataType.NULL;
-    List<Value> literals = new ArrayList<>();
+    DataType otherwise = DataType.NULL;
     for (Argument argument : arguments) {
-      Value constant = argument.constant();
-      TypeId id = argument.type().id();
-      if (constant != null
-          && !constant.isNull()
-          && (id == TypeId.INTEGER || id == TypeId.BIGINT || id == TypeId.VARCHAR)) {
-        literals.add(constant);
+      if (argument.constant() != null && argument.type().id() == TypeId.VARCHAR) {
+        otherwise = DataType.VARCHAR;
       } else if (common != null) {
         common = commonType(common, argument.type());
       }
     }
-    literals.sort(Comparator.comparing(literal -> literal.type().id() == TypeId.VARCHAR));
-    for (Value literal : literals) {
-      if (common != null && !adapts(literal, common)) {
-        common = commonType(common, literal.type());
-      }
-    }
-    return common;
-  }
-
-  private static boolean adapts(Value literal, DataType type) {
-    if (literal.type().id() == TypeId.VARCHAR) {
-      return type.id() != TypeId.NULL;
-    }
-    boolean mayAdapt =
-        literal.type().id() == TypeId.INTEGER ? type.isInteger() : type.id() == TypeId.UBIGINT;
-    return mayAdapt && literal.lane() >= Integers.min(type) && literal.lane() <= Integers.max(type);
+    return DataType.NULL.equals(common) ? otherwise : common;
   }
 
   /** Returns whether a value may be passed as another type without a written cast. */

@@ -115,9 +115,12 @@ final class DecimalMath {
       return Int128.of(
           new BigDecimal(value.toBigInteger(), digits).setScale(0, mode).unscaledValue());
     }
-    long unit = Decimals.power(digits);
-    long quotient = value.low() / unit;
-    long rest = value.low() - quotient * unit;
+    return Int128.of(divide(value.low(), Decimals.power(digits), mode));
+  }
+
+  static long divide(long value, long unit, RoundingMode mode) {
+    long quotient = value / unit;
+    long rest = value - quotient * unit;
     boolean awayFromZero =
         switch (mode) {
           case HALF_UP -> 2 * Math.abs(rest) >= unit;
@@ -126,7 +129,7 @@ final class DecimalMath {
           case CEILING -> rest > 0;
           default -> false;
         };
-    return Int128.of(awayFromZero ? quotient + Long.signum(rest) : quotient);
+    return awayFromZero ? quotient + Long.signum(rest) : quotient;
   }
 
   /** Adds digits after the point, or takes some away and rounds half away from zero. */

@@ -97,15 +97,23 @@ final class DecimalOperators {
     long[] right = Loops.lanes(in[1]);
     long[] out = workspace.longs(size);
     long limit = Decimals.power(result.precision());
+    long leftBits = 0;
+    long rightBits = 0;
     for (int row = 0; row < size; row++) {
-      long product = left[row] * right[row];
+      out[row] = left[row] * right[row];
+      leftBits |= left[row] ^ (left[row] >> 63);
+      rightBits |= right[row] ^ (right[row] >> 63);
+    }
+    // Most factors are far too small to overflow, and then no row needs a check of its own.
+    boolean safe = (leftBits + 1.0) * (rightBits + 1.0) < limit / 2.0;
+    for (int row = 0; !safe && row < size; row++) {
+      long product = out[row];
       if ((Math.multiplyHigh(left[row], right[row]) != product >> 63
               || product >= limit
               || product <= -limit)
           && Masks.get(rows, row)) {
         throw Loops.outOfRange("*", in, row, result);
       }
-      out[row] = product;
     }
     return new LaneVector(result, size, null, out);
   }

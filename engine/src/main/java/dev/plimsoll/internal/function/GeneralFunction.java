@@ -78,10 +78,9 @@ enum GeneralFunction implements Builtin {
       long[] lanes = Loops.lanes(argument);
       long[] present = Vectors.present(argument, all, workspace);
       for (int row = 0; row < size; row++) {
+        long absent = ((present[row >>> 6] >>> row) & 1) - 1;
         best[row] =
-            Math.max(
-                best[row],
-                Masks.get(present, row) ? order.rank(lanes[row]) ^ flip : Long.MIN_VALUE);
+            Math.max(best[row], ((order.rank(lanes[row]) ^ flip) & ~absent) | (absent << 63));
       }
       Masks.or(presence, present, size, presence);
     }

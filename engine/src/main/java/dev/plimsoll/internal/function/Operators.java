@@ -48,9 +48,24 @@ final class Operators {
         || call.type(1).id() == TypeId.BOOLEAN) {
       return null;
     }
+    for (int literal = 0; count == 2 && literal < 2; literal++) {
+      if (adapts(call.constant(literal), call.type(1 - literal))) {
+        return call.type(1 - literal);
+      }
+    }
     return common.id() == TypeId.NULL
         ? DataType.BIGINT
         : common.isNumeric() ? Coercions.computed(common) : null;
+  }
+
+  /** Returns whether an integer literal takes the narrower or unsigned integer type beside it. */
+  private static boolean adapts(@Nullable Value literal, DataType type) {
+    if (literal == null || !literal.type().isInteger()) {
+      return false;
+    }
+    boolean mayAdapt =
+        literal.type().id() == TypeId.INTEGER ? type.isInteger() : type.id() == TypeId.UBIGINT;
+    return mayAdapt && Integers.fits(Integers.widen(literal.lane(), literal.type()), type);
   }
 
   static PlimsollException divisionByZero() {

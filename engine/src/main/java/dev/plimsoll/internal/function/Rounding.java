@@ -3,10 +3,12 @@ package dev.plimsoll.internal.function;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.text.Decimals;
 import java.math.RoundingMode;
 
 /** Rounds floats, decimals and integers to a number of digits after the point. */
@@ -41,6 +43,20 @@ final class Rounding {
         type.isInteger() || fixedDigits == Long.MIN_VALUE
             ? type
             : DataType.decimal(type.precision(), (int) Math.max(0, fixedDigits));
+    if (fixedDigits >= 0 && type.layout() == Layout.LANE) {
+      long unit = Decimals.power(type.scale() - result.scale());
+      return call.total()
+          .batch(
+              result,
+              (in, size, _, workspace) -> {
+                long[] lanes = Loops.lanes(in[0]);
+                long[] out = workspace.longs(size);
+                for (int row = 0; row < size; row++) {
+                  out[row] = DecimalMath.divide(lanes[row], unit, mode);
+                }
+                return new LaneVector(result, size, null, out);
+              });
+    }
     return call.totalIf(fixedDigits >= 0)
         .rows(
             result,

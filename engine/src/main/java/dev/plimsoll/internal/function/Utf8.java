@@ -17,15 +17,33 @@ final class Utf8 {
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ONES = 0x0101_0101_0101_0101L;
 
+  private static final long HIGH_BITS = ONES << 7;
+
   private Utf8() {}
 
   static boolean startsCharacter(byte value) {
     return value >= (byte) 0xc0;
   }
 
+  /** Returns the position of the first byte that is not ASCII, or {@code to}. */
+  private static int skipAscii(byte[] text, int from, int to) {
+    int at = from;
+    for (; at < to && at <= text.length - 8; at += 8) {
+      long high = (long) WORDS.get(text, at) & HIGH_BITS;
+      if (high != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(high) >>> 3));
+      }
+    }
+    while (at < to && text[at] >= 0) {
+      at++;
+    }
+    return Math.min(at, to);
+  }
+
   static int count(byte[] text, int from, int to) {
-    int count = 0;
-    for (int at = from; at < to; at++) {
+    int ascii = skipAscii(text, from, to);
+    int count = ascii - from;
+    for (int at = ascii; at < to; at++) {
       count += startsCharacter(text[at]) ? 1 : 0;
     }
     return count;
@@ -35,8 +53,8 @@ final class Utf8 {
    * Returns the position some characters after {@code from}, or {@code to} if there are too few.
    */
   static int skip(byte[] text, int from, int to, long characters) {
-    int at = from;
-    for (long left = characters; left > 0 && at < to; left--) {
+    int at = skipAscii(text, from, from + Math.clamp(characters, 0, to - from));
+    for (long left = characters - (at - from); left > 0 && at < to; left--) {
       do {
         at++;
       } while (at < to && !startsCharacter(text[at]));
@@ -73,7 +91,7 @@ final class Utf8 {
     for (; at <= lastStart && at + length <= text.length - 7; at += 8) {
       long differences =
           ((long) WORDS.get(text, at) ^ first) | ((long) WORDS.get(text, at + length - 1) ^ last);
-      for (long hits = (differences - ONES) & ~differences & (ONES << 7);
+      for (long hits = (differences - ONES) & ~differences & HIGH_BITS;
           hits != 0;
           hits &= hits - 1) {
         int start = at + (Long.numberOfTrailingZeros(hits) >>> 3);
@@ -93,10 +111,16 @@ final class Utf8 {
 
   /** Appends text in one letter case, a character for a character, whatever the locale. */
   static void changeCase(byte[] text, int from, int to, boolean upper, TextBuffer out) {
-    int first = upper ? 'a' : 'A';
-    int at = from;
-    for (; at < to && text[at] >= 0; at++) {
-      out.append((char) (text[at] >= first && text[at] < first + 26 ? text[at] ^ 0x20 : text[at]));
+    int at = skipAscii(text, from, to);
+    int start = out.length();
+    // With room for one more word, the last one may run past the text.
+    out.append(text, from, at - from).reserve(8);
+    long first = (upper ? 'a' : 'A') * ONES;
+    for (int word = start; word < out.length(); word += 8) {
+      long bytes = (long) WORDS.get(out.array(), word);
+      long fromFirst = (bytes | HIGH_BITS) - first;
+      long isLetter = fromFirst & ~((fromFirst | HIGH_BITS) - 26 * ONES) & HIGH_BITS;
+      WORDS.set(out.array(), word, bytes ^ (isLetter >>> 2));
     }
     if (at < to) {
       out.append(
