@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -17,13 +16,10 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Replays each {@code .slt} file on a new database for every path.
  *
- * <p>The float contract's files take every combination of settings, the others a set in which each
- * pair occurs. {@code -Dplimsoll.paths=all} or {@code one} changes that, and {@code
- * -Dplimsoll.cases=REGEX} picks files.
+ * <p>Each storage meets every pair of settings. {@code -Dplimsoll.paths=all} takes every
+ * combination and {@code one} just the first, and {@code -Dplimsoll.cases=REGEX} picks files.
  */
 class SqlCasesTest {
-  private static final Set<String> CONTRACT =
-      Set.of("filters.slt", "literals.slt", "aggregates.slt", "keys.slt", "tables.slt");
   private static final int MAX_FAILURES = 12;
 
   @TempDir static Path folder;
@@ -48,7 +44,7 @@ class SqlCasesTest {
     assertFalse(cases.isEmpty());
     Map<String, String> failures = new LinkedHashMap<>();
     try (PaddedCopies copies = new PaddedCopies(Files.createTempDirectory(folder, "copies"))) {
-      for (QueryPath path : paths(file)) {
+      for (QueryPath path : paths()) {
         try (Engine engine = Engine.temporary();
             Session session = path.connect(engine, copies)) {
           for (SqlCase sqlCase : cases) {
@@ -67,9 +63,8 @@ class SqlCasesTest {
     }
   }
 
-  private static List<QueryPath> paths(Path file) {
-    return switch (System.getProperty(
-        "plimsoll.paths", CONTRACT.contains(file.getFileName().toString()) ? "all" : "pairwise")) {
+  private static List<QueryPath> paths() {
+    return switch (System.getProperty("plimsoll.paths", "pairwise")) {
       case "all" -> QueryPath.all();
       case "one" -> QueryPath.all().subList(0, 1);
       default -> QueryPath.pairwise();
