@@ -197,7 +197,7 @@ final class FunctionBinder {
   private Term resolve(String name, List<Term> arguments) {
     List<DataType> types = arguments.stream().map(Term::type).toList();
     ScalarFunction function = overload(name, arguments, types);
-    DataType neighbour = widenedNeighbour(arguments, function.parameters());
+    DataType neighbour = widenedNeighbour(arguments, function);
     if (neighbour != null) {
       List<DataType> adapted = new ArrayList<>();
       for (Term argument : arguments) {
@@ -218,16 +218,19 @@ final class FunctionBinder {
             position));
   }
 
-  /** Returns the type of the numeric arguments, if the overload would convert one of them. */
+  /** Returns the type of the numeric arguments, if the overload would compute in another. */
   private static @Nullable DataType widenedNeighbour(
-      List<Term> arguments, List<DataType> parameters) {
+      List<Term> arguments, ScalarFunction function) {
+    DataType result = Conversions.leaf(function.result());
     DataType neighbour = null;
     boolean widened = false;
     for (int i = 0; i < arguments.size(); i++) {
       DataType type = Conversions.leaf(arguments.get(i).type());
       if (!isLiteral(arguments.get(i)) && type.isNumeric()) {
         neighbour = neighbour == null ? type : Coercions.commonType(neighbour, type);
-        widened |= !type.equals(Conversions.leaf(parameters.get(i)));
+        widened |=
+            !type.equals(Conversions.leaf(function.parameters().get(i)))
+                || (result.isNumeric() && !result.equals(type));
       }
     }
     return widened ? neighbour : null;

@@ -118,22 +118,20 @@ final class JoinBinder {
               first.name(),
               merges.column(value, first.name()),
               join.kind() != JoinKind.FULL && kept.nanAsNull(),
-              false));
-      rights.set(column.right, qualifiedOnly(second));
+              Scope.Reach.EVERYWHERE));
+      rights.set(column.right, second.with(Scope.Reach.QUALIFIED));
     }
     List<Scope.Entry> entries = new ArrayList<>();
     for (int i = 0; i < left.scope().entries().size(); i++) {
       Scope.Entry entry = left.scope().entries().get(i);
       Scope.Entry replacement = replacements.get(i);
       entries.addAll(
-          replacement == null ? List.of(entry) : List.of(replacement, qualifiedOnly(entry)));
+          replacement == null
+              ? List.of(entry)
+              : List.of(replacement, entry.with(Scope.Reach.QUALIFIED)));
     }
     entries.addAll(rights);
     return new Source(merges.plan(), new Scope(entries));
-  }
-
-  private static Scope.Entry qualifiedOnly(Scope.Entry entry) {
-    return new Scope.Entry(entry.table(), entry.name(), entry.column(), entry.nanAsNull(), true);
   }
 
   private Plan asof(JoinKind kind, Expr condition) {

@@ -89,11 +89,15 @@ final class RelationBinder {
             && source.scope().entries().size() == 1
             && aliased.relation() instanceof Relation.TableFunction function
             && OWN_FUNCTIONS.contains(function.name());
-    return new Source(
-        source.plan(),
-        source
-            .scope()
-            .renamed(aliased.alias(), namesColumn ? List.of(aliased.alias()) : aliased.columns()));
+    Scope scope = source.scope().renamed(aliased.alias(), aliased.columns());
+    Scope.Entry first = namesColumn ? scope.entries().getFirst() : null;
+    if (first != null && !first.name().equalsIgnoreCase(aliased.alias().text())) {
+      scope =
+          scope
+              .renamed(aliased.alias(), List.of(aliased.alias()))
+              .plus(new Scope(List.of(first.with(Scope.Reach.UNLISTED))));
+    }
+    return new Source(source.plan(), scope);
   }
 
   private Source join(Source left, Relation.Join join) {

@@ -18,13 +18,25 @@ import org.jspecify.annotations.Nullable;
 final class Scope {
   static final Scope EMPTY = new Scope(List.of());
 
+  /** How a column can be named. */
+  enum Reach {
+    EVERYWHERE,
+    /** USING has merged it into another column, which the bare name now means. */
+    QUALIFIED,
+    /** It is a second name for another entry, so no {@code *} lists it. */
+    UNLISTED
+  }
+
   /**
    * One column.
    *
    * @param table the folded name that qualifies it, or nothing
-   * @param qualifiedOnly whether USING has merged it into another, which the bare name now means
    */
-  record Entry(String table, String name, Column column, boolean nanAsNull, boolean qualifiedOnly) {
+  record Entry(String table, String name, Column column, boolean nanAsNull, Reach reach) {
+    Entry with(Reach other) {
+      return new Entry(table, name, column, nanAsNull, other);
+    }
+
     Term term() {
       return new Term.Typed(column.ref(), nanAsNull);
     }
@@ -48,7 +60,7 @@ final class Scope {
     List<String> names = uniqueNames(columns.stream().map(Column::name).toList());
     List<Entry> entries = new ArrayList<>();
     for (Column column : columns) {
-      entries.add(new Entry(table, names.get(entries.size()), column, false, false));
+      entries.add(new Entry(table, names.get(entries.size()), column, false, Reach.EVERYWHERE));
     }
     return new Scope(entries);
   }
@@ -80,7 +92,8 @@ final class Scope {
 
   /** Returns the visible columns under one table name, the first ones with new names. */
   Scope renamed(Identifier table, List<Identifier> names) {
-    List<Entry> visible = entries.stream().filter(entry -> !entry.qualifiedOnly).toList();
+    List<Entry> visible =
+        entries.stream().filter(entry -> entry.reach == Reach.EVERYWHERE).toList();
     if (names.size() > visible.size()) {
       throw Errors.invalid(
               table
@@ -100,7 +113,11 @@ final class Scope {
     for (Entry entry : visible) {
       renamed.add(
           new Entry(
-              table.folded(), unique.get(renamed.size()), entry.column, entry.nanAsNull, false));
+              table.folded(),
+              unique.get(renamed.size()),
+              entry.column,
+              entry.nanAsNull,
+              Reach.EVERYWHERE));
     }
     return new Scope(renamed);
   }
@@ -124,7 +141,7 @@ final class Scope {
     int found = -1;
     for (int index : byName.getOrDefault(Names.fold(name), List.of())) {
       Entry entry = entries.get(index);
-      if (table == null ? !entry.qualifiedOnly : table.equals(entry.table)) {
+      if (table == null ? entry.reach != Reach.QUALIFIED : table.equals(entry.table)) {
         if (found >= 0) {
           throw ambiguous(entries.get(found), entry);
         }
@@ -171,7 +188,10 @@ final class Scope {
   List<Integer> indexesOf(@Nullable String table) {
     return IntStream.range(0, entries.size())
         .filter(
-            i -> table == null ? !entries.get(i).qualifiedOnly : table.equals(entries.get(i).table))
+            i ->
+                table == null
+                    ? entries.get(i).reach == Reach.EVERYWHERE
+                    : entries.get(i).reach != Reach.UNLISTED && table.equals(entries.get(i).table))
         .boxed()
         .toList();
   }

@@ -32,7 +32,8 @@ record Source(Plan plan, Scope scope) {
       positions.add(position);
       columns.add(column);
       entries.add(
-          new Scope.Entry(table, column.name(), column, source.isNanAsNull(position), false));
+          new Scope.Entry(
+              table, column.name(), column, source.isNanAsNull(position), Scope.Reach.EVERYWHERE));
     }
     if (rowId != null) {
       positions.add(ScanRequest.ROW_ID);

@@ -213,7 +213,7 @@ final class ExpressionReader {
   private Expression infix(Expression left, Token operator, Expression right) {
     int position = reading.position(operator);
     return switch (operator.getText()) {
-      case "~" -> Call.of("regexp_full_match", position, List.of(left, right));
+      case "~" -> Call.of("regexp_matches", position, List.of(left, right));
       case "**" -> new Operation("^", List.of(left, right), position);
       default -> new Operation(operator.getText(), List.of(left, right), position);
     };

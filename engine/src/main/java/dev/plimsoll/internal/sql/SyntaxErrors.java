@@ -38,12 +38,13 @@ final class SyntaxErrors {
 
   /** Names what the token opens if nothing closes it, or returns null. */
   static @Nullable String unclosed(Token token) {
-    if (token.getType() != DialectParser.STRAY) {
-      return token.getType() == DialectParser.OPEN_COMMENT ? "comment" : null;
-    }
-    return switch (token.getText()) {
-      case "'" -> "string";
-      case "\"" -> "quoted name";
+    return switch (token.getType()) {
+      case DialectParser.OPEN_COMMENT -> "comment";
+      case DialectParser.OPEN_DOLLARS -> "string";
+      case DialectParser.STRAY ->
+          token.getText().equals("'")
+              ? "string"
+              : token.getText().equals("\"") ? "quoted name" : null;
       default -> null;
     };
   }
@@ -73,16 +74,23 @@ final class SyntaxErrors {
     if (tokens.get(index).getText().equals("`")) {
       return ". Names are quoted with double quotes";
     }
-    int type = tokens.get(index).getType();
-    boolean oftenAName =
-        type == DialectParser.END
-            || type == DialectParser.GROUP
-            || type == DialectParser.ORDER
-            || type == DialectParser.DESC
-            || type == DialectParser.TABLE
-            || type == DialectParser.TO
-            || type == DialectParser.LIMIT;
-    return oftenAName ? ". If it is a name, put it in double quotes" : "";
+    // GROUP and ORDER start a clause, so the error comes at the token that should be BY.
+    Token before = tokens.get(Math.max(0, index - 1));
+    boolean lacksBy =
+        before.getType() == DialectParser.GROUP || before.getType() == DialectParser.ORDER;
+    if (lacksBy) {
+      return ". " + quoted(before) + " needs BY after it or, as a name, double quotes";
+    }
+    return switch (tokens.get(index).getType()) {
+      case DialectParser.END,
+          DialectParser.GROUP,
+          DialectParser.ORDER,
+          DialectParser.DESC,
+          DialectParser.TABLE,
+          DialectParser.TO ->
+          ". If it is a name, put it in double quotes";
+      default -> "";
+    };
   }
 
   private static String nearKeyword(String word) {

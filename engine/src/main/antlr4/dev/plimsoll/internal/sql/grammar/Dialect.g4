@@ -300,6 +300,7 @@ WORD : LETTER (LETTER | [0-9$])* ;
 SPACE : [ \t\r\n\f\u00A0\uFEFF]+ -> skip ;
 COMMENT : ('--' ~[\r\n]* | '/*' .*? '*/') -> skip ;
 OPEN_COMMENT : '/*' ;
+OPEN_DOLLARS : '$$' ;
 STRAY : . ;
 
 fragment DECIMAL : (DIGITS ('.' DIGITS?)? | '.' DIGITS) ([eE] [+-]? DIGITS)? ;
