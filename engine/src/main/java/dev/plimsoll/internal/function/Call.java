@@ -251,7 +251,8 @@ final class Call {
             (_, size, _, workspace) -> Vectors.repeat(value.vector(), 0, size, workspace));
   }
 
-  private ScalarFunction perThread(DataType result, Supplier<Body> bodies) {
+  /** Like {@link #batch}, for a body that keeps state. */
+  ScalarFunction perThread(DataType result, Supplier<Body> bodies) {
     return new ScalarFunction(
         name,
         parameters,

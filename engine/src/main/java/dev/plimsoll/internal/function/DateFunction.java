@@ -80,23 +80,26 @@ enum DateFunction implements Builtin {
   /** Applies an operator to one argument, and gives NULL where that is infinite. */
   static ScalarFunction ofFinite(
       Call call, int argument, DataType result, LongUnaryOperator operator) {
-    ScalarFunction.Body loop =
-        Loops.lanes(call.name(), result, (lane, _) -> operator.applyAsLong(lane));
     return call.batch(
         result,
-        (in, size, rows, workspace) -> {
-          long largest = CivilDate.infinity(in[argument].type()) - 1;
-          long[] finite = workspace.mask(size);
-          workspace
-              .kernels()
-              .inRange(
-                  LaneOrder.SIGNED, Loops.lanes(in[argument]), -largest, largest, size, finite);
-          Masks.and(finite, rows, size, finite);
-          Vector values = loop.apply(new Vector[] {in[argument]}, size, finite, workspace);
-          return Masks.count(finite, size) == Masks.count(rows, size)
-              ? values
-              : values.withPresence(finite);
-        });
+        whereFinite(
+            argument, Loops.lanes(call.name(), result, (lane, _) -> operator.applyAsLong(lane))));
+  }
+
+  /** Runs a loop on one argument's finite rows, and gives NULL in the others. */
+  static ScalarFunction.Body whereFinite(int argument, ScalarFunction.Body loop) {
+    return (in, size, rows, workspace) -> {
+      long largest = CivilDate.infinity(in[argument].type()) - 1;
+      long[] finite = workspace.mask(size);
+      workspace
+          .kernels()
+          .inRange(LaneOrder.SIGNED, Loops.lanes(in[argument]), -largest, largest, size, finite);
+      Masks.and(finite, rows, size, finite);
+      Vector values = loop.apply(new Vector[] {in[argument]}, size, finite, workspace);
+      return Masks.count(finite, size) == Masks.count(rows, size)
+          ? values
+          : values.withPresence(finite);
+    };
   }
 
   private static ScalarFunction part(Call call) {

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.function;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Interval;
+import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.text.CalendarUnit;
@@ -35,6 +36,7 @@ enum DatePart implements Builtin {
   EPOCH,
   JULIAN;
 
+  private static final int REMEMBERED_DAYS = 4096;
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
   private static final long SECONDS_PER_MEAN_YEAR = 31_557_600;
 
@@ -81,13 +83,43 @@ enum DatePart implements Builtin {
     if (type.id() == TypeId.INTERVAL) {
       return call.total().rows(result(), row -> row.put(of(row.interval(argument))));
     }
-    return DateFunction.ofFinite(call.total(), argument, result(), lane -> of(type, lane));
+    if (isOfClock() || this == JULIAN) {
+      return DateFunction.ofFinite(call.total(), argument, result(), lane -> of(type, lane));
+    }
+    return call.total().perThread(result(), () -> DateFunction.whereFinite(argument, ofDays(type)));
+  }
+
+  /** Most columns span a few years, so the field of each recent day is remembered. */
+  private ScalarFunction.Body ofDays(DataType type) {
+    int[] days = new int[REMEMBERED_DAYS];
+    int[] fields = new int[REMEMBERED_DAYS];
+    // Only the day 0 could be mistaken for an empty slot.
+    fields[0] = (int) of(DataType.DATE, 0);
+    return (in, size, _, workspace) -> {
+      long[] lanes = Loops.lanes(in[0]);
+      long[] out = workspace.longs(size);
+      for (int row = 0; row < size; row++) {
+        int day = (int) Moments.day(type, lanes[row]);
+        int slot = day & (REMEMBERED_DAYS - 1);
+        if (days[slot] != day) {
+          days[slot] = day;
+          fields[slot] = (int) of(DataType.DATE, day);
+        }
+        out[row] = fields[slot];
+      }
+      return new LaneVector(DataType.BIGINT, size, null, out);
+    };
+  }
+
+  private boolean isOfClock() {
+    return this == EPOCH || (compareTo(HOUR) >= 0 && compareTo(NANOSECOND) <= 0);
   }
 
   void checkPartOf(DataType type) {
-    boolean ofClock = this == EPOCH || (compareTo(HOUR) >= 0 && compareTo(NANOSECOND) <= 0);
+
     boolean ofCalendar = compareTo(DAY) <= 0 && this != WEEK;
-    if (!ofClock && (type.id() == TypeId.TIME || (type.id() == TypeId.INTERVAL && !ofCalendar))) {
+    if (!isOfClock()
+        && (type.id() == TypeId.TIME || (type.id() == TypeId.INTERVAL && !ofCalendar))) {
       throw Loops.invalid("A value of type " + type + " has no " + Names.fold(name()));
     }
   }

@@ -139,7 +139,7 @@ class FloatFunctionsTest {
   void exactNumbersRoundOnceToEachWidth() {
     SplittableRandom random = new SplittableRandom(3);
     for (int i = 0; i < 3000; i++) {
-      float below = random.nextFloat() * 1000;
+      float below = random.nextFloat() * (i % 3 == 0 ? 1000 : 9);
       BigDecimal nearTie =
           new BigDecimal(below + Math.ulp(below) / 2.0)
               .setScale(random.nextInt(8, 30), i % 2 == 0 ? RoundingMode.UP : RoundingMode.DOWN);
