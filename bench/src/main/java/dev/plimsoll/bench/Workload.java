@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workload {
   private static final List<Suite> SUITES =
-      List.of(new SensorSuite(), new ShapeSuite(), new TpchSuite());
+      List.of(new SensorSuite(), new ShapeSuite(), new TpchSuite(), new VectorSuite());
 
   private static final String HELP =
       """
-      --suite REGEX   sensors (the default), shapes or tpch
+      --suite REGEX   sensors (the default), shapes, tpch or vectors
       --source REGEX  table or parquet; both by default
       --only REGEX    the queries to run, by name
       --rows N        20000000 by default, which is scale 1 for tpch

@@ -20,6 +20,11 @@ public final class DistanceMeter {
     this.dimension = dimension;
   }
 
+  /** Returns the number of elements in a vector. */
+  public int dimension() {
+    return dimension;
+  }
+
   /**
    * Returns the distance between the vectors that start at two indexes, or NaN if it is undefined.
    */

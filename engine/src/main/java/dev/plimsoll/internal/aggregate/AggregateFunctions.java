@@ -130,10 +130,11 @@ public final class AggregateFunctions {
   private AggregateFunction resolve() {
     require(types.size() >= kind.fewest && types.size() <= kind.most);
     return switch (kind) {
-      case COUNT -> function(DataType.BIGINT, false, () -> new Count(false));
+      case COUNT -> function(DataType.BIGINT, false, Count::new);
       case COUNT_IF -> {
         takeCondition();
-        yield function(DataType.BIGINT, false, () -> new Count(true));
+        yield function(
+            DataType.BIGINT, false, () -> new IntegerSum(DataType.BOOLEAN, DataType.BIGINT));
       }
       case MIN, MAX -> extreme(kind == Kind.MAX);
       case BOOL_AND, BOOL_OR -> {

@@ -5,40 +5,21 @@ import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 
-/**
- * Counts the rows where no argument is NULL, or with {@code onlyTrue} those where the argument is
- * true.
- */
+/** Counts the rows where no argument is NULL. */
 final class Count extends GroupArrays {
-  private final boolean onlyTrue;
   private long[] counts = {};
-
-  Count(boolean onlyTrue) {
-    this.onlyTrue = onlyTrue;
-  }
 
   @Override
   void grow(int from, int to) {
     counts = Arrays.copyOf(counts, to);
   }
 
-  private long[] counted(Vector[] arguments, int size, long[] rows, Workspace workspace) {
-    long[] complete = complete(arguments, size, rows, workspace);
-    if (!onlyTrue) {
-      return complete;
-    }
-    long[] isTrue = workspace.mask(size);
-    workspace.kernels().inRange(LaneOrder.SIGNED, lanes(arguments[0]), 1, 1, size, isTrue);
-    return Masks.and(isTrue, complete, size, isTrue);
-  }
-
   @Override
   public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
-    long[] counted = counted(arguments, size, rows, workspace);
+    long[] counted = complete(arguments, size, rows, workspace);
     long[] totals = counts;
     if (Masks.count(counted, size) == size) {
       for (int row = 0; row < size; row++) {
@@ -55,7 +36,7 @@ final class Count extends GroupArrays {
 
   @Override
   public void addAll(int group, Vector[] arguments, int size, long[] rows, Workspace workspace) {
-    counts[group] += Masks.count(counted(arguments, size, rows, workspace), size);
+    counts[group] += Masks.count(complete(arguments, size, rows, workspace), size);
   }
 
   @Override
@@ -83,18 +64,14 @@ final class Count extends GroupArrays {
     return new Sliding() {
       private long count;
 
-      private int weight(Vector[] arguments, int row) {
-        return isComplete(arguments, row) && (!onlyTrue || lanes(arguments[0])[row] == 1) ? 1 : 0;
-      }
-
       @Override
       public void add(Vector[] arguments, int row) {
-        count += weight(arguments, row);
+        count += isComplete(arguments, row) ? 1 : 0;
       }
 
       @Override
       public void remove(Vector[] arguments, int row) {
-        count -= weight(arguments, row);
+        count -= isComplete(arguments, row) ? 1 : 0;
       }
 
       @Override

@@ -39,8 +39,8 @@ final class IntegerSum extends GroupArrays {
   private long[] state = {};
 
   /**
-   * Gives the sum if {@code result} is a DECIMAL, and else the mean: as a DOUBLE, or in the input's
-   * units.
+   * Gives the sum if {@code result} is a DECIMAL or, for booleans, a BIGINT, and else the mean: as
+   * a DOUBLE, or in the input's units.
    */
   IntegerSum(DataType input, DataType result) {
     this.input = input;
@@ -163,6 +163,8 @@ final class IntegerSum extends GroupArrays {
                 + result);
       }
       out.appendWide(new Int128(state[at + 2], low));
+    } else if (result.id() == TypeId.BIGINT) {
+      out.appendLane(low);
     } else if (result.id() != TypeId.DOUBLE) {
       out.appendLane(
           new BigDecimal(sum(group))

@@ -55,6 +55,17 @@ final class LaneExtreme extends GroupArrays {
   public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
     long[] present = complete(arguments, size, rows, workspace);
     long[] lanes = lanes(arguments[0]);
+    if (2 * Masks.count(present, size) > size) {
+      // Few rows beat their group's best, so only those need be looked up in the mask.
+      long[] scores = best;
+      for (int row = 0; row < size; row++) {
+        long score = order.rank(lanes[row]) ^ flip;
+        if (score >= scores[groups[row]] && Masks.get(present, row)) {
+          offer(groups[row], score);
+        }
+      }
+      return;
+    }
     for (int word = 0; word < Masks.words(size); word++) {
       for (long bits = Masks.word(present, word, size); bits != 0; bits &= bits - 1) {
         int row = (word << 6) + Long.numberOfTrailingZeros(bits);

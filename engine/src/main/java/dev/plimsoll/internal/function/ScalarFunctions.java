@@ -32,6 +32,7 @@ public final class ScalarFunctions {
             DateConstructor.values(),
             ListFunction.values(),
             StructFunction.values(),
+            DistanceFunction.values(),
           }) {
         for (Builtin builtin : family) {
           BUILTINS.put(Names.fold(builtin.name()), builtin);

@@ -10,7 +10,7 @@ import dev.plimsoll.internal.domain.RowFilter;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
-import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -30,14 +30,9 @@ public final class NanAsNull implements RowSource {
     long[] lanes = ((LaneVector) vector).lanes();
     long[] before = vector.presence();
     long[] presence = workspace.mask(vector.size());
-    for (int start = 0; start < vector.size(); start += 64) {
-      long word = 0;
-      for (int row = start, end = Math.min(vector.size(), start + 64); row < end; row++) {
-        word |= (LaneOrder.isNaN(lanes[row]) ? 0L : 1L) << row;
-      }
-      presence[start >>> 6] = before == null ? word : word & before[start >>> 6];
-    }
-    return vector.withPresence(presence);
+    workspace.kernels().notNaN(lanes, vector.size(), presence);
+    return vector.withPresence(
+        before == null ? presence : Masks.and(presence, before, vector.size(), presence));
   }
 
   /** Returns the stored values that are seen as a value of this domain. */
