@@ -53,6 +53,11 @@ public final class Database implements AutoCloseable {
     return session.execute(sql, parameters);
   }
 
+  /** Runs {@link Session#contentHash} in the database's default session. */
+  public ContentHash contentHash(String query, @Nullable Object... parameters) {
+    return session.contentHash(query, parameters);
+  }
+
   /** Runs {@link Session#prepare} in the database's default session. */
   public Statement prepare(String sql) {
     return session.prepare(sql);

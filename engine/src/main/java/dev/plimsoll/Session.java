@@ -1,9 +1,12 @@
 package dev.plimsoll;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.api.Internals;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.files.Sources;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,14 @@ public final class Session implements AutoCloseable {
     try (Result result = query(sql, parameters)) {
       result.forEach(_ -> {});
       return result.changedRows();
+    }
+  }
+
+  /** Returns the content hash of a query's result, such as that of {@code FROM 'a.parquet'}. */
+  public ContentHash contentHash(String query, @Nullable Object... parameters) {
+    try (Result result =
+        query("SELECT content_hash_state(*) FROM " + Sources.subquery(query), parameters)) {
+      return ContentHash.fromBytes((byte[]) requireNonNull(result.toList().getFirst().getFirst()));
     }
   }
 

@@ -90,6 +90,11 @@ public final class TimePattern {
     return has('n') ? DataType.TIMESTAMP_NS : DataType.TIMESTAMP;
   }
 
+  /** Returns whether the format has a time of day. */
+  public boolean hasClock() {
+    return parts.stream().anyMatch(part -> "HIMS".indexOf(part.letter) >= 0);
+  }
+
   private boolean has(char letter) {
     return parts.stream().anyMatch(part -> part.letter == letter);
   }

@@ -157,6 +157,17 @@ class CsvReadTest {
         reads(
             "t\n31 Jan 2024\n2024/02/01\n3-Mar-2024\n\"April 5, 2024\"\n",
             "t DATE|2024-01-31|2024-02-01|2024-03-03|2024-04-05"),
+        reads(
+            "t,n\n20240131,20240131\n20240201,7\n",
+            "t DATE,n BIGINT|2024-01-31,20240131|2024-02-01,7",
+            "dateformat",
+            "%Y%m%d"),
+        reads(
+            "t\n20240131:0830\n",
+            "t TIMESTAMP|2024-01-31 08:30:00",
+            "timestampformat",
+            "%Y%m%d:%H%M"),
+        reads("t\n2024-01-02\n", "t DATE|2024-02-01", "dateformat", "%Y-%d-%m"),
         reads("t\n1/2/24\n", "t DATE|2024-02-01", "date_order", "dmy"),
         reads(
             "a,b\n007,0.1\n", "a INTEGER,b FLOAT|7,0.1", "types", Map.of("a", "int", "b", "real")),

@@ -40,7 +40,8 @@ final class ColumnReading {
             given.thousands(),
             given.dateOrder() != null
                 ? given.dateOrder()
-                : dateOrder(Clue.any(inFile, ORDERS) ? inFile : inAll));
+                : dateOrder(Clue.any(inFile, ORDERS) ? inFile : inAll),
+            given.dateFormats());
   }
 
   String name() {

@@ -39,6 +39,8 @@ public final class CsvFormat implements TextFormat<CsvSurvey> {
           "decimal_separator",
           "thousands",
           "date_order",
+          "dateformat",
+          "timestampformat",
           "names",
           "types",
           "columns",

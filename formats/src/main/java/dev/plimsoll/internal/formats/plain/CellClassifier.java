@@ -2,8 +2,10 @@ package dev.plimsoll.internal.formats.plain;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.text.TextParser;
+import dev.plimsoll.internal.text.TimePattern;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Set;
 
 /** Finds the {@link Clue clues} in cells, for one thread. The usual numbers are not even parsed. */
@@ -20,6 +22,8 @@ public final class CellClassifier {
   private static final int TELEPHONE_DIGITS = 8;
 
   private final Notation notation;
+  private final TimePattern[] formats;
+  private final DataType[] formatTypes;
   private final TextParser parser = new TextParser();
   private final NumberForms numbers = new NumberForms();
   private final DateForms dates = new DateForms();
@@ -28,6 +32,12 @@ public final class CellClassifier {
 
   public CellClassifier(Notation notation) {
     this.notation = notation;
+    this.formats =
+        notation.dateFormats().stream().map(TimePattern::new).toArray(TimePattern[]::new);
+    this.formatTypes =
+        Arrays.stream(formats)
+            .map(format -> format.hasClock() ? format.type() : DataType.DATE)
+            .toArray(DataType[]::new);
   }
 
   /** Moves the digit counts of the numbers since the last call into a column's evidence. */
@@ -42,7 +52,24 @@ public final class CellClassifier {
       return Clue.EMPTY;
     }
     int clues = Words.canRead(text, offset, length) ? classifyUsual(text, offset, length) : 0;
-    return clues != 0 ? clues : classifyUnusual(text, offset, offset + length);
+    if (clues == 0) {
+      clues = classifyUnusual(text, offset, offset + length);
+    }
+    return formats.length == 0 ? clues : withFormats(clues, text, offset, length);
+  }
+
+  private int withFormats(int clues, byte[] text, int offset, int length) {
+    boolean isNumber = Clue.any(clues, Clue.NUMBER);
+    for (int i = 0; i < formats.length; i++) {
+      DataType type = formatTypes[i];
+      if (formats[i].parse(type, text, offset, length)) {
+        int detail = type.isZoned() ? Clue.ZONED : type.isTimestamp() ? Clue.CLOCK : 0;
+        return (isNumber ? clues | Clue.FORMATTED : Clue.DATE)
+            | detail
+            | (type.isTimestamp() && type.unitsPerSecond() > 1_000_000 ? Clue.NANOS : 0);
+      }
+    }
+    return isNumber ? clues | Clue.UNFORMATTED : clues;
   }
 
   /** Returns 0 for a cell that takes a closer look. */

@@ -4,14 +4,21 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.text.TextParser;
+import dev.plimsoll.internal.text.TimePattern;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns cells into fixed-width values, for one thread. */
 public final class CellParser {
   private final TextParser parser = new TextParser();
   private final NumberForms numbers = new NumberForms();
   private final DateForms dates = new DateForms();
+  private final Map<String, TimePattern> formats = new HashMap<>();
+  private @Nullable TimePattern matched;
 
   /** Returns the clause that says that a cell could not be parsed. */
   public static String mismatch(String cell, String column, DataType type) {
@@ -36,7 +43,7 @@ public final class CellParser {
       int count,
       long[] lanes,
       int[] others) {
-    switch (type.id()) {
+    switch (isMoment(type) && !notation.dateFormats().isEmpty() ? TypeId.VARCHAR : type.id()) {
       case DOUBLE ->
           decimals(text, cells, first, count, lanes, notation.decimal() == ',' ? ',' : '.');
       case BIGINT, INTEGER -> integers(text, cells, first, count, lanes, 64 - type.integerBits());
@@ -91,21 +98,40 @@ public final class CellParser {
   }
 
   public long lane() {
-    return parser.lane();
+    return matched == null ? parser.lane() : matched.lane();
   }
 
   public Int128 wide() {
-    return parser.wide();
+    return matched == null ? parser.wide() : Int128.of(matched.lane());
   }
 
-  /** Returns whether a cell that is not empty is a value of the type. No digit is dropped. */
+  /** Returns whether a cell that is not empty is a value of the type. */
   public boolean parse(DataType type, Notation notation, byte[] text, int offset, int length) {
-    if (notation.decimal() != ',' || !type.isNumeric()) {
-      if (parser.parse(type, text, offset, length)) {
-        return true;
-      }
+    matched =
+        notation.dateFormats().isEmpty() || !isMoment(type)
+            ? null
+            : match(type, notation, text, offset, length);
+    if (matched != null
+        || ((notation.decimal() != ',' || !type.isNumeric())
+            && parser.parse(type, text, offset, length))) {
+      return true;
     }
     return parseUnusual(type, notation, text, offset, offset + length);
+  }
+
+  private static boolean isMoment(DataType type) {
+    return type.isTimestamp() || type.id() == TypeId.DATE;
+  }
+
+  private @Nullable TimePattern match(
+      DataType type, Notation notation, byte[] text, int offset, int length) {
+    for (String format : notation.dateFormats()) {
+      TimePattern pattern = formats.computeIfAbsent(format, TimePattern::new);
+      if (pattern.parse(type, text, offset, length)) {
+        return pattern;
+      }
+    }
+    return null;
   }
 
   private boolean parseUnusual(DataType type, Notation notation, byte[] text, int from, int to) {

@@ -53,6 +53,11 @@ public final class Clue {
   /** As 2/1/2019. */
   public static final int DAY_OR_MONTH = 1 << 23;
 
+  /** A number that has the user's date format, as 20240131 may. */
+  public static final int FORMATTED = 1 << 24;
+
+  public static final int UNFORMATTED = 1 << 25;
+
   /** A value of some type other than text. */
   public static final int TYPED = BOOLEAN | NUMBER | DATE | TIME;
 

@@ -61,7 +61,10 @@ public final class Evidence {
     }
     return switch (clues & Clue.TYPED) {
       case Clue.BOOLEAN -> DataType.BOOLEAN;
-      case Clue.NUMBER -> numberType(hasFraction || Clue.any(clues, Clue.FRACTION));
+      case Clue.NUMBER ->
+          (clues & (Clue.FORMATTED | Clue.UNFORMATTED)) == Clue.FORMATTED
+              ? dateType()
+              : numberType(hasFraction || Clue.any(clues, Clue.FRACTION));
       case Clue.DATE -> dateType();
       case Clue.TIME -> DataType.TIME;
       default -> DataType.VARCHAR;

@@ -1,0 +1,53 @@
+package dev.plimsoll.internal.files;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.formats.files.FileFormat;
+import dev.plimsoll.internal.sql.ParsedStatement;
+import dev.plimsoll.internal.sql.SqlParser;
+import dev.plimsoll.internal.sql.Statement;
+import java.io.File;
+import java.util.List;
+
+/** Turns what a user names as a source of rows into SQL that may follow FROM. */
+public final class Sources {
+  private Sources() {}
+
+  /**
+   * Takes a file, a folder, a pattern, a query, a call such as {@code read_csv(...)}, or else a
+   * table's name.
+   */
+  public static String fromClause(String source, boolean hasTables) {
+    if (!new File(source).exists()) {
+      if (source.matches("(?is)[\\s(]*((select|with|from|values)[\\s(*'\"]|--|/\\*).*")) {
+        return subquery(source);
+      }
+      if (source.matches("(?s)\\s*\\w+\\s*\\(.*\\)\\s*")) {
+        return source;
+      }
+    }
+    boolean isFile =
+        new File(source).isFile()
+            || FileFormat.ofPath(source) != null
+            || source.contains("/")
+            || source.contains("*");
+    return hasTables && !isFile ? Names.quote(source) : Names.quoteText(source);
+  }
+
+  /** Returns one query in parentheses, without any semicolon or comment after it. */
+  public static String subquery(String query) {
+    List<ParsedStatement> statements;
+    try {
+      statements = SqlParser.parse(query);
+    } catch (PlimsollException _) {
+      // The statement around it fails in the same way, and shows the place.
+      return "(" + query + "\n)";
+    }
+    if (statements.size() != 1
+        || !(statements.getFirst().statement() instanceof Statement.Select)) {
+      throw new PlimsollException(ErrorCode.SYNTAX, "Expected one query");
+    }
+    return "(" + query.substring(statements.getFirst().start(), statements.getFirst().end()) + ")";
+  }
+}
