@@ -1,0 +1,64 @@
+package dev.plimsoll.internal.cli;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.formats.BatchWriter;
+import dev.plimsoll.internal.formats.FileOptions;
+import dev.plimsoll.internal.formats.csv.CsvWriter;
+import dev.plimsoll.internal.formats.json.JsonText;
+import dev.plimsoll.internal.session.Run;
+import dev.plimsoll.internal.text.TextBuffer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The ways to print a result. Each streams, so a result may be larger than memory. */
+enum OutputFormat {
+  TABLE,
+  CSV,
+  JSON;
+
+  void print(Run rows, OutputStream out) throws IOException {
+    // An error in the first rows should not leave a header behind.
+    Batch first = rows.next();
+    switch (this) {
+      case TABLE -> TablePrinter.print(rows.fields(), first, rows, out);
+      case CSV -> printCsv(first, rows, out);
+      case JSON -> printJson(first, rows, out);
+    }
+  }
+
+  private static void printCsv(@Nullable Batch first, Run rows, OutputStream out)
+      throws IOException {
+    BatchWriter.Encoder encoder =
+        new CsvWriter(out, rows.fields(), new FileOptions(Map.of()), ',', false).newEncoder();
+    for (Batch batch = first; batch != null; batch = rows.next()) {
+      encoder.encode(batch);
+      encoder.write();
+    }
+  }
+
+  /** Prints one array, with an object on each line. */
+  private static void printJson(@Nullable Batch first, Run rows, OutputStream out)
+      throws IOException {
+    JsonText json = new JsonText(false);
+    TextBuffer text = new TextBuffer();
+    String separator = "{";
+    out.write('[');
+    for (Batch batch = first; batch != null; batch = rows.next()) {
+      text.truncate(0);
+      for (int row = 0; row < batch.size(); row++) {
+        text.append(separator);
+        for (int column = 0; column < batch.columnCount(); column++) {
+          JsonText.appendKey(
+              rows.fields().get(column).name(), column == 0 ? text : text.append(','));
+          json.append(batch.column(column), row, text);
+        }
+        text.append('}');
+        separator = ",\n {";
+      }
+      out.write(text.array(), 0, text.length());
+    }
+    out.write(new byte[] {']', '\n'});
+  }
+}

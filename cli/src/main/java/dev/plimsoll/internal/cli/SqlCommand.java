@@ -1,0 +1,112 @@
+package dev.plimsoll.internal.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.Database;
+import dev.plimsoll.Session;
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code plimsoll sql}. */
+@Command(
+    name = "sql",
+    description =
+        "Runs SQL from the argument, a file or standard input. On a terminal, with none of them, it starts a shell.",
+    footer = {
+      "  plimsoll sql \"SELECT count(*) FROM 'readings.parquet' WHERE x = 0\"",
+      "  plimsoll sql --format csv \"FROM 'logs/*.jsonl' LIMIT 10\"",
+      "  plimsoll sql --db lab -f load.sql"
+    },
+    modelTransformer = SqlCommand.CommentsAreSql.class)
+final class SqlCommand implements Callable<Integer> {
+  @ParentCommand private @Nullable Main main;
+
+  @Option(
+      names = "--db",
+      paramLabel = "DIR",
+      description =
+          "The database folder, created if need be. Without it, tables last for this run only.")
+  private @Nullable Path folder;
+
+  @Option(
+      names = "--format",
+      paramLabel = "table|csv|json",
+      description = "How results are printed; table by default.")
+  private OutputFormat format = OutputFormat.TABLE;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Reads the SQL from a file.")
+  private @Nullable Path file;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SQL",
+      description = "Statements, separated by semicolons.")
+  private @Nullable String sql;
+
+  @Override
+  public Integer call() throws IOException {
+    Console console = requireNonNull(main).console();
+    if (sql != null && (file != null || sql.matches("-\\S*"))) {
+      throw new PlimsollException(
+          ErrorCode.INVALID_ARGUMENT,
+          sql.startsWith("-")
+              ? "Unknown option: '" + sql + "'"
+              : "Give the SQL as an argument or with -f, not both");
+    }
+    String script = sql != null ? sql : read(console);
+    try (Database database = folder == null ? Database.temporary() : Database.open(folder);
+        Session session = database.newSession()) {
+      new ScriptRunner(session, console, format).run(script);
+      if (session.inTransaction()) {
+        throw new PlimsollException(
+            ErrorCode.TRANSACTION_STATE,
+            "The script ended without COMMIT, so its open transaction was rolled back");
+      }
+    }
+    return 0;
+  }
+
+  private String read(Console console) {
+    Object source = file == null ? "standard input" : file;
+    try {
+      String text =
+          StandardCharsets.UTF_8
+              .newDecoder()
+              .decode(
+                  ByteBuffer.wrap(
+                      file == null ? console.in().readAllBytes() : Files.readAllBytes(file)))
+              .toString();
+      return text.startsWith("\ufeff") ? text.substring(1) : text;
+    } catch (CharacterCodingException failure) {
+      throw new PlimsollException(
+          ErrorCode.IO, "Cannot read '" + source + "': it is not UTF-8 text", failure);
+    } catch (IOException failure) {
+      throw PlimsollException.io("read", source, failure);
+    }
+  }
+
+  /** A script may start with a {@code --} comment, which is no option. */
+  static final class CommentsAreSql implements picocli.CommandLine.IModelTransformer {
+    @Override
+    public picocli.CommandLine.Model.CommandSpec transform(
+        picocli.CommandLine.Model.CommandSpec spec) {
+      spec.parser().unmatchedOptionsArePositionalParams(true);
+      return spec;
+    }
+  }
+}
