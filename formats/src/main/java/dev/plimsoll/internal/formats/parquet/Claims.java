@@ -48,11 +48,12 @@ final class Claims {
           case BOOLEAN, INT32, INT64, FLOAT, DOUBLE -> !leaf.type().isUnsigned();
           default -> false;
         };
+    // Threads share the footer, and the getters of bounds write to it.
     return claim(
         0,
         file.rows(group),
-        modern ? statistics.getMin_value() : signedNumber ? statistics.getMin() : null,
-        modern ? statistics.getMax_value() : signedNumber ? statistics.getMax() : null,
+        modern ? statistics.min_value : signedNumber ? statistics.min : null,
+        modern ? statistics.max_value : signedNumber ? statistics.max : null,
         statistics.isSetNull_count() ? statistics.getNull_count() : Claim.UNKNOWN,
         statistics.isSetNan_count() ? statistics.getNan_count() : Claim.UNKNOWN);
   }
@@ -91,8 +92,8 @@ final class Claims {
           claim(
               starts[page],
               starts[page + 1],
-              bounded ? toArray(index.getMin_values().get(page)) : null,
-              bounded ? toArray(index.getMax_values().get(page)) : null,
+              bounded ? index.getMin_values().get(page) : null,
+              bounded ? index.getMax_values().get(page) : null,
               nulls,
               nans));
     }
@@ -106,10 +107,15 @@ final class Claims {
   }
 
   private Claim claim(
-      long from, long to, byte @Nullable [] min, byte @Nullable [] max, long nulls, long nans) {
+      long from,
+      long to,
+      @Nullable ByteBuffer min,
+      @Nullable ByteBuffer max,
+      long nulls,
+      long nans) {
     long rows = to - from;
-    Key low = key(min);
-    Key high = key(max);
+    Key low = min == null ? null : key(toArray(min));
+    Key high = max == null ? null : key(toArray(max));
     if (isTotalOrder() && Key.NAN.equals(low) && Key.NAN.equals(high) && nulls >= 0) {
       // In this order, bounds are NaN only when all values are.
       return new Claim(from, to, null, null, nulls, rows - nulls);
@@ -141,9 +147,9 @@ final class Claims {
     return order != null && order.isSetIEEE_754_TOTAL_ORDER() && leaf.type().isFloat();
   }
 
-  private @Nullable Key key(byte @Nullable [] bound) {
+  private @Nullable Key key(byte[] bound) {
     LeafType stored = leaf.stored();
-    if (bound == null || stored.type().id() == TypeId.NULL) {
+    if (stored.type().id() == TypeId.NULL) {
       return null;
     }
     if (stored.type().layout() == Layout.BYTES && !stored.isUuid()) {

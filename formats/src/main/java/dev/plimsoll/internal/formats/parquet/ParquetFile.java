@@ -52,11 +52,7 @@ record ParquetFile(MappedFile mapped, FileMetaData footer, Schema schema) {
     }
     long end = mapped.size() - TRAILER_BYTES;
     int length = (int) LaneFormat.INT32.get(mapped.segment(), end);
-    return Thrift.read(
-            mapped.slice(end - length, length, "the footer"),
-            "the footer",
-            in -> Util.readFileMetaData(in, length + 64))
-        .value();
+    return FooterCache.parse(mapped.path(), mapped.slice(end - length, length, "the footer"));
   }
 
   private static String magic(MappedFile mapped, long offset) {

@@ -12,10 +12,12 @@ import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +34,20 @@ final class ParquetScan implements Morsels {
   private final ScanRequest request;
   private final List<Node> columns;
   private final List<Node.Leaf> leaves;
+
+  /** A request may name a column twice, and it is still read once. */
+  private final int[] firstMention;
+
   private final List<Morsel> morsels = new ArrayList<>();
 
   ParquetScan(ParquetFile file, ScanRequest request) {
     this.file = file;
     this.request = request;
+    Map<Integer, Integer> mentions = new HashMap<>();
+    this.firstMention =
+        IntStream.range(0, request.columns().size())
+            .map(column -> mentions.computeIfAbsent(request.columns().get(column), _ -> column))
+            .toArray();
     this.columns = request.columns().stream().map(file.schema().columns()::get).toList();
     this.leaves = columns.stream().flatMap(column -> column.leaves().stream()).toList();
     for (Node.Leaf leaf : leaves) {
@@ -100,8 +111,7 @@ final class ParquetScan implements Morsels {
         new ColumnReader[file.schema().leaves().size()];
     private final Pruner pruner = new Pruner(file, this::reader);
 
-    /** The columns of the current batch, since a request may name one twice. */
-    private final Map<Integer, Vector> loaded = new HashMap<>();
+    private final @Nullable Vector[] loaded = new Vector[columns.size()];
 
     private Morsel morsel = new Morsel(0, 0, 0);
     private BitSet candidates = new BitSet();
@@ -145,7 +155,7 @@ final class ParquetScan implements Morsels {
         runEnd = candidates.nextClearBit(runStart);
       }
       workspace.reset();
-      loaded.clear();
+      Arrays.fill(loaded, null);
       long first = morsel.first + position;
       int count = Math.min(batchRows, runEnd - position);
       position += count;
@@ -153,10 +163,16 @@ final class ParquetScan implements Morsels {
           count,
           workspace.mask(count, true),
           columns.size(),
-          (column, wanted) ->
-              loaded.computeIfAbsent(
-                  request.columns().get(column),
-                  _ -> load(columns.get(column), first, count, wanted)));
+          (column, wanted) -> loadOnce(column, first, count, wanted));
+    }
+
+    private Vector loadOnce(int column, long first, int count, long[] wanted) {
+      Vector vector = loaded[firstMention[column]];
+      if (vector == null) {
+        vector = load(columns.get(column), first, count, wanted);
+        loaded[firstMention[column]] = vector;
+      }
+      return vector;
     }
 
     private Vector load(Node column, long first, int count, long[] wanted) {

@@ -34,7 +34,11 @@ final class Pruner {
   private final Function<Node.Leaf, ColumnReader> readers;
   private final Workspace workspace = new Workspace(Kernels.best());
   private final Map<Integer, List<Claim>> pagesOfColumn = new HashMap<>();
-  private int pagesGroup = -1;
+  private final Map<Integer, Domain> valuesOfLeaf = new HashMap<>();
+  private int knownGroup = -1;
+
+  /** The evidence that last ruled out a term of the filter. */
+  private @Nullable String reason;
 
   Pruner(ParquetFile file, Function<Node.Leaf, ColumnReader> readers) {
     this.file = file;
@@ -43,21 +47,46 @@ final class Pruner {
 
   /** Returns the evidence that a row group has no match, or null if it may have one. */
   @Nullable String reasonToSkip(RowFilter filter, int group) {
-    BiPredicate<Node.Leaf, Domain> statistics =
-        (leaf, domain) ->
-            new Claims(file, leaf).ofChunk(group).values(leaf.type()).overlaps(domain);
-    BiPredicate<Node.Leaf, Domain> bloom =
-        statistics.and((leaf, domain) -> bloomMayHold(group, leaf, domain));
-    if (!mayMatch(filter, group, statistics)) {
+    moveTo(group);
+    if (!mayMatch(filter, group, (leaf, domain) -> chunkValues(group, leaf).overlaps(domain))) {
       return "statistics";
     }
-    if (!mayMatch(filter, group, bloom)) {
-      return "bloom filter";
-    }
-    return mayMatch(
-            filter, group, bloom.and((leaf, domain) -> dictionaryMayHold(group, leaf, domain)))
+    return mayMatch(filter, group, (leaf, domain) -> contentMayHold(group, leaf, domain))
         ? null
-        : "dictionary";
+        : reason;
+  }
+
+  private void moveTo(int group) {
+    if (group != knownGroup) {
+      valuesOfLeaf.clear();
+      pagesOfColumn.clear();
+      knownGroup = group;
+    }
+  }
+
+  private boolean contentMayHold(int group, Node.Leaf leaf, Domain domain) {
+    Domain values = chunkValues(group, leaf);
+    if (!values.overlaps(domain)) {
+      return false;
+    }
+    if (values.hasNull() && domain.hasNull()) {
+      return true;
+    }
+    boolean bloom = bloomMayHold(group, leaf, domain);
+    if (bloom && dictionaryMayHold(group, leaf, domain)) {
+      return true;
+    }
+    reason = bloom ? "dictionary" : "bloom filter";
+    return false;
+  }
+
+  private Domain chunkValues(int group, Node.Leaf leaf) {
+    Domain values = valuesOfLeaf.get(leaf.index());
+    if (values == null) {
+      values = new Claims(file, leaf).ofChunk(group).values(leaf.type());
+      valuesOfLeaf.put(leaf.index(), values);
+    }
+    return values;
   }
 
   private boolean mayMatch(RowFilter filter, int group, BiPredicate<Node.Leaf, Domain> mayHold) {
@@ -81,19 +110,16 @@ final class Pruner {
   }
 
   private boolean bloomMayHold(int group, Node.Leaf leaf, Domain domain) {
-    List<Key> points = domain.points(MAX_BLOOM_PROBES);
-    BloomFilter bloom =
-        points == null || matchesNull(group, leaf, domain)
-            ? null
-            : BloomFilter.read(file, group, leaf);
-    return points == null || bloom == null || points.stream().anyMatch(bloom::mayHold);
+    ColumnMetaData chunk = file.chunk(group, leaf).getMeta_data();
+    List<Key> points =
+        chunk != null && chunk.isSetBloom_filter_offset() ? domain.points(MAX_BLOOM_PROBES) : null;
+    BloomFilter bloom = points == null ? null : BloomFilter.read(file, group, leaf);
+    return bloom == null || points == null || points.stream().anyMatch(bloom::mayHold);
   }
 
   private boolean dictionaryMayHold(int group, Node.Leaf leaf, Domain domain) {
     Vector entries =
-        isWhollyCoded(file.chunk(group, leaf)) && !matchesNull(group, leaf, domain)
-            ? readers.apply(leaf).dictionary(group)
-            : null;
+        isWhollyCoded(file.chunk(group, leaf)) ? readers.apply(leaf).dictionary(group) : null;
     if (entries == null) {
       return true;
     }
@@ -101,10 +127,6 @@ final class Pruner {
     long[] matches =
         new DomainMatcher(domain).select(entries, workspace.mask(entries.size(), true), workspace);
     return !Masks.isEmpty(matches, entries.size());
-  }
-
-  private boolean matchesNull(int group, Node.Leaf leaf, Domain domain) {
-    return domain.hasNull() && new Claims(file, leaf).ofChunk(group).values(leaf.type()).hasNull();
   }
 
   /**
@@ -138,6 +160,7 @@ final class Pruner {
    * rule out.
    */
   BitSet candidateRows(RowFilter filter, int group, long first, int count) {
+    moveTo(group);
     BitSet rows = new BitSet();
     switch (filter) {
       case RowFilter.And and -> {
@@ -163,10 +186,7 @@ final class Pruner {
   }
 
   private List<Claim> pages(int group, int column) {
-    if (group != pagesGroup) {
-      pagesOfColumn.clear();
-      pagesGroup = group;
-    }
+
     Node.Leaf leaf = prunable(file, column);
     if (leaf == null) {
       return List.of();

@@ -1,0 +1,49 @@
+package dev.plimsoll.internal.formats.parquet;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.ref.SoftReference;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
+
+/**
+ * Parses footers, and remembers the last few: parsing is the one step of a scan that threads cannot
+ * share. An entry counts only while the file has the very same bytes, so it is never stale.
+ */
+final class FooterCache {
+  private static final int MAX_ENTRIES = 32;
+  private static final int MAX_FOOTER_BYTES = 4 << 20;
+  private static final Map<Path, SoftReference<Entry>> RECENT = new ConcurrentHashMap<>();
+
+  private record Entry(byte[] bytes, FileMetaData footer) {}
+
+  private FooterCache() {}
+
+  /** Returns a footer that nobody may change. */
+  static FileMetaData parse(Path path, MemorySegment stored) {
+    if (stored.byteSize() > MAX_FOOTER_BYTES) {
+      return parse(stored);
+    }
+    byte[] bytes = stored.toArray(ValueLayout.JAVA_BYTE);
+    SoftReference<Entry> known = RECENT.get(path);
+    Entry entry = known == null ? null : known.get();
+    if (entry == null || !Arrays.equals(entry.bytes, bytes)) {
+      entry = new Entry(bytes, parse(MemorySegment.ofArray(bytes)));
+      if (RECENT.size() >= MAX_ENTRIES) {
+        RECENT.clear();
+      }
+      RECENT.put(path, new SoftReference<>(entry));
+    }
+    return entry.footer;
+  }
+
+  /** Thrift checks the lengths that a footer declares against this limit before it allocates. */
+  private static FileMetaData parse(MemorySegment bytes) {
+    int limit = (int) Math.min(bytes.byteSize() + 64, Integer.MAX_VALUE);
+    return Thrift.read(bytes, "the footer", in -> Util.readFileMetaData(in, limit)).value();
+  }
+}
