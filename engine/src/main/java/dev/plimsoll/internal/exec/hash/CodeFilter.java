@@ -44,8 +44,7 @@ final class CodeFilter {
             (long) WORD.getAndBitwiseOr(words, (int) ((codes[i] + 1) >>> 6), 1L << (codes[i] + 1));
       } else {
         long hash = CodeTable.scatter(codes[i]);
-        words[(int) (hash >>> shift) & (words.length - 1)] |=
-            (1L << (hash >>> 20)) | (1L << (hash >>> 26)) | (1L << (hash >>> 32));
+        words[(int) (hash >>> shift) & (words.length - 1)] |= bloomBits(hash);
       }
     }
   }
@@ -54,7 +53,7 @@ final class CodeFilter {
   int select(long[] codes, int count, int[] positions, Workspace workspace) {
     return bitmap
         ? selectFromBitmap(codes, count, positions)
-        : selectFromBloom(codes, wordsOf(codes, count, workspace), count, positions);
+        : selectZeros(lackingBits(codes, count, workspace), count, positions);
   }
 
   /** The code -1 leads to bit 0, which stays clear. */
@@ -69,25 +68,26 @@ final class CodeFilter {
     return passed;
   }
 
-  /** A loop of its own, so that more of its cache misses overlap. */
-  private long[] wordsOf(long[] codes, int count, Workspace workspace) {
-    long[] filter = words;
-    long[] found = workspace.longs(count);
-    for (int i = 0; i < count; i++) {
-      found[i] = filter[(int) (CodeTable.scatter(codes[i]) >>> shift) & (filter.length - 1)];
-    }
-    return found;
+  private static long bloomBits(long hash) {
+    return (1L << (hash >>> 20)) | Long.rotateRight(0x0080_0001L, (int) (hash >>> 26));
   }
 
-  private static int selectFromBloom(long[] codes, long[] found, int count, int[] positions) {
-    int passed = 0;
+  /** Returns the bits of each code that the filter lacks. Short loops overlap more cache misses. */
+  private long[] lackingBits(long[] codes, int count, Workspace workspace) {
+    long[] filter = words;
+    long[] lacking = workspace.longs(count);
     for (int i = 0; i < count; i++) {
       long hash = CodeTable.scatter(codes[i]);
-      long word = found[i];
+      lacking[i] = bloomBits(hash) & ~filter[(int) (hash >>> shift) & (filter.length - 1)];
+    }
+    return lacking;
+  }
+
+  private static int selectZeros(long[] values, int count, int[] positions) {
+    int passed = 0;
+    for (int i = 0; i < count; i++) {
       positions[passed] = i;
-      passed +=
-          (int) ((word >>> (hash >>> 20)) & (word >>> (hash >>> 26)) & (word >>> (hash >>> 32)))
-              & 1;
+      passed += Long.numberOfLeadingZeros(values[i]) >>> 6;
     }
     return passed;
   }

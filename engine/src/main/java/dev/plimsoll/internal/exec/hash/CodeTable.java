@@ -80,66 +80,92 @@ final class CodeTable {
     return out;
   }
 
-  /** Writes each code's id, or -1. */
-  void find(long[] wanted, int count, int[] ids) {
-    if (!findAtHome(wanted, count, ids) && !direct) {
-      for (int i = 0; i < count; i++) {
-        if (ids[i] < 0) {
-          ids[i] = (slots[slotOf(wanted[i], slots.length)] & entryMask) - 1;
-        }
-      }
-    }
-  }
-
-  /**
-   * Writes the id of each code that lies in its first slot, or -1; returns whether all were found.
-   */
+  /** Writes each code's id, or -1, and returns whether all were found. */
   @CanIgnoreReturnValue
-  boolean findAtHome(long[] wanted, int count, int[] ids) {
+  boolean find(long[] wanted, int count, int[] ids) {
     if (direct) {
-      findDirectly(wanted, count, ids);
-    } else if (capacity <= CACHED_IDS) {
-      findInCache(wanted, count, ids);
-    } else {
-      findInMemory(wanted, count, ids);
+      return findDirectly(wanted, count, ids);
     }
-    return !KeyRows.anyNegative(ids, count);
+    if (capacity > CACHED_IDS) {
+      readHomes(wanted, count, ids);
+      followTags(wanted, count, ids);
+      return confirm(wanted, count, ids);
+    }
+    return findAtHome(wanted, count, ids) || findMissing(wanted, count, ids);
   }
 
   /** The code -1 leads to slot 0, which stays empty. */
-  private void findDirectly(long[] wanted, int count, int[] ids) {
+  private boolean findDirectly(long[] wanted, int count, int[] ids) {
     int[] table = slots;
+    int signs = 0;
     for (int i = 0; i < count; i++) {
       ids[i] = table[(int) wanted[i] + 1] - 1;
+      signs |= ids[i];
     }
+    return signs >= 0;
   }
 
-  private void findInCache(long[] wanted, int count, int[] ids) {
+  private boolean findAtHome(long[] wanted, int count, int[] ids) {
     int[] table = slots;
     long[] stored = codes;
     int shift = Long.SIZE - slotBits;
     int mask = entryMask;
+    int signs = 0;
     for (int i = 0; i < count; i++) {
       int entry = table[(int) (scatter(wanted[i]) >>> shift) & (table.length - 1)] & mask;
       ids[i] = stored[entry] == wanted[i] ? entry - 1 : -1;
+      signs |= ids[i];
+    }
+    return signs >= 0;
+  }
+
+  private boolean findMissing(long[] wanted, int count, int[] ids) {
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      if (ids[i] < 0) {
+        ids[i] = idOf(wanted[i]);
+        signs |= ids[i];
+      }
+    }
+    return signs >= 0;
+  }
+
+  /** Reads each code's first slot. No branch waits for a load, so many cache misses overlap. */
+  void readHomes(long[] wanted, int count, int[] entries) {
+    for (int i = 0; i < count; i++) {
+      entries[i] = slots[home(wanted[i])];
     }
   }
 
-  /** Each loop is short and has no branch that depends on a load, so many cache misses overlap. */
-  private void findInMemory(long[] wanted, int count, int[] ids) {
+  /** Goes on from each first slot, now in the cache, to one that is empty or has the code's tag. */
+  private void followTags(long[] wanted, int count, int[] entries) {
     int[] table = slots;
-    int shift = Long.SIZE - slotBits;
     int mask = entryMask;
     for (int i = 0; i < count; i++) {
-      long scattered = scatter(wanted[i]);
-      ids[i] = table[(int) (scattered >>> shift) & (table.length - 1)] ^ tag(scattered, mask);
+      int tag = tag(scatter(wanted[i]), mask);
+      int entry = entries[i];
+      for (int slot = home(wanted[i]); ((entry ^ tag) & ~mask & (-entry >> 31)) != 0; ) {
+        slot = (slot + 1) & (table.length - 1);
+        entry = table[slot];
+      }
+      entries[i] = entry & mask;
     }
+  }
+
+  /** Turns entries into ids. A tag seldom misleads, so these cache misses overlap too. */
+  private boolean confirm(long[] wanted, int count, int[] ids) {
     long[] stored = codes;
+    int signs = 0;
     for (int i = 0; i < count; i++) {
-      int entry = ids[i] & ~((mask - ids[i]) >> 31);
-      long difference = stored[entry] ^ wanted[i];
-      ids[i] = (entry - 1) | (int) ((difference | -difference) >> 63);
+      int entry = ids[i];
+      ids[i] = ((stored[entry] ^ wanted[i]) & (-entry >> 31)) == 0 ? entry - 1 : idOf(wanted[i]);
+      signs |= ids[i];
     }
+    return signs >= 0;
+  }
+
+  private int idOf(long code) {
+    return (slots[slotOf(code, slots.length)] & entryMask) - 1;
   }
 
   private int home(long code) {

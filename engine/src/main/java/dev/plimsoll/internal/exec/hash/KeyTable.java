@@ -87,7 +87,7 @@ public final class KeyTable {
       coded = rebuild(keys, coded, count, workspace);
     }
     long[] codes = coder.encode(coded, count, workspace);
-    if (!table.findAtHome(codes, count, ids)) {
+    if (!table.find(codes, count, ids)) {
       if (coder instanceof KeyCoder.Packed && anyNegative(codes, count)) {
         coded = rebuild(keys, coded, count, workspace);
         codes = coder.encode(coded, count, workspace);
@@ -195,7 +195,7 @@ public final class KeyTable {
           keepsCodes
               ? old.codesOf(first, length, scratch.longs(length))
               : encodeStored(first, length, scratch);
-      table.findAtHome(codes, length, scratch.ints(length)); // Brings the slots into the cache.
+      table.readHomes(codes, length, scratch.ints(length)); // Brings the slots into the cache.
       for (int i = 0; i < length; i++) {
         while (table.findOrAdd(codes[i], first + i) != first + i) {
           codes[i]++;
