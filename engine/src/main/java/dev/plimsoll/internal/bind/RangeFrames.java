@@ -4,6 +4,7 @@ import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Int128;
+import dev.plimsoll.internal.columnar.Interval;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.plan.Expr;
@@ -31,10 +32,11 @@ final class RangeFrames {
     DataType type = key.type();
     FunctionBinder functions = new FunctionBinder(binding, position);
     String operator = downward ? "-" : "+";
-    if (type.isFloat()
-        || type.isTimestamp()
-        || type.id() == TypeId.TIME
-        || type.id() == TypeId.INTERVAL) {
+    if (type.id() == TypeId.TIME) {
+      Expr moved = comparable(functions.call(operator, List.of(Term.of(key), offset)).expr(), type);
+      return withinDay(key, moved, offset, downward, binding);
+    }
+    if (type.isFloat() || type.isTimestamp() || type.id() == TypeId.INTERVAL) {
       return comparable(functions.call(operator, List.of(Term.of(key), offset)).expr(), type);
     }
     // A limit between two values of the type moves inwards, which selects the same rows.
@@ -77,6 +79,24 @@ final class RangeFrames {
                 moved, DataType.decimal(DataType.MAX_LANE_DIGITS, type.scale()), position)
             : moved.expr(),
         type);
+  }
+
+  /** Arithmetic on a TIME wraps around at midnight, but a frame stops there. */
+  private static Expr withinDay(
+      Expr key, Expr moved, Term offset, boolean downward, Binding binding) {
+    Term day = Term.of(Value.ofWide(DataType.INTERVAL, new Interval(0, 1, 0).pack()));
+    Expr wraps =
+        new Expr.Or(
+            List.of(
+                new Expr.Compare(downward ? Comparison.GREATER : Comparison.LESS, moved, key),
+                new Comparisons(binding).compare(Comparison.GREATER_OR_EQUAL, offset, day)));
+    Expr midnight =
+        new Expr.Literal(Value.ofLane(DataType.TIME, downward ? 0 : Interval.NANOS_PER_DAY));
+    return new Expr.Case(
+        List.of(
+            new Expr.When(
+                new Expr.And(List.of(new Expr.Not(new Expr.IsNull(key)), wraps)), midnight)),
+        moved);
   }
 
   private static void requireNotNegative(Term offset, Binding binding) {

@@ -93,21 +93,32 @@ final class AsofIndex {
   int[] match(Vector[] leftKeys, Vector leftTimes, long[] rows, int[] hints, Workspace workspace) {
     int size = leftTimes.size();
     long[] timed = Vectors.present(leftTimes, rows, workspace);
-    int[] ids = keys == null ? null : keys.lookup(leftKeys, size, timed, workspace);
-    SortedSearch search = new SortedSearch(Term.ascending(0), times, leftTimes, followsTies(op));
-    int back = looksBack(op) ? 1 : 0;
+    int[] ids =
+        keys == null
+            ? onlyRun(timed, size, workspace)
+            : keys.lookup(leftKeys, size, timed, workspace);
     int[] matches = workspace.ints(size);
+    int[] ends = workspace.ints(size);
     for (int row = 0; row < size; row++) {
-      int run = ids != null ? ids[row] : Masks.get(timed, row) ? 0 : -1;
-      matches[row] = -1;
-      if (run >= 0) {
-        int start = runs.start(run);
-        int end = runs.end(run);
-        int place = search.place(row, start, end, hints[run & (hints.length - 1)]);
-        hints[run & (hints.length - 1)] = Math.min(place, end - 1);
-        matches[row] = place - back >= start && place - back < end ? place - back : -1;
-      }
+      matches[row] = ids[row] < 0 ? 0 : runs.start(ids[row]);
+      ends[row] = ids[row] < 0 ? 0 : runs.end(ids[row]);
+    }
+    new SortedSearch(Term.ascending(0), times, leftTimes, followsTies(op), workspace)
+        .place(matches, ends, ids, hints);
+    int back = looksBack(op) ? 1 : 0;
+    for (int row = 0; row < size; row++) {
+      int match = matches[row] - back;
+      matches[row] =
+          ids[row] >= 0 && match >= runs.start(ids[row]) && match < runs.end(ids[row]) ? match : -1;
     }
     return matches;
+  }
+
+  private static int[] onlyRun(long[] rows, int size, Workspace workspace) {
+    int[] ids = workspace.ints(size);
+    for (int row = 0; row < size; row++) {
+      ids[row] = Masks.get(rows, row) ? 0 : -1;
+    }
+    return ids;
   }
 }

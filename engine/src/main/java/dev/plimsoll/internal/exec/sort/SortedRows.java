@@ -22,7 +22,8 @@ public final class SortedRows {
   /** A multiple of 64, so that threads write different words of a presence mask. */
   private static final int COPY_ROWS = 1 << 14;
 
-  private static final int MAX_ROWS = Integer.MAX_VALUE - 64;
+  /** The most rows that a view can have. */
+  public static final int MAX_ROWS = Integer.MAX_VALUE - 64;
 
   private final RowStore store;
   private final Rows rows;

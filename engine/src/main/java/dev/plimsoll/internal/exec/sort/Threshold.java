@@ -79,6 +79,11 @@ final class Threshold {
   final class Filter {
     private final DomainMatcher firstKey = new DomainMatcher(firstKeyDomain());
 
+    private final List<DomainMatcher> beforeMatchers =
+        before.stream().map(DomainMatcher::new).toList();
+    private final List<DomainMatcher> equalMatchers =
+        equal.stream().map(DomainMatcher::new).toList();
+
     boolean isOf(Threshold threshold) {
       return Threshold.this.equals(threshold);
     }
@@ -99,9 +104,8 @@ final class Threshold {
       long[] tied = batch.selection();
       for (int i = 0; i < before.size() && !Masks.isEmpty(tied, size); i++) {
         Vector column = batch.column(terms.get(i).column());
-        Masks.or(
-            kept, new DomainMatcher(before.get(i)).select(column, tied, workspace), size, kept);
-        tied = new DomainMatcher(equal.get(i)).select(column, tied, workspace);
+        Masks.or(kept, beforeMatchers.get(i).select(column, tied, workspace), size, kept);
+        tied = equalMatchers.get(i).select(column, tied, workspace);
       }
       batch.narrow(
           tiesMayWin || firstSequence <= sequence ? Masks.or(kept, tied, size, kept) : kept);

@@ -39,16 +39,21 @@ final class Frames {
   }
 
   boolean startWithPartition() {
-    return reaches(frame.start(), Side.UNBOUNDED_PRECEDING);
+    return reaches(frame, frame.start(), !rows.order().isEmpty(), Side.UNBOUNDED_PRECEDING);
   }
 
   boolean areWholePartitions() {
-    return startWithPartition() && reaches(frame.end(), Side.UNBOUNDED_FOLLOWING);
+    return areWholePartitions(frame, !rows.order().isEmpty());
   }
 
-  private boolean reaches(Bound bound, Side edge) {
-    return bound.side() == edge
-        || (frame.range() && bound.side() == Side.CURRENT_ROW && rows.order().isEmpty());
+  static boolean areWholePartitions(WindowCall.Frame frame, boolean ordered) {
+    return reaches(frame, frame.start(), ordered, Side.UNBOUNDED_PRECEDING)
+        && reaches(frame, frame.end(), ordered, Side.UNBOUNDED_FOLLOWING);
+  }
+
+  /** Without an order, all rows are peers. */
+  private static boolean reaches(WindowCall.Frame frame, Bound bound, boolean ordered, Side edge) {
+    return bound.side() == edge || (frame.range() && bound.side() == Side.CURRENT_ROW && !ordered);
   }
 
   /** Returns whether both ends can be expected to move only forward from row to row. */
@@ -129,18 +134,17 @@ final class Frames {
     SortKey key = rows.order().getFirst();
     SortedSearch search =
         new SortedSearch(
-            new Term(0, key.descending(), key.nullsFirst(), false), keys, limits, isEnd);
-    int[] out = partitions.starts(from, count, workspace);
-    int[] ends = partitions.ends(from, count, workspace);
-    int hint = from;
+            new Term(0, key.descending(), key.nullsFirst(), false), keys, limits, isEnd, workspace);
+
     for (int i = 0; i < count; i++) {
       if (limits.isNull(i) != keys.isNull(from + i)
           || direction * search.compare(from + i, i) > 0) {
         throw badOffset("RANGE");
       }
-      hint = search.place(i, out[i], ends[i], Math.clamp(hint, out[i], ends[i] - 1));
-      out[i] = hint;
     }
+    int[] out = partitions.starts(from, count, workspace);
+    // Each search starts where the one before ended, so all slots are the same one.
+    search.place(out, partitions.ends(from, count, workspace), out, new int[] {from});
     return out;
   }
 

@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.sort.OrderedRows;
 import dev.plimsoll.internal.exec.sort.Term;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -14,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a window's input columns are while it runs.
@@ -68,8 +71,16 @@ final class WindowLayout {
         (column, _) -> batch.column(storedInputs.get(column)));
   }
 
-  @Nullable Value constant(Column column) {
-    return constants.get(column);
+  boolean isConstant(Column column) {
+    return constants.containsKey(column);
+  }
+
+  /** Reads a range of any input column, given the stored ones. */
+  Vector read(OrderedRows rows, Column column, int from, int count, Workspace workspace) {
+    Value constant = constants.get(column);
+    return constant == null
+        ? rows.read(position(column), from, count, workspace)
+        : Vectors.repeat(constant.vector(), 0, count, workspace);
   }
 
   int position(Column column) {

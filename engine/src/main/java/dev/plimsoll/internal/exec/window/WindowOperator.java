@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 
 /**
  * Window functions over one partitioning and order. Rows come out in that order, and ties in input
- * order.
+ * order, unless a {@link GroupedWindow} spares the sort.
  *
  * <p>Rows are cut into buckets of whole partitions. One thread sorts and evaluates each, unless it
  * is a single large partition.
@@ -49,6 +49,10 @@ public final class WindowOperator implements Operator {
     WindowLayout layout = new WindowLayout(plan, execution);
     RowStore store = new RowStore(layout.storedTypes(), execution);
     Rows rows = store.collect(input.open(), layout::toStored);
+    Morsels grouped = GroupedWindow.tryOpen(layout, store, rows);
+    if (grouped != null) {
+      return grouped;
+    }
     Settings settings = execution.settings();
     long sharedRows =
         settings.threads() == 1

@@ -1,8 +1,6 @@
 package dev.plimsoll.internal.exec.window;
 
-import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
-import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.sort.OrderedRows;
@@ -81,7 +79,7 @@ final class WindowRows {
   }
 
   boolean isConstant(Column column) {
-    return layout.constant(column) != null;
+    return layout.isConstant(column);
   }
 
   Vector whole(Column column) {
@@ -94,9 +92,6 @@ final class WindowRows {
   }
 
   Vector read(Column column, int from, int count, Workspace workspace) {
-    Value constant = layout.constant(column);
-    return constant == null
-        ? rows.read(layout.position(column), from, count, workspace)
-        : Vectors.repeat(constant.vector(), 0, count, workspace);
+    return layout.read(rows, column, from, count, workspace);
   }
 }

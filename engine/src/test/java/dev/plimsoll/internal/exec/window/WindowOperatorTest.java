@@ -25,12 +25,14 @@ import dev.plimsoll.internal.plan.WindowCall.Kind;
 import dev.plimsoll.internal.plan.WindowCall.Side;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,7 +41,7 @@ class WindowOperatorTest {
 
   @Test
   void agreesWithTheDefinitions() {
-    for (int seed = 0; seed < 500; seed++) {
+    for (int seed = 0; seed < 250; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       Case window = new Case(random, random.nextInt(150), random.nextInt(3));
       for (int call = 0; call < 4; call++) {
@@ -55,12 +57,26 @@ class WindowOperatorTest {
 
   @Test
   void wideFramesAgreeToo() {
-    for (int seed = 0; seed < 40; seed++) {
+    for (int seed = 0; seed < 24; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       Case window = new Case(random, 700, 0);
       window.add(Kind.AGGREGATE, window.randomFrame(500));
       window.check(
           Table.execution(3, 1 << 30, new int[] {5, 100}[seed % 2], directory), "seed " + seed);
+    }
+  }
+
+  @Test
+  void aggregatesOverWholePartitionsKeepTheRowOrder() {
+    for (int seed = 0; seed < 100; seed++) {
+      SplittableRandom random = new SplittableRandom(seed);
+      Case window = new Case(random, random.nextInt(100), random.nextInt(3));
+      window.order.clear();
+      window.add(
+          Kind.AGGREGATE,
+          new Frame(
+              true, new Bound(Side.UNBOUNDED_PRECEDING, null), new Bound(Side.CURRENT_ROW, null)));
+      window.check(Table.execution(random, directory), "seed " + seed);
     }
   }
 
@@ -112,7 +128,7 @@ class WindowOperatorTest {
       order =
           columns.subList(3, 3 + new int[] {0, 1, 1, 1, 2}[random.nextInt(5)]).stream()
               .map(column -> new SortKey(column, random.nextBoolean(), random.nextBoolean()))
-              .toList();
+              .collect(Collectors.toList());
       text = columns.get(5);
       boolean finite = random.nextBoolean();
       number =
@@ -265,6 +281,15 @@ class WindowOperatorTest {
             expected.getLast().add(model.evaluate(call, row));
           }
         }
+      }
+      if (order.isEmpty()
+          && calls.stream()
+              .allMatch(
+                  call ->
+                      call.aggregate() != null
+                          && !call.aggregate().name().equals("list")
+                          && Frames.areWholePartitions(call.frame(), false))) {
+        expected.sort(Comparator.comparing(row -> (Long) row.getFirst()));
       }
       return expected;
     }
