@@ -123,6 +123,15 @@ public final class Domain {
     return merge(other, true);
   }
 
+  /** Intersects one or more domains by halves, so that a long list takes n log n steps. */
+  public static Domain intersection(List<Domain> domains) {
+    int half = domains.size() / 2;
+    return half == 0
+        ? domains.getFirst()
+        : intersection(domains.subList(0, half))
+            .intersect(intersection(domains.subList(half, domains.size())));
+  }
+
   public Domain union(Domain other) {
     return merge(other, false);
   }

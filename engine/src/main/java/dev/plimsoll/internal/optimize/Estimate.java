@@ -14,6 +14,7 @@ import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -156,17 +157,17 @@ record Estimate(double rows, Map<Column, Origin> columns) {
   }
 
   private Estimate filter(Expr condition) {
-    Map<Expr, Restriction> restrictions = new HashMap<>();
+    List<Restriction> restrictions = new ArrayList<>();
     double selectivity = 1;
     for (Expr term : Exprs.conjuncts(condition)) {
       Restriction restriction = Restriction.of(term);
       if (restriction == null) {
         selectivity *= term instanceof Expr.Not ? 1 - UNKNOWN_SELECTIVITY : UNKNOWN_SELECTIVITY;
       } else {
-        restrictions.merge(restriction.operand(), restriction, Restriction::and);
+        restrictions.add(restriction);
       }
     }
-    for (Restriction restriction : restrictions.values()) {
+    for (Restriction restriction : Restriction.allOf(restrictions)) {
       selectivity *= selectivity(restriction);
     }
     return withRows(rows * selectivity);

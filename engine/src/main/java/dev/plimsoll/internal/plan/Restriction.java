@@ -5,7 +5,10 @@ import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.Key;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,8 +52,25 @@ public record Restriction(Expr operand, Domain whenTrue, Domain whenFalse) {
     return operand instanceof Expr.Ref ref ? ref.column() : null;
   }
 
-  /** Returns the conjunction with another restriction of the same operand. */
-  public Restriction and(Restriction other) {
+  /** Returns the conjunction of restrictions, as one for each operand. */
+  public static List<Restriction> allOf(List<Restriction> restrictions) {
+    Map<Expr, List<Restriction>> byOperand = new LinkedHashMap<>();
+    for (Restriction restriction : restrictions) {
+      byOperand.computeIfAbsent(restriction.operand, _ -> new ArrayList<>()).add(restriction);
+    }
+    List<Restriction> merged = new ArrayList<>();
+    byOperand.values().forEach(same -> merged.add(inHalves(same)));
+    return merged;
+  }
+
+  private static Restriction inHalves(List<Restriction> same) {
+    int half = same.size() / 2;
+    return half == 0
+        ? same.getFirst()
+        : inHalves(same.subList(0, half)).and(inHalves(same.subList(half, same.size())));
+  }
+
+  private Restriction and(Restriction other) {
     return new Restriction(
         operand, whenTrue.intersect(other.whenTrue), whenFalse.union(other.whenFalse));
   }

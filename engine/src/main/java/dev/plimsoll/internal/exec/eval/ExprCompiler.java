@@ -17,7 +17,6 @@ import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Restriction;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -126,21 +125,23 @@ public final class ExprCompiler implements Evaluator.Compiler {
     }
 
     Conjunction conjunction(List<Expr> terms) {
-      Map<Expr, Restriction> restrictions = new LinkedHashMap<>();
+      List<Restriction> restrictions = new ArrayList<>();
       List<Expr> others = new ArrayList<>();
       for (Expr term : terms) {
         Restriction restriction = useDomains ? Restriction.of(term) : null;
         if (restriction == null || Exprs.isVolatile(term)) {
           others.add(term);
         } else {
-          restrictions.merge(restriction.operand(), restriction, Restriction::and);
+          restrictions.add(restriction);
         }
       }
       List<Condition> total = new ArrayList<>();
       List<Condition> fallible = new ArrayList<>();
-      restrictions.forEach(
-          (operand, restriction) ->
-              (Exprs.mayFail(operand) ? fallible : total).add(domainTest(restriction)));
+      Restriction.allOf(restrictions)
+          .forEach(
+              restriction ->
+                  (Exprs.mayFail(restriction.operand()) ? fallible : total)
+                      .add(domainTest(restriction)));
       others.forEach(term -> (Exprs.mayFail(term) ? fallible : total).add(condition(term)));
       return new Conjunction(total, fallible);
     }

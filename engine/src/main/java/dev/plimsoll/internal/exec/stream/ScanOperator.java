@@ -106,19 +106,20 @@ public final class ScanOperator implements Operator {
 
   /** Gives each column one domain, so that two bounds become one range. */
   private static RowFilter intersect(List<RowFilter> filters) {
-    Map<Integer, Domain> domains = new LinkedHashMap<>();
+    Map<Integer, List<Domain>> domains = new LinkedHashMap<>();
     List<RowFilter> terms = new ArrayList<>();
     for (RowFilter filter : filters) {
       for (RowFilter term : filter instanceof RowFilter.And and ? and.terms() : List.of(filter)) {
         if (term instanceof RowFilter.In in) {
-          domains.merge(in.column(), in.domain(), Domain::intersect);
+          domains.computeIfAbsent(in.column(), _ -> new ArrayList<>()).add(in.domain());
         } else {
           terms.add(term);
         }
       }
     }
     domains.forEach(
-        (column, domain) -> {
+        (column, parts) -> {
+          Domain domain = Domain.intersection(parts);
           if (!domain.equals(Domain.ALL)) {
             terms.add(new RowFilter.In(column, domain));
           }
