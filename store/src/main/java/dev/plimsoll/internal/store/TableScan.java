@@ -56,8 +56,7 @@ final class TableScan implements Morsels {
     this.files = files;
     this.request = request;
     this.firstFilter = request.filter().get();
-    IndexChoice indexes =
-        IndexChoice.of(table, files, withoutRowIds(firstFilter), request.indexUse());
+    IndexChoice indexes = IndexChoice.of(table, files, firstFilter, request.indexUse());
     long skippedRows = 0;
     for (int position = 0; position < table.fragments().size(); position++) {
       RoaringBitmap hits = indexes == null ? null : indexes.rows().apply(position);
@@ -72,12 +71,6 @@ final class TableScan implements Morsels {
       request.report().count("rows skipped by index", skippedRows);
     }
     reportSkipped(skippedBlocks);
-  }
-
-  private RowFilter withoutRowIds(RowFilter filter) {
-    return request.columns().contains(ScanRequest.ROW_ID)
-        ? filter.mapLeaves(in -> in.column() == ScanRequest.ROW_ID ? RowFilter.all() : in)
-        : filter;
   }
 
   private void addFragment(int position, @Nullable RoaringBitmap hits) {
@@ -135,8 +128,7 @@ final class TableScan implements Morsels {
     return !request.useStatistics()
         || filter.mayMatch(
             (column, domain) ->
-                column == ScanRequest.ROW_ID
-                    || domain.overlaps(fragment.column(table.columns().get(column)).zone(block)));
+                domain.overlaps(fragment.column(table.columns().get(column)).zone(block)));
   }
 
   private void reportSkipped(long blocks) {

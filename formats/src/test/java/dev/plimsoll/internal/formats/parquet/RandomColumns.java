@@ -15,7 +15,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 
 /** Seeded columns of any type, rich in extreme values. */
-final class RandomColumns {
+public final class RandomColumns {
   static final List<DataType> SCALARS =
       List.of(
           DataType.NULL,
@@ -58,12 +58,12 @@ final class RandomColumns {
   private final Random random;
   private final boolean nanPayloads;
 
-  RandomColumns(Random random, boolean nanPayloads) {
+  public RandomColumns(Random random, boolean nanPayloads) {
     this.random = random;
     this.nanPayloads = nanPayloads;
   }
 
-  DataType type(int depth) {
+  public DataType type(int depth) {
     return switch (depth == 0 ? 0 : random.nextInt(6)) {
       case 1 -> DataType.list(type(depth - 1));
       case 2 -> DataType.array(type(depth - 1), 1 + random.nextInt(3));
@@ -76,7 +76,7 @@ final class RandomColumns {
   }
 
   /** Few distinct values make dictionaries, and repeats make runs. */
-  Vector column(DataType type, int rows) {
+  public Vector column(DataType type, int rows) {
     double nulls = new double[] {0, 0.02, 0.3, 0.97}[random.nextInt(4)];
     int distinct = new int[] {1, 5, 300, Integer.MAX_VALUE}[random.nextInt(4)];
     double repeats = random.nextBoolean() ? 0 : 0.95;

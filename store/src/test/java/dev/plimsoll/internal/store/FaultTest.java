@@ -1,0 +1,167 @@
+package dev.plimsoll.internal.store;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.store.FaultyDisk.Fault;
+import dev.plimsoll.internal.store.log.IndexKind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Fails each operation of each kind of change in turn. The old or the new state must be left, and
+ * the new one if it was acknowledged.
+ */
+class FaultTest {
+  @TempDir Path folder;
+  private int copies;
+
+  @TestFactory
+  Stream<DynamicTest> aFaultLeavesTheOldOrTheNewVersion() {
+    Path start = folder.resolve("start");
+    try (Store store = Rows.unsynced(start)) {
+      Rows.create(store);
+      Rows.edit(store, table -> table.createIndex("i", IndexKind.BTREE, "x"));
+      IntStream.range(0, 7).forEach(i -> Rows.insert(store, 2L * i, 2));
+      Rows.commit(
+          store,
+          transaction ->
+              transaction.edit("t", Rows.THREADS).putTag("early", transaction.table("t", 3)));
+    }
+    Map<String, Consumer<Store>> changes =
+        Map.of(
+            "an insert that starts a merge", store -> Rows.insert(store, 100, 2),
+            "an update",
+                store ->
+                    Rows.commit(
+                        store,
+                        transaction ->
+                            Rows.replace(
+                                transaction, id -> id % 3 == 0, Rows.make(Rows.COLUMNS, 100, 40))),
+            "an optimize and a vacuum",
+                store -> {
+                  Rows.edit(store, TableEditor::optimize);
+                  store.vacuum(null, 1, Workers.serial());
+                },
+            "a replaced table",
+                store ->
+                    Rows.commit(
+                        store,
+                        transaction -> {
+                          transaction.drop("t");
+                          transaction.createTable("t", Rows.COLUMNS);
+                          Rows.insert(transaction, 7, 1);
+                          transaction
+                              .edit("t", Rows.THREADS)
+                              .putTag("early", transaction.table("t"));
+                        }));
+    return changes.keySet().stream()
+        .sorted()
+        .flatMap(
+            name ->
+                Stream.of(Fault.values())
+                    .map(
+                        fault ->
+                            DynamicTest.dynamicTest(
+                                name + ", " + fault,
+                                () -> failEachOperation(start, changes.get(name), fault))));
+  }
+
+  private void failEachOperation(Path start, Consumer<Store> change, Fault fault)
+      throws IOException {
+    Path untroubled = copy(start);
+    try (Store store = Rows.unsynced(untroubled)) {
+      change.accept(store);
+    }
+    List<?> before = state(start);
+    List<?> after = state(untroubled);
+    Random random = new Random(1);
+    for (int operation = 0; ; operation++) {
+      Path database = copy(start);
+      FaultyDisk disk = new FaultyDisk(fault, operation);
+      boolean acknowledged = true;
+      try (Store store = Store.open(database, disk)) {
+        change.accept(store);
+      } catch (PlimsollException e) {
+        assertEquals(ErrorCode.IO, e.code(), e.getMessage());
+        acknowledged = false;
+      }
+      // The log and the data are different folders, so either may get ahead of the other.
+      int way = operation % 3;
+      if (fault == Fault.POWER_CUT || !disk.hasFailed()) {
+        disk.cutPower(
+            file ->
+                way == 0
+                    ? random.nextBoolean()
+                    : file.getParent().endsWith(way == 1 ? "log" : "data"));
+      }
+      List<?> found = state(database);
+      assertTrue(
+          found.equals(after) || (!acknowledged && found.equals(before)), "Operation " + operation);
+      try (Store store = Rows.unsynced(database)) {
+        Rows.insert(store, 500, 1);
+        store.vacuum(null, 1, Workers.serial());
+      }
+      DatabaseCheck check = DatabaseCheck.of(database);
+      assertEquals(List.of(), check.problems());
+      assertEquals(check.files(), Rows.files(database.resolve("data")).size());
+      if (!disk.hasFailed()) {
+        assertTrue(operation > 8);
+        return;
+      }
+    }
+  }
+
+  @Test
+  void aDatabaseThatWasHalfCreatedOpensEmpty() throws IOException {
+    for (int operation = 0; operation < 16; operation++) {
+      Path database = folder.resolve("new" + operation);
+      FaultyDisk disk = new FaultyDisk(Fault.POWER_CUT, operation);
+      try {
+        Store.open(database, disk).close();
+      } catch (PlimsollException e) {
+        assertEquals(ErrorCode.IO, e.code());
+      }
+      disk.cutPower(_ -> false);
+      try (Store store = Rows.unsynced(database)) {
+        Rows.create(store);
+        assertEquals(List.of(), Rows.read(store));
+      }
+    }
+  }
+
+  private static List<?> state(Path database) {
+    assertEquals(List.of(), DatabaseCheck.of(database).problems());
+    try (Store store = Rows.unsynced(database);
+        Transaction transaction = store.begin()) {
+      return List.of(
+          Rows.read(transaction.table("t")), Rows.read(transaction.taggedTable("t", "early")));
+    }
+  }
+
+  private Path copy(Path database) throws IOException {
+    Path copy = folder.resolve("copy" + copies++);
+    for (Path file : Rows.files(database)) {
+      Path target = copy.resolve(database.relativize(file));
+      Files.createDirectories(target.getParent());
+      if (!file.endsWith("plimsoll.lock")) {
+        Files.createLink(target, file);
+      }
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.plimsoll.internal.store;
+
+import dev.plimsoll.internal.store.file.FileOperations;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** Works on a real folder, but fails when told to, and knows what a power cut would lose. */
+final class FaultyDisk implements FileOperations {
+  enum Fault {
+    /** One operation fails. */
+    ONCE,
+    /** Writes stop half way from then on, while deleting still works. */
+    FULL,
+    /** Nothing happens from then on, and what was not synced may be lost. */
+    POWER_CUT
+  }
+
+  private final FileOperations real = FileOperations.system(false);
+  private final Fault fault;
+  private final Set<Path> unsyncedContent = new TreeSet<>();
+  private final Set<Path> unsyncedNames = new TreeSet<>();
+  private final Map<Path, byte[]> unsyncedDeletes = new TreeMap<>();
+  private int operationsLeft;
+
+  FaultyDisk(Fault fault, int failingOperation) {
+    this.fault = fault;
+    this.operationsLeft = failingOperation;
+  }
+
+  synchronized boolean hasFailed() {
+    return operationsLeft < 0;
+  }
+
+  private synchronized void step(boolean needsSpace) throws IOException {
+    operationsLeft--;
+    if (fault == Fault.ONCE
+        ? operationsLeft == -1
+        : operationsLeft < 0 && (needsSpace || fault == Fault.POWER_CUT)) {
+      throw new IOException(fault == Fault.FULL ? "No space left on device" : "Input/output error");
+    }
+  }
+
+  @Override
+  public synchronized void createFolder(Path folder) throws IOException {
+    step(true);
+    real.createFolder(folder);
+  }
+
+  @Override
+  public synchronized OutputStream create(Path file) throws IOException {
+    step(true);
+    unsyncedContent.add(file);
+    unsyncedNames.add(file);
+    return new FilterOutputStream(real.create(file)) {
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        out.write(bytes, offset, length / 2);
+        step(true);
+        out.write(bytes, offset + length / 2, length - length / 2);
+      }
+    };
+  }
+
+  @Override
+  public synchronized void link(Path name, Path file) throws IOException {
+    step(true);
+    real.link(name, file);
+    unsyncedNames.add(name);
+    if (unsyncedContent.contains(file)) {
+      unsyncedContent.add(name);
+    }
+    // A network disk can report a failure after it has made the link.
+    step(false);
+  }
+
+  @Override
+  public synchronized void delete(Path file) throws IOException {
+    step(false);
+    if (Files.exists(file)) {
+      unsyncedDeletes.put(file, Files.readAllBytes(file));
+    }
+    real.delete(file);
+  }
+
+  @Override
+  public synchronized void syncFile(Path file) throws IOException {
+    step(true);
+    unsyncedContent.remove(file);
+  }
+
+  @Override
+  public synchronized void syncFolder(Path folder) throws IOException {
+    step(false);
+    unsyncedNames.removeIf(file -> file.getParent().equals(folder));
+    unsyncedDeletes.keySet().removeIf(file -> file.getParent().equals(folder));
+  }
+
+  /** Loses unsynced content, and each unsynced change of a name for which {@code loses} says so. */
+  synchronized void cutPower(Predicate<Path> loses) throws IOException {
+    for (Map.Entry<Path, byte[]> deleted : unsyncedDeletes.entrySet()) {
+      if (loses.test(deleted.getKey())) {
+        Files.write(deleted.getKey(), deleted.getValue());
+      }
+    }
+    for (Path file : unsyncedContent) {
+      if (Files.exists(file)) {
+        Files.write(file, new byte[(int) Files.size(file) / 2]);
+      }
+    }
+    for (Path file : unsyncedNames) {
+      if (loses.test(file)) {
+        Files.deleteIfExists(file);
+      }
+    }
+  }
+}

@@ -1,0 +1,225 @@
+package dev.plimsoll.internal.store;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.Key;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.BatchStream;
+import dev.plimsoll.internal.scan.IndexUse;
+import dev.plimsoll.internal.scan.ScanRequest;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.store.log.ColumnDefinition;
+import dev.plimsoll.internal.store.log.IndexKind;
+import dev.plimsoll.kernels.LaneOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.ipc.ArrowFileReader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FormatTest {
+  @TempDir Path folder;
+
+  @Test
+  void arrowJavaReadsAFragment() throws IOException {
+    List<ColumnDefinition> columns =
+        List.of(
+            Rows.COLUMNS.get(0),
+            new ColumnDefinition("x", DataType.DOUBLE, false, true),
+            Rows.COLUMNS.get(2));
+    List<List<Value>> rows = Rows.make(columns, 0, 9000);
+    try (Store store = Store.open(folder)) {
+      Rows.commit(
+          store,
+          transaction -> {
+            transaction.createTable("t", columns);
+            transaction.append("t", Rows.morsels(columns, rows), Workers.serial());
+          });
+    }
+    Iterator<List<Value>> expected = rows.iterator();
+    try (BufferAllocator allocator = new RootAllocator();
+        ArrowFileReader reader =
+            new ArrowFileReader(
+                Files.newByteChannel(Rows.files(folder.resolve("data")).getFirst()), allocator)) {
+      while (reader.loadNextBatch()) {
+        List<FieldVector> vectors = reader.getVectorSchemaRoot().getFieldVectors();
+        FieldVector entries =
+            reader.lookup(vectors.get(2).getField().getDictionary().getId()).getVector();
+        for (int row = 0; row < vectors.getFirst().getValueCount(); row++) {
+          List<Value> values = expected.next();
+          assertEquals(values.get(0).lane(), vectors.get(0).getObject(row));
+          boolean absent = values.get(1).isNull() || LaneOrder.isNaN(values.get(1).lane());
+          assertEquals(absent, vectors.get(1).isNull(row));
+          assertEquals(
+              absent ? LaneOrder.CANONICAL_NAN : values.get(1).lane(),
+              vectors.get(1).getDataBuffer().getLong(8L * row));
+          assertEquals(
+              values.get(2),
+              vectors.get(2).isNull(row)
+                  ? Value.ofNull(DataType.VARCHAR)
+                  : Value.of(
+                      entries
+                          .getObject((int) ((BaseIntVector) vectors.get(2)).getValueAsLong(row))
+                          .toString()));
+        }
+      }
+    }
+    assertFalse(expected.hasNext());
+  }
+
+  @Test
+  void stringsThatOutgrowTheirDictionaryKeepTheirOrder() {
+    List<ColumnDefinition> columns = List.of(Rows.column("s", DataType.VARCHAR));
+    List<List<Value>> rows =
+        IntStream.range(0, 70_000)
+            .mapToObj(row -> List.of(Value.of("v" + (row < 9000 ? 0 : row))))
+            .toList();
+    try (Store store = Store.temporary();
+        Transaction transaction = store.begin()) {
+      transaction.createTable("t", columns);
+      transaction.append("t", Rows.morsels(columns, rows), Workers.serial());
+      assertEquals(2, transaction.state("t").fragments().size());
+      transaction.append("t", Rows.morsels(columns, rows), Rows.THREADS);
+      assertEquals(
+          Stream.of(rows, rows).flatMap(List::stream).toList(), Rows.read(transaction.table("t")));
+    }
+  }
+
+  private void fill() {
+    try (Store store = Rows.unsynced(folder)) {
+      Rows.create(store);
+      Rows.insert(store, 0, 4000);
+      Rows.commit(
+          store,
+          transaction -> {
+            Stream.of(IndexKind.values())
+                .forEach(
+                    kind ->
+                        transaction
+                            .edit("t", Rows.THREADS)
+                            .createIndex(kind.toString(), kind, "x"));
+            Rows.replace(transaction, id -> id % 5 == 0, List.of());
+          });
+      store.vacuum(null, 2, Workers.serial());
+      Rows.insert(store, 4000, 1);
+    }
+  }
+
+  private List<List<Value>> lookUp() {
+    try (Store store = Rows.unsynced(folder);
+        Transaction transaction = store.begin()) {
+      Table table = transaction.table("t");
+      RowFilter filter = new RowFilter.In(1, Domain.anyOf(List.of(Key.of(Value.of(1.5)))));
+      return Rows.matching(
+          Rows.read(table, Rows.request(table, filter, IndexUse.ALWAYS, true, 2048)), filter);
+    }
+  }
+
+  @Test
+  void damageIsFoundAndIsNeverAWrongAnswer() throws IOException {
+    fill();
+    List<List<Value>> expected = lookUp();
+    Random random = new Random(3);
+    for (Path file : Rows.files(folder)) {
+      byte[] good = Files.readAllBytes(file);
+      for (int trial = 0; trial < 9 && !file.endsWith("plimsoll.lock"); trial++) {
+        byte[] bad = Arrays.copyOf(good, trial == 0 ? good.length / 2 : good.length);
+        bad[trial == 1 ? 0 : trial == 2 ? bad.length - 1 : random.nextInt(bad.length)] ^=
+            (byte) 0x40;
+        Files.write(file, bad);
+        List<String> problems = DatabaseCheck.of(folder).problems();
+        assertTrue(
+            problems.size() == 1 && problems.getFirst().contains(file.getFileName().toString()),
+            file + " " + problems);
+        try {
+          assertEquals(expected, lookUp());
+        } catch (PlimsollException e) {
+          assertEquals(ErrorCode.FILE_DAMAGED, e.code());
+        }
+      }
+      Files.write(file, good);
+    }
+  }
+
+  @Test
+  void aMissingFileIsDamage() throws IOException {
+    fill();
+    for (Path file :
+        Stream.concat(
+                Rows.files(folder.resolve("data")).stream(),
+                Stream.of(
+                    folder.resolve("plimsoll.format"), folder.resolve("log/000000000002.commit")))
+            .toList()) {
+      Path away = Files.move(file, folder.resolve("away"));
+      assertEquals(1, DatabaseCheck.of(folder).problems().size(), file.toString());
+      Files.move(away, file);
+    }
+  }
+
+  @Test
+  void aNewerFormatIsRefusedByName() throws IOException {
+    Files.writeString(folder.resolve("plimsoll.format"), "Plimsoll database format 2\n");
+    assertTrue(
+        assertThrows(PlimsollException.class, () -> Store.open(folder))
+            .getMessage()
+            .contains("format version 2"));
+  }
+
+  @Test
+  void noNameReachesOutsideTheFolder() throws IOException {
+    Path database = folder.resolve("a/b");
+    String name = "../../\0escaped";
+    try (Store store = Store.open(database)) {
+      Rows.commit(
+          store,
+          transaction -> {
+            transaction.createTable(name, List.of(Rows.column(name, DataType.BIGINT)));
+            transaction.append(
+                name,
+                Rows.morsels(Rows.COLUMNS.subList(0, 1), List.of(List.of(Value.of(1)))),
+                Rows.THREADS);
+            transaction.edit(name, Rows.THREADS).createIndex(name, IndexKind.BTREE, name);
+          });
+    }
+    assertTrue(
+        Rows.files(folder).stream()
+            .allMatch(file -> file.startsWith(database) && !file.toString().contains("escaped")));
+    try (Store store = Store.open(database);
+        Transaction transaction = store.begin()) {
+      assertEquals(List.of(name), transaction.names());
+    }
+  }
+
+  @Test
+  void closingReleasesMappingsAndRemovesATemporaryFolder() {
+    Store store = Store.temporary();
+    Rows.create(store);
+    Rows.insert(store, 0, 5000);
+    Table table = store.begin().table("t");
+    Batch unread = BatchStream.serial(table.scan(ScanRequest.everything(table))).next();
+    store.close();
+    assertEquals(
+        ErrorCode.CLOSED, assertThrows(PlimsollException.class, () -> unread.column(0)).code());
+    assertFalse(Files.exists(store.folder.root()));
+  }
+}
