@@ -7,55 +7,25 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.internal.scan.Cursor;
-import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.exec.stream.WrappedMorsels;
 import dev.plimsoll.internal.store.fragment.DeletedRows;
 import dev.plimsoll.kernels.Comparison;
-import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.util.concurrent.atomic.LongAdder;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The new rows of an UPDATE, a DELETE or a MERGE. Reading them notes the rows that they replace.
+ * Turns the rows of an UPDATE, a DELETE or a MERGE into the new rows, and notes those that they
+ * replace. Threads share it.
  */
-record ChangedRows(Morsels input, BoundStatement statement, DeletedRows deleted, LongAdder inserted)
-    implements Morsels {
+record ChangedRows(BoundStatement statement, DeletedRows deleted, LongAdder inserted)
+    implements WrappedMorsels.Step {
   @Override
-  public int count() {
-    return input.count();
-  }
-
-  @Override
-  public @Nullable Morsels next() {
-    Morsels next = input.next();
-    return next == null ? null : new ChangedRows(next, statement, deleted, inserted);
-  }
-
-  @Override
-  public Cursor newCursor() {
-    Cursor cursor = input.newCursor();
-    Workspace workspace = new Workspace(Kernels.best());
-    return new Cursor() {
-      @Override
-      public void start(int morsel) {
-        cursor.start(morsel);
-      }
-
-      @Override
-      public @Nullable Batch next() {
-        Batch batch = cursor.next();
-        workspace.reset();
-        return batch == null || Masks.isEmpty(batch.selection(), batch.size())
-            ? batch
-            : newRows(batch, workspace);
-      }
-    };
-  }
-
-  private Batch newRows(Batch batch, Workspace workspace) {
+  public Batch apply(Batch batch, Workspace workspace) {
     int size = batch.size();
+    if (Masks.isEmpty(batch.selection(), size)) {
+      return batch;
+    }
     LaneVector ids = (LaneVector) batch.column(0);
     long[] replaced = Vectors.present(ids, batch.selection(), workspace);
     boolean merges = statement instanceof BoundStatement.Merge;

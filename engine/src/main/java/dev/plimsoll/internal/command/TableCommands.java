@@ -8,8 +8,9 @@ import dev.plimsoll.internal.bind.BoundStatement;
 import dev.plimsoll.internal.bind.BoundStatement.IfExists;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.exec.run.PlanRunner;
+import dev.plimsoll.internal.exec.stream.WrappedMorsels;
 import dev.plimsoll.internal.plan.Plan;
-import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.store.Store;
@@ -27,7 +28,6 @@ import dev.plimsoll.internal.store.log.TableState;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,25 +38,19 @@ public final class TableCommands {
   private static final long NO_COUNT = -1;
 
   private final Transaction transaction;
-  private final Function<Plan, Morsels> plans;
-  private final Workers workers;
+  private final PlanRunner runner;
 
-  private TableCommands(Transaction transaction, Function<Plan, Morsels> plans, Workers workers) {
+  private TableCommands(Transaction transaction, PlanRunner runner) {
     this.transaction = transaction;
-    this.plans = plans;
-    this.workers = workers;
+    this.runner = runner;
   }
 
   /** Returns the number of rows changed, or -1 for a statement that has none. */
-  public static long run(
-      BoundStatement statement,
-      Transaction transaction,
-      Function<Plan, Morsels> plans,
-      Workers workers) {
+  public static long run(BoundStatement statement, Transaction transaction, PlanRunner runner) {
     Snapshot before = transaction.snapshot();
     boolean done = false;
     try {
-      long changed = new TableCommands(transaction, plans, workers).changeRows(statement);
+      long changed = new TableCommands(transaction, runner).changeRows(statement);
       done = true;
       return changed;
     } finally {
@@ -84,7 +78,7 @@ public final class TableCommands {
   private long changeRows(BoundStatement statement) {
     return switch (statement) {
       case BoundStatement.CreateTable create -> createTable(create);
-      case BoundStatement.Insert insert -> edit(insert.table()).append(plans.apply(insert.rows()));
+      case BoundStatement.Insert insert -> edit(insert.table()).append(runner.open(insert.rows()));
       case BoundStatement.Delete delete ->
           replaceRows(delete, "DELETE", delete.table(), delete.rows());
       case BoundStatement.Update update ->
@@ -98,9 +92,12 @@ public final class TableCommands {
   }
 
   private long replaceRows(BoundStatement statement, String operation, String table, Plan plan) {
-    ChangedRows rows =
-        new ChangedRows(plans.apply(plan), statement, new DeletedRows(), new LongAdder());
-    edit(table).change(operation, rows.deleted(), rows);
+    ChangedRows rows = new ChangedRows(statement, new DeletedRows(), new LongAdder());
+    edit(table)
+        .change(
+            operation,
+            rows.deleted(),
+            WrappedMorsels.map(runner.open(plan), runner.execution(), () -> rows));
     return rows.deleted().count() + rows.inserted().sum();
   }
 
@@ -155,7 +152,7 @@ public final class TableCommands {
         create.name(), create.columns().stream().map(TableCommands::stored).toList());
     return create.rows() == null
         ? NO_COUNT
-        : edit(create.name()).append(plans.apply(create.rows()));
+        : edit(create.name()).append(runner.open(create.rows()));
   }
 
   /**
@@ -266,7 +263,7 @@ public final class TableCommands {
   }
 
   private TableEditor edit(String table) {
-    return transaction.edit(table, workers);
+    return transaction.edit(table, runner.execution().workers());
   }
 
   private static ColumnDefinition stored(BoundStatement.ColumnDefinition column) {

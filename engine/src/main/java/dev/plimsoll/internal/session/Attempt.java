@@ -22,7 +22,11 @@ import org.jspecify.annotations.Nullable;
  * attempt.
  */
 final class Attempt implements AutoCloseable {
-  private static final int MAX_ATTEMPTS = 50;
+  /**
+   * A loser starts again at once, while the winner is still syncing. Backing off would let one busy
+   * writer starve it.
+   */
+  private static final int MAX_ATTEMPTS = 500;
 
   private final Session session;
   private final Prepared statement;
@@ -124,8 +128,13 @@ final class Attempt implements AutoCloseable {
         execution.own(ended::release);
         ended.transaction().commit(execution.workers());
       }
+      case BoundStatement.Vacuum vacuum when autocommit -> {
+        // This statement's own snapshot would keep old files alive.
+        transaction.close();
+        TableCommands.vacuum(vacuum, session.engine().store(), execution.workers());
+      }
       default -> {
-        long changed = TableCommands.run(bound, transaction, runner::open, execution.workers());
+        long changed = TableCommands.run(bound, transaction, runner);
         if (autocommit) {
           execution.workers().checkCancelled();
           transaction.commit(execution.workers());

@@ -132,7 +132,7 @@ final class PaddedCopies implements AutoCloseable {
     try {
       return switch (content.storage) {
         case AS_WRITTEN -> throw new IllegalArgumentException();
-        case TABLE -> table(name, rows);
+        case TABLE, BTREE, BITMAP, ZONEMAP, BLOOM -> table(name, rows, content.storage);
         case ARROW ->
             ArrowSource.open(
                 write(name, rows, out -> new ArrowWriter(out, rows.fields(), PIECE_ROWS)));
@@ -163,10 +163,19 @@ final class PaddedCopies implements AutoCloseable {
     return folder.resolve(name);
   }
 
-  private RowSource table(String name, MemorySource rows) {
+  private RowSource table(String name, MemorySource rows, Storage storage) {
     try (Session session = tables.newSession()) {
       session.register("padded", rows);
       Sql.run(session, "CREATE TABLE " + name + " AS FROM padded LIMIT 0");
+      for (Field field :
+          rows.fields().subList(0, storage.isIndexed() ? rows.fields().size() - 1 : 0)) {
+        if (!field.type().isNested()) {
+          Sql.run(
+              session,
+              "CREATE INDEX %1$s_%2$s ON %1$s USING %3$s (%2$s)"
+                  .formatted(name, field.name(), storage));
+        }
+      }
       for (int from = 0; from < rows.rows(); from += PIECE_ROWS) {
         Sql.run(
             session,
@@ -174,7 +183,8 @@ final class PaddedCopies implements AutoCloseable {
       }
     }
     snapshots.add(tables.store().begin());
-    return snapshots.getLast().table(name);
+    var table = snapshots.getLast().table(name);
+    return storage.isIndexed() ? new IndexedCopy(table, storage) : table;
   }
 
   /**

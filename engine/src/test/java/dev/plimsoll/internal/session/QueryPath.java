@@ -34,14 +34,15 @@ record QueryPath(Storage storage, List<String> settings) {
     return Arrays.stream(Storage.values())
         .flatMap(
             storage ->
-                choices.stream()
-                    .map(
-                        bits ->
-                            new QueryPath(
-                                storage,
-                                IntStream.range(0, SWITCHES.size())
-                                    .mapToObj(i -> SWITCHES.get(i).get((bits >> i) & 1))
-                                    .toList())))
+                (storage.isIndexed() ? PAIRWISE : choices)
+                    .stream()
+                        .map(
+                            bits ->
+                                new QueryPath(
+                                    storage,
+                                    IntStream.range(0, SWITCHES.size())
+                                        .mapToObj(i -> SWITCHES.get(i).get((bits >> i) & 1))
+                                        .toList())))
         .toList();
   }
 
@@ -49,6 +50,9 @@ record QueryPath(Storage storage, List<String> settings) {
   Session connect(Engine engine, PaddedCopies copies) {
     Session session = engine.newSession();
     settings.forEach(setting -> Sql.run(session, "SET " + setting));
+    if (storage.isIndexed()) {
+      Sql.run(session, "SET use_indexes = 'always'");
+    }
     if (storage != Storage.AS_WRITTEN) {
       session.rewriteQueries(plan -> copies.redirect(plan, storage));
     }

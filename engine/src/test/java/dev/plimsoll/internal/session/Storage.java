@@ -10,5 +10,14 @@ enum Storage {
    * Parquet from parquet-java, where it has the types, with small pages, their index and bloom
    * filters.
    */
-  PARQUET_JAVA
+  PARQUET_JAVA,
+  /** This and those after it: a table with that kind of index on every scalar column. */
+  BTREE,
+  BITMAP,
+  ZONEMAP,
+  BLOOM;
+
+  boolean isIndexed() {
+    return compareTo(BTREE) >= 0;
+  }
 }

@@ -87,7 +87,7 @@ class IndexTest {
           assertEquals(expected, found);
         }
         assertTrue(kind == IndexKind.BLOOM || !request.report().notes().isEmpty());
-        delivered += trial % 2 * found.size();
+        delivered += trial % 2 == 0 ? 0 : found.size();
       }
       assertTrue(delivered < 28L * rows.size());
     }
