@@ -125,7 +125,7 @@ class ModelTest {
     int column = random.nextInt(columns.size());
     int kind = random.nextInt(30);
     if (kind < 5) {
-      long divisor = 1 + random.nextInt(7);
+      long divisor = 1L + random.nextInt(7);
       Rows.replace(transaction, id -> id % divisor == 0, added);
       return content.withRows(
           Stream.concat(
