@@ -20,7 +20,12 @@ import picocli.CommandLine.Spec;
     versionProvider = Main.VersionLine.class,
     description =
         "SQL on Parquet, Arrow, CSV and versioned tables, with one right answer for every float.",
-    subcommands = {SqlCommand.class, CheckCommand.class, ClasspathCommand.class},
+    subcommands = {
+      SqlCommand.class,
+      AuditCommand.class,
+      CheckCommand.class,
+      ClasspathCommand.class
+    },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {"0:fine", "1:findings, differences or damage", "2:an error"},
     footerHeading = "%nExamples:%n",
