@@ -164,6 +164,7 @@ public final class AsofJoinOperator implements Operator {
     AtomicReference<@Nullable AsofIndex> index = new AtomicReference<>();
     if (section != null) {
       reservation.resize(section.workingBytes());
+      section.store().makeRoom();
       index.set(
           new AsofIndex(
               section.view(),

@@ -14,25 +14,32 @@ import org.jspecify.annotations.Nullable;
 /** Up to about a hundred thousand rows of a {@link RowStore}, in memory or in its spill file. */
 final class Chunk {
   private final RowStore store;
+  private final int rows;
   private final AtomicInteger liveRows;
-  private final long heldBytes;
-  private final SpillFile.@Nullable Block block;
-  private final @Nullable SpillFile file;
   private List<Vector> columns;
+  private SpillFile.@Nullable Block block;
+  private @Nullable SpillFile file;
 
   /** Takes over vectors that a builder made, or spills them if there is no room. */
   Chunk(RowStore store, int rows, List<Vector> vectors) {
     this.store = store;
+    this.rows = rows;
     this.liveRows = new AtomicInteger(rows);
+    this.columns = vectors;
     long bytes = 0;
     for (Vector vector : vectors) {
       bytes += Vectors.retainedBytes(vector);
     }
-    boolean fits = store.tryHold(bytes);
-    this.heldBytes = fits ? bytes : 0;
-    this.columns = fits ? vectors : List.of();
-    this.file = fits ? null : store.joinFile();
-    this.block = file == null ? null : file.writeDense(rows, vectors);
+    if (!store.tryHold(this, bytes)) {
+      spill();
+    }
+  }
+
+  /** Moves the rows to disk. Nobody may be reading them. */
+  void spill() {
+    file = store.joinFile();
+    block = file.writeDense(rows, columns);
+    columns = List.of();
   }
 
   boolean isSpilled() {
@@ -56,10 +63,10 @@ final class Chunk {
   }
 
   /** Says that this many rows will not be read again. The room is freed with the last. */
-  void release(int rows) {
-    if (liveRows.addAndGet(-rows) == 0) {
+  void release(int count) {
+    if (liveRows.addAndGet(-count) == 0) {
       columns = List.of();
-      store.release(heldBytes, file);
+      store.release(this, file);
     }
   }
 }

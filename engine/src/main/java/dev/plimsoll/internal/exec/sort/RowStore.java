@@ -11,8 +11,10 @@ import dev.plimsoll.internal.exec.spill.SpillFile;
 import dev.plimsoll.internal.scan.Morsels;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class RowStore {
   private final List<DataType> types;
   private final MemoryBudget.Reservation reservation;
   private final Map<SpillFile, Integer> liveChunks = new HashMap<>();
+  private final Map<Chunk, Long> inMemory = new LinkedHashMap<>();
   private long held;
   private @Nullable SpillFile file;
 
@@ -105,11 +108,29 @@ public final class RowStore {
     return vectors;
   }
 
-  synchronized boolean tryHold(long bytes) {
+  /**
+   * Spills rows while the query is at its memory limit, as after a reservation that could not be
+   * refused. Nobody may be reading this store.
+   */
+  public synchronized void makeRoom() {
+    for (Chunk chunk : List.copyOf(inMemory.keySet())) {
+      if (execution.memory().available() > 0) {
+        return;
+      }
+      execution.workers().checkCancelled();
+      chunk.spill();
+      release(chunk, null);
+    }
+  }
+
+  synchronized boolean tryHold(Chunk chunk, long bytes) {
     boolean fits =
         held + bytes <= HELD_SHARE * execution.memory().limit()
             && reservation.tryResize(held + bytes);
-    held += fits ? bytes : 0;
+    if (fits) {
+      held += bytes;
+      inMemory.put(chunk, bytes);
+    }
     return fits;
   }
 
@@ -130,8 +151,8 @@ public final class RowStore {
   }
 
   /** Takes back a chunk's memory, or its part in a file. */
-  synchronized void release(long bytes, @Nullable SpillFile chunkFile) {
-    held -= bytes;
+  synchronized void release(Chunk chunk, @Nullable SpillFile chunkFile) {
+    held -= Objects.requireNonNullElse(inMemory.remove(chunk), 0L);
     reservation.resize(held);
     if (chunkFile != null && liveChunks.merge(chunkFile, -1, Integer::sum) == 0) {
       liveChunks.remove(chunkFile);

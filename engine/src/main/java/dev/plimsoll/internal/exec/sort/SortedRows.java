@@ -69,6 +69,10 @@ public final class SortedRows {
         .toList();
   }
 
+  public RowStore store() {
+    return store;
+  }
+
   public long workingBytes() {
     return rows.workingBytes();
   }

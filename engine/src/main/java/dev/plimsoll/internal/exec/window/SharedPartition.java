@@ -40,6 +40,7 @@ final class SharedPartition implements Morsels {
     // Reserved first, so that the sorted rows spill rather than take this room.
     reservation.resize(rows.columnBytes(store.types().size()) * wholeColumns(layout.plan()));
     this.sorted = SortedRows.sort(store, rows, layout.orderTerms());
+    store.makeRoom();
     try {
       this.batches =
           new WindowBatches(layout.plan(), new WindowRows(layout, sorted.view(), true, execution));
