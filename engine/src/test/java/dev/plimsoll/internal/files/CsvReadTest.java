@@ -294,6 +294,54 @@ class CsvReadTest {
   }
 
   @Test
+  void oneLateCellCountsAsMuchAsAnEarlyOne() {
+    List<String> cells =
+        List.of(
+            "007",
+            "00.5",
+            "-0",
+            "-0.0",
+            "-0.50",
+            "1.",
+            ".5",
+            "1.2.3",
+            "1-2",
+            "--1",
+            "-",
+            "1e5",
+            " 2 ",
+            "2 3",
+            "1,5",
+            "9007199254740993",
+            "12345678.25",
+            "0.1234567890123456789012345",
+            "1.5x",
+            "\u00e9",
+            "2024-02-30",
+            "2024-01-31",
+            "2024-01-31 10:00:00Z",
+            "2024-01-31 10:00:00",
+            "2024-01-31 25:00:00",
+            "NA",
+            "");
+    for (String usual :
+        List.of(
+            "12", "1.5", "-2,25", "2024-01-31", "2024-01-31 10:00:00", "2024-01-31T10:00:00Z")) {
+      for (String cell : cells) {
+        String rows = ("1;" + usual + "\n").repeat(100);
+        Tables.Read early =
+            Tables.read(csv("a;b\n1;" + usual + "\n1;" + cell + "\n" + rows + rows));
+        Tables.Read late =
+            Tables.read(csv("a;b\n1;" + usual + "\n" + rows + "1;" + cell + "\n" + rows));
+        assertEquals(early.fields(), late.fields(), usual + " " + cell);
+        assertEquals(
+            ValueText.format(early.columns().get(1), 1),
+            ValueText.format(late.columns().get(1), 101));
+      }
+    }
+  }
+
+  @Test
   void thousandsOfColumnsAreRead() {
     String header =
         IntStream.range(0, 5000).mapToObj(i -> "c" + i).collect(Collectors.joining(","));

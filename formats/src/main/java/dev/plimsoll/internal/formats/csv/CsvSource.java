@@ -181,7 +181,7 @@ final class CsvSource implements RowSource {
       long[] spans = workspace.longs(count);
       long[] presence = null;
       for (int row = 0; row < count; row++) {
-        long cell = block.cells[first + row];
+        long cell = block.splitter.trim(block.cells[first + row]);
         spans[row] = RowSplitter.span(cell);
         if (RowSplitter.isEmpty(cell)) {
           presence = absent(presence, row, count);
@@ -203,7 +203,7 @@ final class CsvSource implements RowSource {
           CellParser.parseUsual(type, notation, window, block.cells, first, count, lanes, others);
       for (int i = 0; i < otherCount; i++) {
         int row = others[i];
-        long cell = block.cells[first + row];
+        long cell = block.splitter.trim(block.cells[first + row]);
         int length = RowSplitter.length(cell);
         if (length > 0 && parser.parse(type, notation, window, Span.offset(cell), length)) {
           lanes[row] = parser.lane();

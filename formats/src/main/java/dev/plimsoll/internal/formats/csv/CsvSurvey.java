@@ -6,6 +6,7 @@ import dev.plimsoll.internal.formats.plain.CellClassifier;
 import dev.plimsoll.internal.formats.plain.Clue;
 import dev.plimsoll.internal.formats.plain.Evidence;
 import dev.plimsoll.internal.formats.plain.Notation;
+import dev.plimsoll.internal.formats.plain.Sieve;
 import dev.plimsoll.internal.formats.plain.TextFile;
 import dev.plimsoll.internal.scan.Workers;
 import java.nio.file.Path;
@@ -26,6 +27,9 @@ final class CsvSurvey {
 
   /** Chunks are surveyed this many at a time, so that an error or a wide file costs little. */
   private static final int CHUNKS_PER_ROUND = 64;
+
+  /** Every cell of a chunk's first rows gets a close look, so they are few. */
+  private static final int FIRST_ROWS = 64;
 
   /** A run of whole rows. */
   record Chunk(long start, long end, long rows, long blankRows) {}
@@ -106,13 +110,24 @@ final class CsvSurvey {
   private Finding read(RowBlock block, Notation notation, long start, long until) {
     List<Evidence> found = newColumns(layout);
     CellClassifier classifier = new CellClassifier(notation);
+    long[] scratch = new long[block.stride];
+    int[] others = new int[block.stride];
     long rows = 0;
     BadRow failure = null;
     try {
       block.seek(start, until);
-      for (int count; (count = block.next(Batch.DEFAULT_ROWS, true)) > 0; rows += count) {
+      for (int count;
+          (count = block.next(rows == 0 ? FIRST_ROWS : Batch.DEFAULT_ROWS, true)) > 0;
+          rows += count) {
         for (int column = 0; column < found.size(); column++) {
-          classify(block, column * block.stride, count, classifier, found.get(column));
+          Evidence evidence = found.get(column);
+          if (!Clue.any(evidence.clues(), Clue.TEXT)) {
+            int first = column * block.stride;
+            int left =
+                Sieve.sift(
+                    evidence, block.splitter.window(), block.cells, first, count, scratch, others);
+            classify(block, first, others, left, classifier, evidence);
+          }
         }
       }
     } catch (BadRow bad) {
@@ -126,11 +141,16 @@ final class CsvSurvey {
   }
 
   private static void classify(
-      RowBlock block, int first, int count, CellClassifier classifier, Evidence evidence) {
+      RowBlock block,
+      int first,
+      int[] rows,
+      int count,
+      CellClassifier classifier,
+      Evidence evidence) {
     byte[] window = block.splitter.window();
     int known = evidence.clues();
-    for (int i = first; i < first + count && !Clue.any(known, Clue.TEXT); i++) {
-      long cell = block.cells[i];
+    for (int i = 0; i < count && !Clue.any(known, Clue.TEXT); i++) {
+      long cell = block.splitter.trim(block.cells[first + rows[i]]);
       int clues = classifier.classify(window, Span.offset(cell), RowSplitter.length(cell));
       if (RowSplitter.isQuoted(cell)) {
         clues = clues == Clue.EMPTY ? Clue.QUOTED_EMPTY : clues;

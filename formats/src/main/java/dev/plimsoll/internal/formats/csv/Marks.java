@@ -3,7 +3,7 @@ package dev.plimsoll.internal.formats.csv;
 import dev.plimsoll.internal.formats.plain.Words;
 
 /**
- * The places in a window where a cell may end: separators and control characters.
+ * The places in a window where a cell may end: separators, quotes and control characters.
  *
  * <p>They are found ahead, a stretch at a time and without a branch for each, so that splitting
  * does not stall on the length of every cell.
@@ -17,11 +17,14 @@ final class Marks {
   private static final long LOW_BITS = 0x7F7F7F7F7F7F7F7FL;
 
   final int[] places = new int[STRETCH_BYTES + 8];
+
   private final long delimiters;
+  private final long quotes;
   private int indexed;
 
-  Marks(char delimiter) {
-    this.delimiters = ONES * delimiter;
+  Marks(Dialect dialect) {
+    this.delimiters = ONES * dialect.delimiter();
+    this.quotes = ONES * dialect.quote();
   }
 
   /** Makes the next stretch start here. */
@@ -34,34 +37,57 @@ final class Marks {
    * a line end.
    */
   int advance(byte[] bytes, int last) {
-    int[] out = places;
     int count = 0;
     while (count == 0) {
-      int block = Math.min(indexed, last);
-      for (int stop = Math.min(block + STRETCH_BYTES, last + 1); block < stop; block += 64) {
-        long bits = 0;
-        for (int word = 0; word < 64; word += 8) {
-          bits |= find(Words.at(bytes, block + word)) << word;
-        }
-        int found = count + Long.bitCount(bits);
-        for (; count < found; count += 8) {
-          for (int i = 0; i < 8; i++) {
-            out[count + i] = block + Long.numberOfTrailingZeros(bits);
-            bits &= bits - 1;
-          }
-        }
-        count = found;
-      }
-      indexed = block;
+      int start = Math.min(indexed, last);
+      int length = Math.min(STRETCH_BYTES, (last + 64 - start) & -64);
+      count = collect(bytes, start, start + length);
+      indexed = start + length;
     }
     return count;
   }
 
-  /** Returns a bit for each byte that is the separator or at most CR. */
+  private int collect(byte[] bytes, int start, int end) {
+    int[] out = places;
+    int count = 0;
+    for (int block = start; block < end; block += 64) {
+      long bits = 0;
+      for (int word = 0; word < 8; word++) {
+        bits |= find(Words.at(bytes, block + 8 * word)) >>> (7 - word);
+      }
+      bits = transpose(bits);
+      int found = count + Long.bitCount(bits);
+      for (; count < found; count += 8) {
+        for (int i = 0; i < 8; i++) {
+          out[count + i] = block + Long.numberOfTrailingZeros(bits);
+          bits &= bits - 1;
+        }
+      }
+      count = found;
+    }
+    return count;
+  }
+
+  /**
+   * Sets the high bit of each byte that is a mark. Adding carries into it unless the rest is small.
+   */
   private long find(long word) {
     long low = word & LOW_BITS;
-    long others =
-        (((low ^ delimiters) + LOW_BITS) & (low + (0x7F - '\r') * ONES)) | word | LOW_BITS;
-    return (~others * 0x0002040810204081L) >>> 56;
+    return ~((((low ^ delimiters) + LOW_BITS)
+            & ((low ^ quotes) + LOW_BITS)
+            & (low + (0x7F - '\r') * ONES))
+        | word
+        | LOW_BITS);
+  }
+
+  /** Moves bit 8i + j to 8j + i. */
+  private static long transpose(long bits) {
+    return swap(
+        swap(swap(bits, 7, 0x00AA00AA00AA00AAL), 14, 0x0000CCCC0000CCCCL), 28, 0x00000000F0F0F0F0L);
+  }
+
+  private static long swap(long bits, int distance, long lower) {
+    long differing = (bits ^ (bits >>> distance)) & lower;
+    return bits ^ differing ^ (differing << distance);
   }
 }

@@ -136,6 +136,7 @@ final class RowBlock {
   private void clearCells(byte[] word, int rows) {
     for (int first = 0; first < cells.length; first += stride) {
       for (int i = first; i < first + rows; i++) {
+        cells[i] = splitter.trim(cells[i]);
         if (!RowSplitter.isQuoted(cells[i])
             && Arrays.equals(
                 splitter.window(),

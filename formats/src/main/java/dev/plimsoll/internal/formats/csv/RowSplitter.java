@@ -46,7 +46,7 @@ final class RowSplitter {
     // No byte equals 256.
     this.delimiter = dialect.delimiter() == 0 ? 256 : dialect.delimiter();
     this.quote = dialect.quote() == 0 ? 256 : dialect.quote();
-    this.marks = new Marks(dialect.delimiter());
+    this.marks = new Marks(dialect);
   }
 
   static boolean isQuoted(long cell) {
@@ -166,11 +166,12 @@ final class RowSplitter {
 
   /**
    * Splits rows as {@link #split} does, for as long as they are plain: of the full width, without
-   * quotes or padding, and with something in the first cell. Returns the number of the next row.
+   * quotes, and with something in the first cell. Returns the number of the next row.
    */
   int splitPlainRows(long[] cells, int firstRow, int maxRows, int stride, int width, long until) {
     byte[] bytes = window;
     int[] places = marks.places;
+    int separator = delimiter;
     int mark = nextMark;
     int start = at;
     int stop = (int) Math.min(until - base, limit);
@@ -180,7 +181,11 @@ final class RowSplitter {
     }
     nextMark = mark;
     for (int lastMark = markCount - width;
-        row < maxRows && mark < lastMark && start < stop && places[mark] > start;
+        row < maxRows
+            && mark < lastMark
+            && start < stop
+            && places[mark] > start
+            && bytes[start] != ' ';
         row++) {
       int faults = 0;
       int place = start - 1;
@@ -188,12 +193,7 @@ final class RowSplitter {
         int from = place + 1;
         place = places[mark + column];
         cells[slot] = Span.of(from, place - from);
-        if (bytes[from] == quote
-            || bytes[from] == ' '
-            || bytes[place - 1] == ' '
-            || bytes[place] != delimiter) {
-          faults += isUnusual(from, place) ? 2 : 1;
-        }
+        faults += bytes[place] == separator ? 0 : 1;
       }
       // The one fault of a plain row is its line end.
       if (faults != 1 || !isLineEnd(bytes[place]) || place >= limit - 1) {
@@ -208,8 +208,16 @@ final class RowSplitter {
     return row;
   }
 
-  private boolean isUnusual(int from, int to) {
-    return window[from] == quote || window[from] == ' ' || window[to - 1] == ' ';
+  /** Returns a cell without the spaces around it, which {@link #splitPlainRows} leaves on. */
+  long trim(long cell) {
+    int start = Span.offset(cell);
+    int length = isQuoted(cell) ? 0 : Span.length(cell);
+    if (length == 0
+        || (window[start] != ' ' && window[start + length - 1] != ' ')
+        || !dialect.trim()) {
+      return cell;
+    }
+    return trimmed(Math.min(skipPadding(start), start + length), start + length);
   }
 
   private boolean endRow(int lineEnd) {

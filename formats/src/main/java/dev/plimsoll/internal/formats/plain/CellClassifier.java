@@ -13,7 +13,7 @@ public final class CellClassifier {
   private static final Set<String> MISSING_WORDS =
       Set.of("NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "Null", "None", "\\N");
   private static final int MAX_TYPED_BYTES = 1100;
-  private static final int SAFE_DIGITS = 15;
+  static final int SAFE_DIGITS = 15;
 
   /** With fewer digits than this and no exponent, a number neither overflows nor vanishes. */
   private static final int SAFE_LENGTH = 200;
@@ -79,7 +79,7 @@ public final class CellClassifier {
     int size = length - minus;
     int whole = Math.min(size, Words.digitRun(text, start));
     // These are 0 or 1, as there is no telling which way a branch on them would go.
-    int zero = (((text[start] & 0xFF) ^ '0') - 1) >>> 31;
+    int zero = Words.isZero(text[start]);
     if (whole == 0 || whole > SAFE_DIGITS || (zero & ((1 - whole) >>> 31)) != 0) {
       return 0;
     }

@@ -60,7 +60,7 @@ public final class CellParser {
     return refused;
   }
 
-  private static int length(long cell) {
+  static int length(long cell) {
     return Span.length(cell) & Integer.MAX_VALUE;
   }
 
@@ -81,14 +81,22 @@ public final class CellParser {
     }
   }
 
-  private static void moments(
+  static void moments(
       byte[] text, long[] cells, int first, int count, long[] lanes, boolean hasClock) {
+    long month = 0;
+    long dayDigits = 0;
+    long day = Words.REFUSED;
     for (int row = 0; row < count; row++) {
       int offset = Span.offset(cells[first + row]);
       int length = length(cells[first + row]);
-      long day = length < 10 ? Words.REFUSED : Words.date(text, offset);
-      if (day == Words.REFUSED || !hasClock) {
-        lanes[row] = length == 10 ? day : Words.REFUSED;
+      // Neighbouring rows are often of the same day.
+      if (Words.at(text, offset) != month || Words.at(text, offset + 2) != dayDigits) {
+        month = Words.at(text, offset);
+        dayDigits = Words.at(text, offset + 2);
+        day = Words.date(text, offset);
+      }
+      if (day == Words.REFUSED || !hasClock || length < 19) {
+        lanes[row] = length == 10 && !hasClock ? day : Words.REFUSED;
       } else {
         long micros =
             Words.clock(text, offset, text[offset + length - 1] == 'Z' ? length - 1 : length);

@@ -48,6 +48,17 @@ public final class Words {
     return (((character & 0xFF) ^ '-') - 1) >>> 31;
   }
 
+  static int isZero(byte character) {
+    return (((character & 0xFF) ^ '0') - 1) >>> 31;
+  }
+
+  /**
+   * Sets the high bit of each byte that is no digit, and perhaps of one after a byte outside ASCII.
+   */
+  static long nonDigits(long word) {
+    return aboveNine(word ^ ZEROS);
+  }
+
   /** Marks the bytes that are above 9, at least the first of them. */
   private static long aboveNine(long digits) {
     return ((digits + 0x7676767676767676L) | digits) & 0x8080808080808080L;
