@@ -23,7 +23,9 @@ final class CodeTable {
   private static final int FEW_SLOTS = 1 << 12;
 
   /** While a table fits in the cache, an empty slot costs less than a collision. */
-  private static final int CACHED_IDS = 1 << 14;
+  private static final int SPARSE_SLOTS = 1 << 17;
+
+  private static final int CACHED_IDS = 1 << 15;
 
   private final boolean direct;
   private final int capacity;
@@ -44,7 +46,11 @@ final class CodeTable {
     direct = codeLimit <= Math.clamp(ids * DIRECT_SLOTS_PER_ID, FEW_SLOTS, MAX_IDS);
     capacity = direct ? Integer.MAX_VALUE : (int) ids;
     int rounded = Integer.highestOneBit((int) Math.max(ids, 2) * 2 - 1);
-    slots = new int[direct ? (int) codeLimit + 1 : rounded * (ids <= CACHED_IDS ? 8 : 2)];
+    slots =
+        new int
+            [direct
+                ? (int) codeLimit + 1
+                : Math.clamp(SPARSE_SLOTS, 2 * rounded, (int) Math.min(8L * rounded, 2 * MAX_IDS))];
     slotBits = Integer.SIZE - Integer.numberOfLeadingZeros(slots.length - 1);
     codes = new long[direct ? 0 : capacity + 1];
     entryMask = direct ? Integer.MAX_VALUE : rounded * 2 - 1;

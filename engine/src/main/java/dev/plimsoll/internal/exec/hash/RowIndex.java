@@ -1,5 +1,8 @@
 package dev.plimsoll.internal.exec.hash;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -73,9 +76,34 @@ public final class RowIndex {
     return repeats;
   }
 
-  /** Returns, for each row, the next one of its chain or -1. Callers do not write to it. */
-  public int[] chains() {
-    return next;
+  /** Returns whether no row follows this one in its chain. */
+  public boolean endsChain(int row) {
+    return next[row] < 0;
+  }
+
+  /**
+   * Moves each head one row along its chain, drops those at the end, and returns how many remain.
+   */
+  public int advance(int[] rows, int[] heads, int count) {
+    for (int i = 0; i < count; i++) {
+      heads[i] = next[heads[i]];
+    }
+    return dropMisses(rows, heads, count);
+  }
+
+  /** Takes the entries whose head is -1 out of both arrays, and returns how many remain. */
+  public static int dropMisses(int[] rows, int[] heads, int count) {
+    if (!KeyRows.anyNegative(heads, count)) {
+      return count;
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int head = heads[i];
+      rows[kept] = rows[i];
+      heads[kept] = head;
+      kept += ~head >>> 31;
+    }
+    return kept;
   }
 
   /** Returns a reader for one thread. */
@@ -88,7 +116,15 @@ public final class RowIndex {
     /** After a batch that the filter mostly let through, this many go without it. */
     private static final int UNFILTERED_BATCHES = 15;
 
+    private static final int UNKNOWN = -2;
+    private static final int MOST_ENTRIES = 1 << 16;
+
     private int unfiltered;
+
+    private @Nullable BytesVector seenEntries;
+
+    /** For each entry of the dictionary in use: the start of its chain, -1, or UNKNOWN. */
+    private int[] headOfEntry = {};
 
     private Reader() {}
 
@@ -105,18 +141,63 @@ public final class RowIndex {
         Masks.toRows(selection, size, selected);
       }
       Vector[] picked = dense ? wanted : KeyRows.gather(wanted, selected, count, workspace);
-      if (ids != null) {
-        picked =
-            new Vector[] {KeyRows.lanesOf(ids.lookup(picked, count, workspace), count, workspace)};
-      }
-      int found = findCodes(coder.encode(picked, count, workspace), count, rows, heads, workspace);
-      if (!coder.isExact()) {
-        found = dropCollisions(picked, rows, heads, found, workspace);
-      }
+      int found =
+          picked.length == 1
+                  && picked[0] instanceof BytesVector strings
+                  && isWorthCaching(strings.dictionary())
+              ? findByEntry(strings, rows, heads, workspace)
+              : findAll(picked, count, rows, heads, workspace);
       for (int i = 0; !dense && i < found; i++) {
         rows[i] = selected[rows[i]];
       }
       return found;
+    }
+
+    private static boolean isWorthCaching(BytesVector.@Nullable Dictionary dictionary) {
+      return dictionary != null && dictionary.entries().size() <= MOST_ENTRIES;
+    }
+
+    /** Looks up each entry of a dictionary, and NULL, only when a row first has it. */
+    @SuppressWarnings("ReferenceEquality") // Entries are cached by identity.
+    private int findByEntry(BytesVector key, int[] rows, int[] heads, Workspace workspace) {
+      BytesVector.Dictionary dictionary = requireNonNull(key.dictionary());
+      int nullEntry = dictionary.entries().size();
+      if (dictionary.entries() != seenEntries) {
+        seenEntries = dictionary.entries();
+        headOfEntry = new int[nullEntry + 1];
+        Arrays.fill(headOfEntry, UNKNOWN);
+      }
+      int count = key.size();
+      int[] entries = workspace.ints(count);
+      int[] firsts = workspace.ints(count);
+      int unknown = 0;
+      for (int i = 0; i < count; i++) {
+        entries[i] = key.isNull(i) ? nullEntry : dictionary.codes()[i];
+        if (headOfEntry[entries[i]] == UNKNOWN) {
+          headOfEntry[entries[i]] = -1;
+          firsts[unknown++] = i;
+        }
+      }
+      Vector[] sought = {Vectors.gather(key, firsts, unknown, workspace)};
+      for (int i = findAll(sought, unknown, rows, heads, workspace) - 1; i >= 0; i--) {
+        headOfEntry[entries[firsts[rows[i]]]] = heads[i];
+      }
+      for (int i = 0; i < count; i++) {
+        rows[i] = i;
+        heads[i] = headOfEntry[entries[i]];
+      }
+      return dropMisses(rows, heads, count);
+    }
+
+    private int findAll(Vector[] wanted, int count, int[] rows, int[] heads, Workspace workspace) {
+      Vector[] coded =
+          ids == null
+              ? wanted
+              : new Vector[] {
+                KeyRows.lanesOf(ids.lookup(wanted, count, workspace), count, workspace)
+              };
+      int found = findCodes(coder.encode(coded, count, workspace), count, rows, heads, workspace);
+      return coder.isExact() ? found : dropCollisions(coded, rows, heads, found, workspace);
     }
 
     private int findCodes(long[] codes, int count, int[] rows, int[] heads, Workspace workspace) {
@@ -143,20 +224,6 @@ public final class RowIndex {
         heads[i] = -1;
       }
       return dropMisses(rows, heads, count);
-    }
-
-    private static int dropMisses(int[] rows, int[] heads, int count) {
-      if (!KeyRows.anyNegative(heads, count)) {
-        return count;
-      }
-      int kept = 0;
-      for (int i = 0; i < count; i++) {
-        int head = heads[i];
-        rows[kept] = rows[i];
-        heads[kept] = head;
-        kept += ~head >>> 31;
-      }
-      return kept;
     }
   }
 }

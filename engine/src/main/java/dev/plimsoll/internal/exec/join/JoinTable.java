@@ -39,17 +39,11 @@ final class JoinTable {
   /**
    * One way to find the candidates of a left row.
    *
-   * @param index null without keys: then all rows form one chain
+   * @param index null without keys: then every row is a candidate
    * @param indexed the mask of the rows that can match at all
-   * @param chains for each row, the next candidate or -1
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Access(
-      JoinCondition condition,
-      Vector[] keys,
-      long[] indexed,
-      @Nullable RowIndex index,
-      int[] chains) {}
+  record Access(JoinCondition condition, Vector[] keys, long[] indexed, @Nullable RowIndex index) {}
 
   private final JoinSpec spec;
   private final RowBuffer buffer;
@@ -85,9 +79,7 @@ final class JoinTable {
   private Access accessBy(JoinCondition condition) {
     long[] indexed = Masks.fill(new long[Masks.words(rows)], rows, true);
     if (condition.keys().isEmpty() || rows == 0) {
-      int[] chain = new int[rows];
-      Arrays.setAll(chain, row -> row + 1 < rows ? row + 1 : -1);
-      return new Access(condition, new Vector[0], indexed, null, chain);
+      return new Access(condition, new Vector[0], indexed, null);
     }
     Vector[] keys = new Vector[condition.keys().size()];
     for (int key = 0; key < keys.length; key++) {
@@ -97,8 +89,7 @@ final class JoinTable {
         indexed = Vectors.present(keys[key], indexed, Workspace.unpooled());
       }
     }
-    RowIndex index = RowIndex.of(keys, indexed, spec.execution());
-    return new Access(condition, keys, indexed, index, index.chains());
+    return new Access(condition, keys, indexed, RowIndex.of(keys, indexed, spec.execution()));
   }
 
   private Vector valuesOf(JoinCondition.Operand operand) {
@@ -172,7 +163,10 @@ final class JoinTable {
 
   /** Tells the left input which values of its columns can match. */
   void restrict(Operator left) {
-    int[] distinct = fewDistinctRows();
+    if (access.index == null) {
+      return;
+    }
+    int[] distinct = fewDistinctRows(access.index);
     for (int key = 0; key < access.keys.length; key++) {
       JoinCondition.Equality equality = access.condition.keys().get(key);
       Vector values = access.keys[key];
@@ -192,11 +186,11 @@ final class JoinTable {
   }
 
   /** Returns the last row of each chain, or null if there are many. */
-  private int @Nullable [] fewDistinctRows() {
+  private int @Nullable [] fewDistinctRows(RowIndex index) {
     int[] found = new int[EXACT_KEYS];
     int count = 0;
     for (int row = 0; row < rows; row++) {
-      if (access.chains[row] < 0 && Masks.get(access.indexed, row)) {
+      if (index.endsChain(row) && Masks.get(access.indexed, row)) {
         if (count == EXACT_KEYS) {
           return null;
         }

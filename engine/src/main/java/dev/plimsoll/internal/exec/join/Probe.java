@@ -51,7 +51,6 @@ final class Probe {
 
   private int[] heads = {};
   private int count;
-  private int position;
 
   Probe(JoinSpec spec, JoinTable table) {
     this.spec = spec;
@@ -80,11 +79,14 @@ final class Probe {
     left = batch;
     matched = matchedSoFar;
     lastTable = last;
-    position = 0;
+
     count =
         table.rows() == 0 || Masks.isEmpty(batch.selection(), batch.size())
             ? 0
             : findCandidates(batch);
+    if (!rules.pairs() && rules.right() != JoinRules.Alone.NONE && path.residual == null) {
+      dropMarkedChains();
+    }
     if (rules.left() != JoinRules.Alone.UNMATCHED && rules.pairs() && count < batch.size() / 2) {
       long[] candidates = leftSpace.mask(batch.size(), false);
       mark(rows, count, candidates);
@@ -125,7 +127,7 @@ final class Probe {
     if (batch == null) {
       return null;
     }
-    while (position < count) {
+    while (count > 0) {
       spec.execution().workers().checkCancelled();
       pairSpace.reset();
       Batch pairs = nextPairs(batch);
@@ -145,70 +147,61 @@ final class Probe {
     return Masks.isEmpty(alone, batch.size()) ? null : spec.alone(batch, true, leftSpace);
   }
 
+  /**
+   * Tests the next candidate of every left row, or the next several if few rows are left. Following
+   * the chains side by side lets their cache misses overlap.
+   */
   private Batch nextPairs(Batch batch) {
     RowIndex index = path.access.index();
-    boolean onlyAsksLeft = !rules.pairs() && rules.left() != JoinRules.Alone.NONE;
-    if ((index != null && !index.repeats()) || (onlyAsksLeft && path.residual == null)) {
-      position = count;
-      return test(batch, rows, heads, count, count == batch.size());
+    boolean oneIsEnough = !rules.pairs() && rules.left() != JoinRules.Alone.NONE;
+    boolean sameRows = count == batch.size();
+    if ((index != null && !index.repeats()) || (oneIsEnough && path.residual == null)) {
+      int pairs = count;
+      count = 0;
+      return test(batch, rows, heads, pairs, sameRows);
     }
-    int[] leftRows = pairSpace.ints(batchRows);
-    int[] rightRows = pairSpace.ints(batchRows);
-    int pairs =
-        onlyAsksLeft ? sampleChains(leftRows, rightRows) : followChains(leftRows, rightRows);
-    return test(batch, leftRows, rightRows, pairs, false);
-  }
-
-  /** Lists the next candidates, all of one left row before those of the next. */
-  private int followChains(int[] leftRows, int[] rightRows) {
-    int[] chains = path.access.chains();
-    // Without a residual, whoever marked the start of a chain marks all of it.
-    boolean skipsMarked = !rules.pairs() && path.residual == null;
-    int pairs = 0;
-    for (; position < count; position++) {
-      int row = rows[position];
-      int candidate = heads[position];
-      if (candidate < 0) {
-        candidate = ~candidate;
-      } else if (skipsMarked) {
-        if (table.matched()[candidate]) {
-          continue;
-        }
-        table.matched()[candidate] = true;
+    int room = Math.max(batchRows, count);
+    int[] leftRows = pairSpace.ints(room);
+    int[] rightRows = pairSpace.ints(room);
+    int size = 0;
+    while (count > 0 && size + count <= room) {
+      System.arraycopy(rows, 0, leftRows, size, count);
+      System.arraycopy(heads, 0, rightRows, size, count);
+      size += count;
+      advance();
+    }
+    Batch pairs = test(batch, leftRows, rightRows, size, sameRows && size == batch.size());
+    if (oneIsEnough && !Masks.isEmpty(pairs.selection(), size)) {
+      for (int i = 0; i < count; i++) {
+        heads[i] = Masks.get(matched, rows[i]) ? -1 : heads[i];
       }
-      for (; candidate >= 0 && pairs < batchRows; candidate = chains[candidate]) {
-        leftRows[pairs] = row;
-        rightRows[pairs++] = candidate;
-      }
-      if (candidate >= 0) {
-        heads[position] = ~candidate; // The sign says that the chain was begun.
-        break;
-      }
+      count = RowIndex.dropMisses(rows, heads, count);
     }
     return pairs;
   }
 
-  /** Lists a few more candidates for each left row that has no match yet, since one is enough. */
-  private int sampleChains(int[] leftRows, int[] rightRows) {
-    int[] chains = path.access.chains();
-    int each = Math.max(1, batchRows / count);
-    int pairs = 0;
-    int kept = 0;
+  private void advance() {
+    RowIndex index = path.access.index();
+    if (index != null) {
+      count = index.advance(rows, heads, count);
+    } else if (heads[0] + 1 < table.rows()) {
+      Arrays.fill(heads, 0, count, heads[0] + 1);
+    } else {
+      count = 0;
+    }
+  }
+
+  /** When a chain only needs marking, whoever marks its start marks all of it. */
+  private void dropMarkedChains() {
+    boolean[] marks = table.matched();
     for (int i = 0; i < count; i++) {
-      int row = rows[i];
-      int candidate = Masks.get(matched, row) ? -1 : heads[i];
-      for (int end = Math.min(batchRows, pairs + each);
-          candidate >= 0 && pairs < end;
-          candidate = chains[candidate]) {
-        leftRows[pairs] = row;
-        rightRows[pairs++] = candidate;
+      if (marks[heads[i]]) {
+        heads[i] = -1;
+      } else {
+        marks[heads[i]] = true;
       }
-      rows[kept] = row;
-      heads[kept] = candidate;
-      kept += ~candidate >>> 31;
     }
-    count = kept;
-    return pairs;
+    count = RowIndex.dropMisses(rows, heads, count);
   }
 
   /**

@@ -118,7 +118,9 @@ class KeyTableTest {
 
     try (Execution execution = new Execution(Settings.defaults(), Runnable::run, List.of())) {
       RowIndex index = RowIndex.of(keys, workspace.mask(6, true), execution);
-      assertArrayEquals(new int[] {2, -1, -1, 5, -1, -1}, index.chains());
+      int[] followers = {0, 1, 2, 3, 4, 5};
+      assertEquals(2, index.advance(new int[6], followers, 6));
+      assertEquals(List.of(2, 5), List.of(followers[0], followers[1]));
       int[] rows = new int[3];
       int[] heads = new int[3];
       assertEquals(

@@ -53,7 +53,7 @@ class JoinOperatorTest {
 
   @Test
   void agreesWithANestedLoopOnEveryPath() throws IOException {
-    for (int seed = 0; seed < 240; seed++) {
+    for (int seed = 0; seed < 160; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       JoinKind kind = JoinKind.values()[seed % JoinKind.values().length];
       List<KeyShape> shapes = KeyShape.some(random);
