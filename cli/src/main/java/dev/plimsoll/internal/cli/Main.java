@@ -23,6 +23,8 @@ import picocli.CommandLine.Spec;
     subcommands = {
       SqlCommand.class,
       AuditCommand.class,
+      HashCommand.class,
+      DiffCommand.class,
       CheckCommand.class,
       ClasspathCommand.class
     },
