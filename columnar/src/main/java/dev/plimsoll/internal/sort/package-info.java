@@ -1,4 +1,4 @@
-/** Sorting of row numbers by integer keys. */
+/** Sorting of row numbers by integer keys or by comparison. */
 @NullMarked
 package dev.plimsoll.internal.sort;
 

@@ -7,6 +7,7 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.sort.RowSort;
 import dev.plimsoll.kernels.Masks;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

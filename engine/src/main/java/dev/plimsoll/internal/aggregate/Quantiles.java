@@ -15,6 +15,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.function.Argument;
+import dev.plimsoll.internal.sort.RowSort;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.sort.RowSort;
 import dev.plimsoll.kernels.LaneOrder;
 import java.util.stream.IntStream;
 
@@ -23,26 +24,12 @@ final class NestedRanks {
   static LaneVector of(Vector vector, boolean zeroSigns) {
     NestedRanks order = new NestedRanks(vector, zeroSigns);
     int[] rows = IntStream.range(0, vector.size()).toArray();
-    order.mergeSort(rows.clone(), rows, 0, rows.length);
+    RowSort.sort(rows, order::compare);
     long[] ranks = new long[rows.length];
     for (int i = 1; i < rows.length; i++) {
       ranks[rows[i]] = order.compare(rows[i - 1], rows[i]) == 0 ? ranks[rows[i - 1]] : i;
     }
     return new LaneVector(DataType.BIGINT, rows.length, vector.presence(), ranks);
-  }
-
-  /** Sorts a range that both arrays hold, leaving the result in {@code out}. */
-  private void mergeSort(int[] spare, int[] out, int from, int to) {
-    if (to - from < 2) {
-      return;
-    }
-    int middle = (from + to) >>> 1;
-    mergeSort(out, spare, from, middle);
-    mergeSort(out, spare, middle, to);
-    for (int i = from, left = from, right = middle; i < to; i++) {
-      boolean takeLeft = right == to || (left < middle && compare(spare[left], spare[right]) <= 0);
-      out[i] = spare[takeLeft ? left++ : right++];
-    }
   }
 
   private int compare(int left, int right) {

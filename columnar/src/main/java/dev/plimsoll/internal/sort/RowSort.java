@@ -1,14 +1,14 @@
-package dev.plimsoll.internal.aggregate;
+package dev.plimsoll.internal.sort;
 
 import java.util.function.IntBinaryOperator;
 
 /**
  * A stable sort of row numbers without boxing, which is linear on rows that are in order already.
  */
-final class RowSort {
+public final class RowSort {
   private RowSort() {}
 
-  static void sort(int[] rows, IntBinaryOperator order) {
+  public static void sort(int[] rows, IntBinaryOperator order) {
     sort(rows, 0, rows.length, new int[rows.length / 2], order);
   }
 
