@@ -1,6 +1,7 @@
 package dev.plimsoll.kernels;
 
 import dev.plimsoll.kernels.internal.Loops;
+import dev.plimsoll.kernels.internal.OutOfLineLoops;
 import dev.plimsoll.kernels.internal.ScalarLoops;
 import dev.plimsoll.kernels.internal.VectorLoops;
 import dev.plimsoll.kernels.internal.WarmingLoops;
@@ -68,7 +69,8 @@ public final class Kernels {
     if (!hasVectorModule()) {
       throw new UnsupportedOperationException("The Vector API is absent: " + HOW_TO_ENABLE);
     }
-    return new Kernels("SIMD", "the SIMD kernels were asked for", VectorLoops.create());
+    return new Kernels(
+        "SIMD", "the SIMD kernels were asked for", new OutOfLineLoops(VectorLoops.create()));
   }
 
   private static boolean hasVectorModule() {

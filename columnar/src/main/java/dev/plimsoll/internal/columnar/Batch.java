@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.columnar;
 
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ public final class Batch {
   public Vector column(int index) {
     Vector column = columns[index];
     if (column == null) {
-      column = loader.load(index, selection);
+      column = OutOfLine.get(() -> loader.load(index, selection));
       columns[index] = column;
     }
     return column;

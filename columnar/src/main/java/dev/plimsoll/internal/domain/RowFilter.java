@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.domain;
 
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -28,7 +29,7 @@ public sealed interface RowFilter {
    */
   default boolean mayMatch(BiPredicate<Integer, Domain> mayHold) {
     return switch (this) {
-      case In in -> mayHold.test(in.column(), in.domain());
+      case In in -> OutOfLine.get(() -> mayHold.test(in.column(), in.domain()));
       case And and -> {
         for (RowFilter term : and.terms()) {
           if (!term.mayMatch(mayHold)) {

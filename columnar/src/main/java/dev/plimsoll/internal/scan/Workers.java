@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.scan;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -118,9 +119,11 @@ public final class Workers {
   private void read(Cursor cursor, int morsel, int number, Sink sink) {
     cursor.start(morsel);
     sink.startMorsel(number);
-    for (Batch batch = cursor.next(); batch != null; batch = cursor.next()) {
+    Supplier<@Nullable Batch> batches = cursor::next;
+    for (Batch batch = OutOfLine.get(batches); batch != null; batch = OutOfLine.get(batches)) {
       checkCancelled();
-      sink.accept(batch);
+      Batch next = batch;
+      OutOfLine.run(() -> sink.accept(next));
     }
     sink.endMorsel();
   }

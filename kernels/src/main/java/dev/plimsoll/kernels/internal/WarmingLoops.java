@@ -19,6 +19,12 @@ public final class WarmingLoops implements Loops {
   private static final int ROUNDS_BEFORE_PAUSING = 24;
   private static final int MAX_ROUNDS = 2000;
 
+  /**
+   * Uncompiled is far slower than this many times the scalar form; calls weigh on so small a
+   * sample.
+   */
+  private static final int COMPILED_WITHIN = 3;
+
   private enum Loop {
     FLOATS_BETWEEN,
     INTEGERS_BETWEEN,
@@ -60,11 +66,11 @@ public final class WarmingLoops implements Loops {
 
     @Override
     public void run() {
-      Loops simd = VectorLoops.create();
+      Loops simd = new OutOfLineLoops(VectorLoops.create());
       long scalarNanos = Long.MAX_VALUE;
       for (int round = 0; round < MAX_ROUNDS; round++) {
         scalarNanos = Math.min(scalarNanos, time(loop, ScalarLoops.INSTANCE));
-        if (time(loop, simd) < scalarNanos && round >= ROUNDS_BEFORE_PAUSING) {
+        if (time(loop, simd) < COMPILED_WITHIN * scalarNanos && round >= ROUNDS_BEFORE_PAUSING) {
           current = simd;
           return;
         }

@@ -4,6 +4,7 @@ import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -49,7 +50,8 @@ public final class Conjunction implements Condition {
       if (Masks.isEmpty(alive, batch.size())) {
         return alive;
       }
-      alive = term.select(batch, alive, workspace);
+      long[] before = alive;
+      alive = OutOfLine.get(() -> term.select(batch, before, workspace));
       if (narrowing) {
         batch.narrow(alive);
       }

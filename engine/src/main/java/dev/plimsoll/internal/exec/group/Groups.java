@@ -13,6 +13,7 @@ import dev.plimsoll.internal.exec.hash.KeyTable;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RangeMorsels;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import org.jspecify.annotations.Nullable;
 
 /** Some groups and the state of their aggregates, in memory, for one thread. */
@@ -88,10 +89,12 @@ final class Groups {
         continue;
       }
       Vector[] arguments = GroupSpec.columns(batch, call.arguments());
+      Accumulator accumulator = accumulators[i];
+      long[] counted = rows;
       if (ids == null) {
-        accumulators[i].addAll(0, arguments, batch.size(), rows, workspace);
+        OutOfLine.run(() -> accumulator.addAll(0, arguments, batch.size(), counted, workspace));
       } else {
-        accumulators[i].add(ids, arguments, batch.size(), rows, workspace);
+        OutOfLine.run(() -> accumulator.add(ids, arguments, batch.size(), counted, workspace));
       }
     }
   }

@@ -5,6 +5,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,8 @@ public record WrappedMorsels(Morsels input, UnaryOperator<Cursor> wrap) implemen
               @Override
               public @Nullable Batch next() {
                 workspace.reset();
-                Batch batch = cursor.next();
-                return batch == null ? null : step.apply(batch, workspace);
+                Batch batch = OutOfLine.<@Nullable Batch>get(cursor::next);
+                return batch == null ? null : OutOfLine.get(() -> step.apply(batch, workspace));
               }
             });
   }
