@@ -9,7 +9,6 @@ import io.airlift.compress.v3.xxhash.XxHash64JavaHasher;
 import java.lang.foreign.MemorySegment;
 import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The split-block bloom filter of a column chunk. It holds hashes of values' stored bytes. */
@@ -30,7 +29,7 @@ record BloomFilter(MemorySegment blocks, LeafType stored) {
     }
     long offset = chunk.getMeta_data().getBloom_filter_offset();
     Thrift.Parsed<BloomFilterHeader> parsed =
-        file.parse(offset, "the bloom filter", Util::readBloomFilterHeader);
+        file.parse(offset, "the bloom filter", new BloomFilterHeader());
     BloomFilterHeader header = parsed.value();
     if (!header.getAlgorithm().isSetBLOCK()
         || !header.getHash().isSetXXHASH()

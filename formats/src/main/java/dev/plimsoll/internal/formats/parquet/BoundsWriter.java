@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.stream.IntStream;
@@ -26,6 +27,7 @@ final class BoundsWriter {
 
   private final Node.Leaf leaf;
   private final Vector values;
+  private final Workspace scratch;
   private final DictionaryCoder.@Nullable Coded coded;
   private final ColumnIndex index =
       new ColumnIndex(
@@ -38,7 +40,9 @@ final class BoundsWriter {
   private long nans;
   private boolean unbounded;
 
-  BoundsWriter(Node.Leaf leaf, Vector values, DictionaryCoder.@Nullable Coded coded) {
+  BoundsWriter(
+      Node.Leaf leaf, Vector values, DictionaryCoder.@Nullable Coded coded, Workspace scratch) {
+    this.scratch = scratch;
     this.leaf = leaf;
     this.values = values;
     this.coded = coded;
@@ -49,6 +53,7 @@ final class BoundsWriter {
   /** Adds a page of so many entries, which holds the values from {@code from} up to {@code to}. */
   void addPage(int entries, int from, int to) {
     nulls += entries - (to - from);
+    scratch.reset();
     index.addToNull_pages(from == to);
     index.addToNull_counts(entries - (to - from));
     if (values.type().isFloat()) {
@@ -65,36 +70,32 @@ final class BoundsWriter {
           used[(int) coded.codes()[row]] = true;
         }
         int[] rows = IntStream.range(0, used.length).filter(code -> used[code]).toArray();
-        addExtremes(
-            Vectors.gather(coded.entries(), rows, rows.length, Workspace.unpooled()),
-            0,
-            rows.length);
+        addExtremes(Vectors.gather(coded.entries(), rows, rows.length, scratch), 0, rows.length);
       }
     }
     index.addToMin_values(ByteBuffer.wrap(from == to ? new byte[0] : bound(extremes.size() - 2)));
     index.addToMax_values(ByteBuffer.wrap(from == to ? new byte[0] : bound(extremes.size() - 1)));
   }
 
-  private void addLanes(long[] lanes, int from, int to) {
+  private void addLanes(long[] source, int from, int to) {
+    int count = to - from;
+    long[] lanes = scratch.longs(count);
+    System.arraycopy(source, from, lanes, 0, count);
     LaneOrder order = values.type().order();
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
-    int nanCount = 0;
-    for (int row = from; row < to; row++) {
-      long key = order.key(lanes[row]);
-      min = Math.min(min, key);
-      max = Math.max(max, key);
-      nanCount += key == LaneOrder.NAN_KEY ? 1 : 0;
-    }
+    long[] rows = scratch.mask(count, true);
     if (order == LaneOrder.FLOAT) {
-      nans += nanCount;
-      unbounded |= nanCount > 0;
+      scratch.kernels().notNaN(lanes, count, rows);
+      nans += (long) count - Masks.count(rows, count);
+      unbounded |= nans > 0;
     }
+    long min =
+        unbounded ? 0 : order.canonical(scratch.kernels().min(order, lanes[0], lanes, rows, count));
+    long max =
+        unbounded ? 0 : order.canonical(scratch.kernels().max(order, lanes[0], lanes, rows, count));
     // The format wants a lower bound of zero written as -0.0, and an upper one as 0.0.
     extremes
-        .appendLane(
-            order == LaneOrder.FLOAT && min == 0 ? LaneOrder.NEGATIVE_ZERO : order.lane(min))
-        .appendLane(order.lane(max));
+        .appendLane(order == LaneOrder.FLOAT && min == 0 ? LaneOrder.NEGATIVE_ZERO : min)
+        .appendLane(max);
   }
 
   private void addExtremes(Vector vector, int from, int to) {

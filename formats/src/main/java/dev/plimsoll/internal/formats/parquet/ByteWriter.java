@@ -2,14 +2,13 @@ package dev.plimsoll.internal.formats.parquet;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
-import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing array of bytes, with the format's ways to write integers. */
-final class ByteWriter extends OutputStream {
+final class ByteWriter {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int MAX_BYTES = Integer.MAX_VALUE - 64;
@@ -53,14 +52,12 @@ final class ByteWriter extends OutputStream {
     return size - (int) length;
   }
 
-  @Override
-  public void write(int value) {
+  void write(int value) {
     int at = extend(1);
     bytes[at] = (byte) value;
   }
 
-  @Override
-  public void write(byte[] source, int offset, int length) {
+  void write(byte[] source, int offset, int length) {
     int at = extend(length);
     System.arraycopy(source, offset, bytes, at, length);
   }

@@ -14,7 +14,6 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +68,7 @@ final class Claims {
       return List.of();
     }
     ColumnIndex index =
-        file.parse(chunk.getColumn_index_offset(), "the page index", Util::readColumnIndex).value();
+        file.parse(chunk.getColumn_index_offset(), "the page index", new ColumnIndex()).value();
     int count = starts.length - 1;
     if (index.getNull_pagesSize() != count
         || index.getMin_valuesSize() != count

@@ -20,19 +20,23 @@ import org.jspecify.annotations.Nullable;
 final class DictionaryCoder {
   private static final int MAX_ENTRIES = 1 << 15;
   private static final int MAX_BYTES = 1 << 20;
+  private static final int MIN_SLOTS = 256;
   private static final int SAMPLE = 4096;
 
   /** Value {@code i} is {@code entries[codes[i]]}. */
   record Coded(Vector entries, long[] codes) {}
 
   /** Open addressing: a code plus one, or zero for a free slot. */
-  private final int[] slots = new int[2 * MAX_ENTRIES];
+  private final char[] slots = new char[4 * MAX_ENTRIES];
 
   /** The lane of each entry, or the fingerprint of its bytes. */
   private final long[] entries = new long[MAX_ENTRIES + 2];
 
   private final int[] firstRows = new int[MAX_ENTRIES + 1];
   private int size;
+
+  /** The table in use starts small, to stay in the nearest cache. */
+  private int mask;
 
   /** Returns null if a dictionary does not pay. The result is valid until the next call. */
   @Nullable Coded code(Vector values, Workspace workspace) {
@@ -41,9 +45,8 @@ final class DictionaryCoder {
     if (limit == 0 || values instanceof WideVector || values.type().id() == TypeId.BOOLEAN) {
       return null;
     }
-    int mask = Math.min(4 * Integer.highestOneBit(limit), slots.length) - 1;
-    Arrays.fill(slots, 0, mask + 1, 0);
     size = 0;
+    resize(MIN_SLOTS);
     long[] codes = workspace.longs(count);
     for (int from = 0; from < count; from += SAMPLE) {
       int to = Math.min(count, from + SAMPLE);
@@ -51,7 +54,7 @@ final class DictionaryCoder {
           values instanceof LaneVector lanes
               ? lanes.lanes()
               : fingerprints((BytesVector) values, from, to, codes);
-      boolean fits = assignCodes(keys, from, to, codes, mask, limit);
+      boolean fits = assignCodes(keys, from, to, codes, limit);
       // With so few repeats at the start, the limit would be reached later on.
       if (!fits || size > to - to / 20) {
         return null;
@@ -66,23 +69,39 @@ final class DictionaryCoder {
     return new Coded(new LaneVector(values.type(), size, null, entries), codes);
   }
 
-  private boolean assignCodes(long[] keys, int from, int to, long[] codes, int mask, int limit) {
+  /** Returns the slot of a key, or the free one where it belongs. */
+  private int find(long key) {
+    int slot = (int) LaneOrder.mix(key) & mask;
+    while (slots[slot] != 0 && entries[slots[slot] - 1] != key) {
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+
+  private void resize(int slotCount) {
+    mask = slotCount - 1;
+    Arrays.fill(slots, 0, slotCount, (char) 0);
+    for (int code = 0; code < size; code++) {
+      slots[find(entries[code])] = (char) (code + 1);
+    }
+  }
+
+  private boolean assignCodes(long[] keys, int from, int to, long[] codes, int limit) {
     for (int row = from; row < to; row++) {
       long key = keys[row];
-      int slot = (int) LaneOrder.mix(key) & mask;
+      int slot = find(key);
       int code = slots[slot] - 1;
-      while (code >= 0 && entries[code] != key) {
-        slot = (slot + 1) & mask;
-        code = slots[slot] - 1;
-      }
       if (code < 0) {
         if (size == limit) {
           return false;
         }
         code = size++;
-        slots[slot] = size;
+        slots[slot] = (char) size;
         entries[code] = key;
         firstRows[code] = row;
+        if (size > mask / 8 && mask < slots.length - 1) {
+          resize(2 * (mask + 1));
+        }
       }
       codes[row] = code;
     }

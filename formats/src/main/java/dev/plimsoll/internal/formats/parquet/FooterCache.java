@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.Util;
 
 /**
  * Parses footers, and remembers the last few: parsing is the one step of a scan that threads cannot
@@ -41,9 +40,7 @@ final class FooterCache {
     return entry.footer;
   }
 
-  /** Thrift checks the lengths that a footer declares against this limit before it allocates. */
   private static FileMetaData parse(MemorySegment bytes) {
-    int limit = (int) Math.min(bytes.byteSize() + 64, Integer.MAX_VALUE);
-    return Thrift.read(bytes, "the footer", in -> Util.readFileMetaData(in, limit)).value();
+    return Thrift.read(bytes, "the footer", new FileMetaData()).value();
   }
 }

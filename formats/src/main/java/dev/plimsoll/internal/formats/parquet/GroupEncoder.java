@@ -8,8 +8,6 @@ import dev.plimsoll.internal.formats.codec.Codecs;
 import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnIndex;
@@ -24,7 +22,6 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes one row group at a time into memory. Its offsets count from the start of the group. */
@@ -38,6 +35,7 @@ final class GroupEncoder {
   private final Codecs codec;
   private final CompressionCodec codecName;
   private final Workspace workspace = new Workspace(Kernels.best());
+  private final Workspace pageRoom = new Workspace(Kernels.best());
   private final DictionaryCoder dictionaries = new DictionaryCoder();
   private final ByteWriter page = new ByteWriter();
   private final ByteWriter compressed = new ByteWriter();
@@ -103,7 +101,7 @@ final class GroupEncoder {
                   new DictionaryPageHeader(coded.entries().size(), Encoding.PLAIN)));
     }
     metadata.setData_page_offset(out.size());
-    BoundsWriter bounds = new BoundsWriter(leaf, shred.values(), coded);
+    BoundsWriter bounds = new BoundsWriter(leaf, shred.values(), coded, pageRoom);
     OffsetIndex pages = new OffsetIndex();
     int pageRows = pageRows(shred);
     for (int row = 0, entry = 0, value = 0; row < shred.rows(); row += pageRows) {
@@ -213,13 +211,7 @@ final class GroupEncoder {
         .setUncompressed_page_size(page.size())
         .setCompressed_page_size(length)
         .setCrc(PageReader.checksum(compressed.bytes(), length));
-    int start = out.size();
-    try {
-      Util.writePageHeader(header, out);
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
-    plainBytes += out.size() - start + page.size();
+    plainBytes += (long) Thrift.write(header, out) + page.size();
     out.write(compressed.bytes(), 0, length);
     page.truncate(0);
   }

@@ -19,7 +19,6 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the pages of one column's chunks. A page costs only its header until it is loaded. */
@@ -116,7 +115,7 @@ final class PageReader {
   }
 
   private Stored stored(long offset) {
-    Thrift.Parsed<PageHeader> parsed = file.parse(offset, "a page header", Util::readPageHeader);
+    Thrift.Parsed<PageHeader> parsed = file.parse(offset, "a page header", new PageHeader());
     int length = parsed.value().getCompressed_page_size();
     long body = offset + parsed.length();
     return new Stored(parsed.value(), file.slice(body, length, "a page"), body + length);

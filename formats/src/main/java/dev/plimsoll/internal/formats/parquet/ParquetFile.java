@@ -13,10 +13,11 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
+import shaded.parquet.org.apache.thrift.TBase;
 
 /** A mapped file and its checked footer. Threads share it. */
 @SuppressWarnings("NullAway") // Thrift marks even the fields that it requires as nullable.
@@ -130,8 +131,8 @@ record ParquetFile(MappedFile mapped, FileMetaData footer, Schema schema) {
   }
 
   /** Parses the structure that the footer places at an offset. */
-  <T> Thrift.Parsed<T> parse(long offset, String what, Thrift.Parser<T> parser) {
-    return Thrift.read(slice(offset, mapped.size() - offset, what), what, parser);
+  <T extends TBase<?, ?>> Thrift.Parsed<T> parse(long offset, String what, T structure) {
+    return Thrift.read(slice(offset, mapped.size() - offset, what), what, structure);
   }
 
   /** Returns a range that the file declares. The caller adds the column to the error. */
@@ -152,7 +153,7 @@ record ParquetFile(MappedFile mapped, FileMetaData footer, Schema schema) {
       return null;
     }
     List<PageLocation> pages =
-        parse(chunk.getOffset_index_offset(), "the offset index", Util::readOffsetIndex)
+        parse(chunk.getOffset_index_offset(), "the offset index", new OffsetIndex())
             .value()
             .getPage_locations();
     long[] starts =

@@ -21,7 +21,6 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.TypeDefinedOrder;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one Parquet file. Each piece becomes a row group. */
@@ -132,13 +131,12 @@ public final class ParquetWriter implements BatchWriter {
       chunk.pages().getPage_locations().forEach(page -> page.setOffset(start + page.getOffset()));
       ColumnChunk column =
           new ColumnChunk(0).setMeta_data(metadata).setOffset_index_offset(offsetIndexes.size());
-      Util.writeOffsetIndex(chunk.pages(), offsetIndexes);
-      column.setOffset_index_length((int) (offsetIndexes.size() - column.getOffset_index_offset()));
+
+      column.setOffset_index_length(Thrift.write(chunk.pages(), offsetIndexes));
       if (chunk.index() != null) {
         column.setColumn_index_offset(columnIndexes.size());
-        Util.writeColumnIndex(chunk.index(), columnIndexes);
-        column.setColumn_index_length(
-            (int) (columnIndexes.size() - column.getColumn_index_offset()));
+
+        column.setColumn_index_length(Thrift.write(chunk.index(), columnIndexes));
       }
       group
           .setTotal_byte_size(group.getTotal_byte_size() + metadata.getTotal_uncompressed_size())
@@ -160,8 +158,7 @@ public final class ParquetWriter implements BatchWriter {
       }
     }
     ByteWriter tail = new ByteWriter();
-    Util.writeFileMetaData(footer, tail);
-    tail.writeFixed(tail.size(), Integer.BYTES);
+    tail.writeFixed(Thrift.write(footer, tail), Integer.BYTES);
     append(tail);
     writeMagic();
   }

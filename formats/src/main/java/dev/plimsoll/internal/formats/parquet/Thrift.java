@@ -1,44 +1,103 @@
 package dev.plimsoll.internal.formats.parquet;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import shaded.parquet.org.apache.thrift.TBase;
+import shaded.parquet.org.apache.thrift.TConfiguration;
+import shaded.parquet.org.apache.thrift.TException;
+import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.transport.TTransport;
+import shaded.parquet.org.apache.thrift.transport.TTransportException;
 
-/** Reads the format's Thrift structures from mapped memory. */
+/**
+ * Reads and writes the format's Thrift structures. The library's own transport would need a logging
+ * framework.
+ */
 final class Thrift {
   private Thrift() {}
-
-  @FunctionalInterface
-  interface Parser<T> {
-    T parse(InputStream in) throws IOException;
-  }
 
   /** A structure, and the number of bytes that it took. */
   record Parsed<T>(T value, int length) {}
 
-  /** Parses the structure at the start of a segment. */
-  static <T> Parsed<T> read(MemorySegment bytes, String what, Parser<T> parser) {
-    SegmentStream in = new SegmentStream(bytes);
+  /** Fills an empty structure from the start of a segment. */
+  static <T extends TBase<?, ?>> Parsed<T> read(MemorySegment bytes, String what, T structure) {
+    Input in = new Input(bytes);
     try {
-      T value = parser.parse(in);
-      return new Parsed<>(value, Math.toIntExact(in.consumed()));
-    } catch (IOException | RuntimeException | StackOverflowError failure) {
+      structure.read(new TCompactProtocol(in));
+      return new Parsed<>(structure, Math.toIntExact(in.consumed()));
+    } catch (TException | RuntimeException | StackOverflowError failure) {
       ContentException damage = new ContentException(what + " cannot be decoded");
       damage.initCause(failure);
       throw damage;
     }
   }
 
-  /** Thrift reads byte by byte, so this stream takes no lock. */
-  private static final class SegmentStream extends InputStream {
+  /** Appends a structure, and returns the number of bytes that it took. */
+  static int write(TBase<?, ?> structure, ByteWriter out) {
+    int start = out.size();
+    try {
+      structure.write(
+          new TCompactProtocol(
+              new Transport() {
+                @Override
+                public void write(byte[] bytes, int offset, int length) {
+                  out.write(bytes, offset, length);
+                }
+              }));
+    } catch (TException failure) {
+      throw new IllegalArgumentException("A required field is not set", failure);
+    }
+    return out.size() - start;
+  }
+
+  /** A transport that is always open and has nothing to read. */
+  private abstract static class Transport extends TTransport {
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
+
+    @Override
+    public void open() {}
+
+    @Override
+    public void close() {}
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws TTransportException {
+      throw new TTransportException(TTransportException.END_OF_FILE);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public TConfiguration getConfiguration() {
+      return TConfiguration.DEFAULT;
+    }
+
+    @Override
+    public void updateKnownMessageSize(long size) {}
+
+    @Override
+    public void resetMessageSizeAndConsumedBytes(long size) {}
+
+    @Override
+    public void checkReadBytesAvailable(long length) throws TTransportException {}
+  }
+
+  /** Thrift reads byte by byte, so the bytes pass through an array. */
+  private static final class Input extends Transport {
+    private static final int MAX_VALUE_BYTES = 100 << 20;
     private final MemorySegment source;
     private final byte[] buffer = new byte[512];
     private long copied;
     private int position;
     private int end;
 
-    SegmentStream(MemorySegment source) {
+    Input(MemorySegment source) {
       this.source = source;
     }
 
@@ -46,23 +105,18 @@ final class Thrift {
       return copied - (end - position);
     }
 
-    private boolean fill() {
-      position = 0;
-      end = (int) Math.min(buffer.length, source.byteSize() - copied);
-      MemorySegment.copy(source, ValueLayout.JAVA_BYTE, copied, buffer, 0, end);
-      copied += end;
-      return end > 0;
+    /** Thrift asks before it allocates for a string or a list. */
+    @Override
+    public void checkReadBytesAvailable(long length) throws TTransportException {
+      if (length < 0 || length > Math.min(source.byteSize() - consumed(), MAX_VALUE_BYTES)) {
+        throw new TTransportException(TTransportException.END_OF_FILE);
+      }
     }
 
     @Override
-    public int read() {
-      return position < end || fill() ? buffer[position++] & 0xff : -1;
-    }
-
-    @Override
-    public int read(byte[] target, int offset, int length) {
-      if (position == end && !fill()) {
-        return -1;
+    public int read(byte[] target, int offset, int length) throws TTransportException {
+      if (position == end) {
+        fill();
       }
       int count = Math.min(length, end - position);
       if (count == 1) {
@@ -72,6 +126,14 @@ final class Thrift {
       }
       position += count;
       return count;
+    }
+
+    private void fill() throws TTransportException {
+      checkReadBytesAvailable(1);
+      position = 0;
+      end = (int) Math.min(buffer.length, source.byteSize() - copied);
+      MemorySegment.copy(source, ValueLayout.JAVA_BYTE, copied, buffer, 0, end);
+      copied += end;
     }
   }
 }
