@@ -107,9 +107,9 @@ public final class TableChanges {
   }
 
   private void merges(long rows) throws SQLException {
-    // Nine in ten source rows match, all over the table.
+    // Nine in ten source rows match, all over the table. The others follow its last id.
     executeOnAll(
-        "CREATE OR REPLACE TABLE s AS SELECT * REPLACE (CASE WHEN id %% %d = 0 THEN id + %d ELSE id END AS id, b + 1 AS b) FROM t WHERE id %% %d = 0"
+        "CREATE OR REPLACE TABLE s AS SELECT * REPLACE (CASE WHEN id %% %1$d = 0 THEN id // %1$d + %2$d ELSE id END AS id, b + 1 AS b) FROM t WHERE id %% %3$d = 0"
             .formatted(10 * (rows / MERGED_ROWS), rows, rows / MERGED_ROWS));
     compare(
         "merge " + MERGED_ROWS + " rows",
@@ -120,7 +120,12 @@ public final class TableChanges {
                   engine,
                   "MERGE INTO t USING s ON t.id = s.id WHEN MATCHED THEN UPDATE SET a = s.a, b = s.b WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.ts, s.sensor, s.site, s.a, s.b, s.c, s.level)");
           // The next run changes other rows.
-          engine.execute("UPDATE s SET id = id + 1");
+          engine.execute(
+              "UPDATE s SET id = id + CASE WHEN id < "
+                  + rows
+                  + " THEN 1 ELSE "
+                  + MERGED_ROWS / 10
+                  + " END");
           return millis;
         });
     checkAgreement("SELECT count(*), sum(id), count(b), sum(b) FILTER (b < 1e300) FROM t");

@@ -89,14 +89,16 @@ final class TableCursor implements Cursor {
           Fragment.Column column = source.columns()[index];
           return column != null
               ? column.read(current.block(), from, count, wanted, workspace)
-              : rowIds(source.position(), from, count);
+              : rowIds(source.position(), from, count, wanted);
         });
   }
 
-  private Vector rowIds(int fragment, int from, int count) {
+  private Vector rowIds(int fragment, int from, int count, long[] wanted) {
     long[] ids = workspace.longs(count);
     long first = DeletedRows.rowId(fragment, from);
-    for (int row = 0; row < count; row++) {
+    for (int row = Masks.next(wanted, 0, count);
+        row >= 0;
+        row = Masks.next(wanted, row + 1, count)) {
       ids[row] = first + row;
     }
     return new LaneVector(DataType.BIGINT, count, null, ids);

@@ -50,7 +50,10 @@ final class CodeFilter {
   }
 
   /** Writes the positions of the codes that may have been added, and returns how many there are. */
-  int select(long[] codes, int count, int[] positions, Workspace workspace) {
+  int select(long[] codes, int count, int[] positions, boolean fewPass, Workspace workspace) {
+    if (bitmap && fewPass) {
+      return selectFewFromBitmap(codes, count, positions);
+    }
     return bitmap
         ? selectFromBitmap(codes, count, positions)
         : selectZeros(lackingBits(codes, count, workspace), count, positions);
@@ -64,6 +67,19 @@ final class CodeFilter {
       int bit = (int) codes[i] + 1;
       positions[passed] = i;
       passed += (int) (filter[bit >>> 6] >>> bit) & 1;
+    }
+    return passed;
+  }
+
+  /** A branch that is seldom taken costs less than a store for every code. */
+  private int selectFewFromBitmap(long[] codes, int count, int[] positions) {
+    long[] filter = words;
+    int passed = 0;
+    for (int i = 0; i < count; i++) {
+      int bit = (int) codes[i] + 1;
+      if (((filter[bit >>> 6] >>> bit) & 1) != 0) {
+        positions[passed++] = i;
+      }
     }
     return passed;
   }

@@ -120,6 +120,7 @@ public final class RowIndex {
     private static final int MOST_ENTRIES = 1 << 16;
 
     private int unfiltered;
+    private boolean fewPassed;
 
     private @Nullable BytesVector seenEntries;
 
@@ -134,8 +135,11 @@ public final class RowIndex {
      */
     public int find(
         Vector[] wanted, int size, long[] selection, int[] rows, int[] heads, Workspace workspace) {
-      int count = Masks.count(selection, size);
-      boolean dense = count == size;
+      int selectedCount = Masks.count(selection, size);
+      // Looking up a few rows in vain, such as a table's deleted ones, costs less than picking the
+      // others.
+      boolean dense = selectedCount >= size - size / 8;
+      int count = dense ? size : selectedCount;
       int[] selected = dense ? rows : workspace.ints(size);
       if (!dense) {
         Masks.toRows(selection, size, selected);
@@ -150,7 +154,10 @@ public final class RowIndex {
       for (int i = 0; !dense && i < found; i++) {
         rows[i] = selected[rows[i]];
       }
-      return found;
+      for (int i = 0; selectedCount < count && i < found; i++) {
+        heads[i] = Masks.get(selection, rows[i]) ? heads[i] : -1;
+      }
+      return selectedCount < count ? dropMisses(rows, heads, found) : found;
     }
 
     private static boolean isWorthCaching(BytesVector.@Nullable Dictionary dictionary) {
@@ -209,7 +216,8 @@ public final class RowIndex {
         }
         return dropMisses(rows, heads, count);
       }
-      int passed = filter.select(codes, count, rows, workspace);
+      int passed = filter.select(codes, count, rows, fewPassed, workspace);
+      fewPassed = passed < count / 32;
       unfiltered = passed > count - count / 8 ? UNFILTERED_BATCHES : 0;
       table.find(Vectors.gather(codes, rows, passed, workspace), passed, heads);
       return dropMisses(rows, heads, passed);

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * Reads one run of an array's rows into a vector. Text and converted values have their own classes.
  */
 final class ArrowDecoder {
-  /** Picking a run of rows costs about as much as copying this many. */
-  private static final int ROWS_PER_PICK = 32;
 
   private static final int MAX_ELEMENTS = 1 << 30;
 
@@ -99,17 +97,14 @@ final class ArrowDecoder {
     return presence == null ? rows : Masks.and(rows, presence, count, workspace.mask(count));
   }
 
+  /** Picking rows pays once more than three in eight words of the mask are empty. */
   private static boolean isSparse(long[] rows, int count) {
-    int runs = 0;
-    int selected = 0;
-    long before = 0;
-    for (int word = 0; word < count >>> 6; word++) {
-      long bits = rows[word];
-      runs += Long.bitCount(bits & ~(bits << 1 | before >>> 63));
-      selected += Long.bitCount(bits);
-      before = bits;
+    int words = count >>> 6;
+    int used = 0;
+    for (int word = 0; word < words; word++) {
+      used += rows[word] == 0 ? 0 : 1;
     }
-    return count >= 64 && runs * ROWS_PER_PICK + selected < (count & -64) * 3L / 4;
+    return 8 * used < 5 * words;
   }
 
   private static long[] bits(MemorySegment bitmap, long from, int count, Workspace workspace) {
@@ -138,7 +133,8 @@ final class ArrowDecoder {
     }
     for (int word = 0; word < Masks.words(count); word++) {
       long bits = Masks.word(sparse, word, count);
-      if (Long.bitCount(bits) > 8) {
+      if ((bits & (bits >>> 1) & (bits >>> 2)) != 0) {
+        // Three rows together are likely part of a run.
         format.widen(
             values,
             (from + 64L * word) * format.bytes(),
@@ -227,7 +223,36 @@ final class ArrowDecoder {
         read(array.children().getFirst(), first, size, elements, workspace));
   }
 
+  /** Looks up the few wanted strings, and leaves every other row on the first entry. */
+  private Vector pickStrings(BytesVector entries) {
+    long[] stored = lanes();
+    long[] rows = rows();
+    int[] codes = workspace.ints(count);
+    long[] spans = workspace.longs(count);
+    Arrays.fill(codes, 0, count, 0);
+    Arrays.fill(spans, 0, count, entries.spans()[0]);
+    for (int row = Masks.next(rows, 0, count); row >= 0; row = Masks.next(rows, row + 1, count)) {
+      ArrowProblem.require(
+          stored[row] >= 0 && stored[row] < entries.size(), "a code lies outside its dictionary");
+      codes[row] = (int) stored[row];
+      spans[row] = entries.spans()[codes[row]];
+    }
+    return new BytesVector(
+        entries.type(),
+        count,
+        presence,
+        spans,
+        entries.heap(),
+        new BytesVector.Dictionary(entries, codes));
+  }
+
   private Vector lookUp(Vector entries) {
+    if (sparse != null
+        && entries instanceof BytesVector strings
+        && strings.presence() == null
+        && strings.size() > 0) {
+      return pickStrings(strings);
+    }
     long[] stored = lanes();
     int[] codes = workspace.ints(count);
     int size = entries.size();

@@ -72,13 +72,7 @@ public final class StringTable {
     for (; slots[slot] != 0; slot = (slot + 1) & mask) {
       int code = (int) slots[slot] - 1;
       if ((int) (slots[slot] >>> 32) == hash
-          && Arrays.equals(
-              heap.array(),
-              Span.offset(spans[code]),
-              Span.end(spans[code]),
-              source,
-              Span.offset(span),
-              Span.end(span))) {
+          && ValueOrder.equalBytes(heap.array(), spans[code], source, span)) {
         return code;
       }
     }

@@ -73,7 +73,12 @@ public final class ZoneWriter {
     long[] lanes = vector.lanes();
     long low = Long.MAX_VALUE;
     long high = Long.MIN_VALUE;
-    for (int row = 0; row < count; row++) {
+    boolean plain = order == LaneOrder.SIGNED && Masks.count(rows, count) == count;
+    for (int row = from; plain && row < from + count; row++) {
+      low = Math.min(low, lanes[row]);
+      high = Math.max(high, lanes[row]);
+    }
+    for (int row = 0; !plain && row < count; row++) {
       long key = order.key(lanes[from + row]);
       if ((key < low || key > high) && Masks.get(rows, row)) {
         if (floats && key == LaneOrder.NAN_KEY) {

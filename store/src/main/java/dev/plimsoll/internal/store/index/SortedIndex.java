@@ -1,7 +1,5 @@
 package dev.plimsoll.internal.store.index;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.domain.Domain;
@@ -10,6 +8,7 @@ import dev.plimsoll.internal.store.file.CheckedFile;
 import dev.plimsoll.internal.store.file.Section;
 import dev.plimsoll.internal.store.fragment.DeletedRows;
 import dev.plimsoll.internal.store.log.IndexKind;
+import dev.plimsoll.kernels.LaneFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,32 +23,58 @@ import org.roaringbitmap.RoaringBitmap;
 final class SortedIndex implements IndexPart {
   static final int LEAF_KEYS = 512;
 
-  /** Ascending keys: lanes, or strings with their offsets. */
-  private record Keys(Section keys, @Nullable Section offsets) {
+  /** One level of the tree. */
+  private interface Keys {
     /**
      * Returns the first position from {@code low} up to {@code high} whose key is not below the
      * given one.
      */
-    int search(Key key, int low, int high) {
-      byte[] bytes = offsets == null ? null : IndexedColumn.bytes(key);
+    int search(Key key, int low, int high);
+  }
+
+  /**
+   * One copy of a node costs less than reading its keys one by one, above all before the code is
+   * compiled.
+   */
+  private record LaneKeys(Section keys) implements Keys {
+    @Override
+    public int search(Key key, int low, int high) {
+      return low + position(copy(low, high), key);
+    }
+
+    long[] copy(int low, int high) {
+      long[] node = new long[high - low];
+      LaneFormat.INT64.widen(
+          keys.slice((long) low * Long.BYTES, (long) node.length * Long.BYTES),
+          0,
+          node,
+          0,
+          node.length);
+      return node;
+    }
+
+    static int position(long[] node, Key key) {
+      int found = Arrays.binarySearch(node, ((Key.Lane) key).key());
+      return found >= 0 ? found : -found - 1;
+    }
+  }
+
+  private record StringKeys(Section keys, Section offsets) implements Keys {
+    @Override
+    public int search(Key key, int low, int high) {
+      byte[] bytes = IndexedColumn.bytes(key);
       int from = low;
       for (int to = high; from < to; ) {
         int middle = (from + to) >>> 1;
-        if (bytes == null
-            ? keys.getLong(middle) < ((Key.Lane) key).key()
-            : isBelow(middle, bytes)) {
+        int start = offsets.getInt(middle);
+        int length = Math.min(offsets.getInt(middle + 1L) - start, bytes.length);
+        if (Arrays.compareUnsigned(keys.copy(start, length).array(), bytes) < 0) {
           from = middle + 1;
         } else {
           to = middle;
         }
       }
       return from;
-    }
-
-    private boolean isBelow(int position, byte[] bytes) {
-      int start = requireNonNull(offsets).getInt(position);
-      int length = Math.min(offsets.getInt(position + 1L) - start, bytes.length);
-      return Arrays.compareUnsigned(keys.copy(start, length).array(), bytes) < 0;
     }
   }
 
@@ -61,10 +86,17 @@ final class SortedIndex implements IndexPart {
   private final @Nullable Section bitmapOffsets;
 
   SortedIndex(CheckedFile file, DataType type, IndexKind kind) {
-    boolean lanes = type.layout() == Layout.LANE;
+
     this.distinct = Section.of(file, 0).getInt(0);
-    this.leaves = new Keys(Section.of(file, 1), lanes ? null : Section.of(file, 2));
-    this.root = new Keys(Section.of(file, 3), lanes ? null : Section.of(file, 4));
+    if (type.layout() == Layout.LANE) {
+      long[] firstKeys =
+          new LaneKeys(Section.of(file, 3)).copy(0, Math.ceilDiv(distinct, LEAF_KEYS));
+      this.leaves = new LaneKeys(Section.of(file, 1));
+      this.root = (key, _, _) -> LaneKeys.position(firstKeys, key);
+    } else {
+      this.leaves = new StringKeys(Section.of(file, 1), Section.of(file, 2));
+      this.root = new StringKeys(Section.of(file, 3), Section.of(file, 4));
+    }
     this.starts = Section.of(file, 5);
     this.postings = Section.of(file, 6);
     this.bitmapOffsets = kind == IndexKind.BITMAP ? Section.of(file, 7) : null;
@@ -104,7 +136,7 @@ final class SortedIndex implements IndexPart {
   private int findFrom(int start, Key key) {
     int near = Math.min(distinct, start + 2);
     int found = leaves.search(key, start, near);
-    return found < near ? found : find(key);
+    return found < near || near == distinct ? found : find(key);
   }
 
   private RoaringBitmap listed(List<int[]> runs, int count) {
