@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -136,6 +137,13 @@ class CsvReadTest {
             "land,x,y\nNA,1,NA\nNO,NA,NA\n",
             "land VARCHAR,x BIGINT,y VARCHAR|NA,1,NULL|NO,NULL,NULL"),
         reads("a,b\n\"\",\"12\"\n,\"13\"\n", "a VARCHAR,b VARCHAR|,12|NULL,13"),
+        reads("\"a\",\"b\"\n\"1\",\"\"\n\"2\",\"x\"\n", "a BIGINT,b VARCHAR|1,NULL|2,x"),
+        tells("a,b\n$1.50,1\n", "a VARCHAR,b BIGINT|$1.50,1", "has a unit"),
+        reads(
+            "007,yes\n8,no\n",
+            "a INTEGER,b BOOLEAN|7,true|8,false",
+            "columns",
+            new TreeMap<>(Map.of("a", "int", "b", "bool"))),
         reads("a,b\n1,\"2.5\"\n2,3.5\n", "a BIGINT,b DOUBLE|1,2.5|2,3.5"),
         reads("a,b\nTRUE,10:30\nfalse,23:59:01\n", "a BOOLEAN,b TIME|true,10:30:00|false,23:59:01"),
         reads("a;b\n1.234,5;1\n2.000;2\n", "a DOUBLE,b BIGINT|1234.5,1|2000.0,2"),

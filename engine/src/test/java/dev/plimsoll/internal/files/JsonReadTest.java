@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.files;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.plimsoll.internal.text.ValueText;
 import java.nio.file.Path;
@@ -42,6 +43,13 @@ class JsonReadTest {
             "{\n 'a': 1\n}\n{\n 'a': 2\n}\n")) {
       assertEquals("a BIGINT|1|2", read(content));
     }
+  }
+
+  @Test
+  void textAmongNumbersIsMissingOrReported() {
+    assertEquals("a DOUBLE|1.5|NULL|-inf", read("{'a':1.5}\n{'a':'NA'}\n{'a':'-Inf'}"));
+    assertTrue(
+        Tables.read(json("{'a':'about 2'}\n{'a':1.5}")).notices().contains("'about 2' on line 1"));
   }
 
   @Test

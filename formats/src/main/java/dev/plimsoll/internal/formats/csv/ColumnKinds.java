@@ -24,6 +24,7 @@ final class ColumnKinds {
         all.subList(Math.clamp(all.size() - 1L, 0, Math.max(1, all.size() - ROWS)), all.size());
     quotable =
         quotable(
+                sample.dialect,
                 all.isEmpty()
                     ? rows
                     : Stream.concat(Stream.of(all.getFirst()), rows.stream()).toList())
@@ -44,23 +45,28 @@ final class ColumnKinds {
    * A writer that quotes only where it must marks "12" as text. One that also quotes plain words
    * quotes dates as well, and numbers too unless some stand bare.
    */
-  private static int quotable(List<Line> rows) {
+  private static int quotable(Dialect dialect, List<Line> rows) {
     boolean needless = false;
     boolean bareNumber = false;
-    Quoting quoting = new Quoting(',', '"', true);
+    boolean bareCell = false;
+    Quoting quoting = new Quoting(dialect.delimiter(), dialect.quote(), true);
     for (Line row : rows) {
       for (int column = 0; column < row.width(); column++) {
         if (!row.isQuoted(column)) {
+          bareCell |= row.start > rows.getFirst().start;
           bareNumber |= Clue.any(row.clues(column), Clue.NUMBER);
         } else if (!needless) {
           byte[] text = row.cells.get(column).getBytes(StandardCharsets.UTF_8);
           needless =
               !quoting.isNeeded(text, 0, text.length)
-                  && !FooterFinder.isNote(row.cells.get(column));
+                  && !FooterFinder.isNote(row.cells.get(column))
+                  && !dialect.nulls().contains(row.cells.get(column));
         }
       }
     }
-    return !needless ? 0 : bareNumber ? Clue.DATE | Clue.TIME : Clue.TYPED;
+    return !needless
+        ? 0
+        : Clue.DATE | Clue.TIME | (bareNumber ? 0 : Clue.NUMBER) | (bareCell ? 0 : Clue.BOOLEAN);
   }
 
   /** Returns a cell's {@link Clue#TYPED} bit, or 0 if it is text or empty. */

@@ -141,8 +141,22 @@ final class ColumnReading {
         isText && inferred ? remark() : null);
   }
 
+  private static boolean isAmount(String excerpt) {
+    return excerpt
+            .chars()
+            .anyMatch(
+                each ->
+                    each == '%'
+                        || each == '\u00b0'
+                        || Character.getType(each) == Character.CURRENCY_SYMBOL)
+        && excerpt.matches("'-?\\p{Sc}?\\h?-?\\d[\\d.,]*\\h?(%|\\p{Sc}|\\xb0[CF]?)?'");
+  }
+
   private CsvColumn.@Nullable Note remark() {
     if (Clue.any(clues, Clue.TEXT)) {
+      if (isAmount(evidence.first(Clue.TEXT).text())) {
+        return note(Clue.TEXT, "has a unit beside the number");
+      }
       return layout.kinds().get(position) != 0
           ? note(Clue.TEXT, "is unlike the other values (if it stands for NULL, set nullstr)")
           : null;

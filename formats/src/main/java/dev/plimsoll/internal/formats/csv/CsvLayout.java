@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.formats.csv;
 
+import dev.plimsoll.internal.formats.plain.Clue;
 import java.util.List;
 
 /**
@@ -23,6 +24,11 @@ record CsvLayout(
     boolean padsRows,
     boolean startsBlank,
     List<String> notices) {
+
+  /** Returns whether every cell has quotes, so that {@code ""} is the only way to write NULL. */
+  boolean quotesEverything() {
+    return quotable == Clue.TYPED;
+  }
 
   int width() {
     return names.size();

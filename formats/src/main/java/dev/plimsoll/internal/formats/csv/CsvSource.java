@@ -172,18 +172,18 @@ final class CsvSource implements RowSource {
       if (column.allMissing()) {
         return Vectors.nulls(type, count, workspace);
       }
-      return type.layout() == Layout.BYTES
-          ? text(column.position() * block.stride, count)
-          : values(column, count);
+      return type.layout() == Layout.BYTES ? text(column.position(), count) : values(column, count);
     }
 
-    private Vector text(int first, int count) {
+    private Vector text(int position, int count) {
+      int first = position * block.stride;
       long[] spans = workspace.longs(count);
+      boolean emptyIsNull = survey.layout.quotesEverything();
       long[] presence = null;
       for (int row = 0; row < count; row++) {
         long cell = block.splitter.trim(block.cells[first + row]);
         spans[row] = RowSplitter.span(cell);
-        if (RowSplitter.isEmpty(cell)) {
+        if (RowSplitter.isEmpty(cell) || (emptyIsNull && RowSplitter.length(cell) == 0)) {
           presence = absent(presence, row, count);
         }
       }

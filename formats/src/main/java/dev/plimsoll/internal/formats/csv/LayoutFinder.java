@@ -2,12 +2,14 @@ package dev.plimsoll.internal.formats.csv;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.formats.FileOptions;
 import dev.plimsoll.internal.formats.Utf8;
 import dev.plimsoll.internal.formats.plain.Notation;
 import dev.plimsoll.internal.formats.plain.TextFile;
+import dev.plimsoll.internal.text.TextParser;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -276,13 +278,23 @@ final class LayoutFinder {
       boolean named =
           IntStream.range(0, first.width())
               .allMatch(i -> first.cells.get(i).equalsIgnoreCase(declared.get(i).name()));
-      return named
-          || IntStream.range(0, first.width())
-              .anyMatch(
+      List<Integer> typed =
+          IntStream.range(0, first.width())
+              .filter(
                   i ->
-                      first.isText(i)
-                          && declared.get(i).type().layout() == Layout.LANE
-                          && kinds.fits(first) == 0);
+                      declared.get(i).type().layout() == Layout.LANE
+                          || declared.get(i).type().isNumeric())
+              .boxed()
+              .toList();
+      if (!named && typed.isEmpty()) {
+        noteFirstRowIsData(first);
+      }
+      return named
+          || (kinds.fits(first) == 0
+              && typed.stream()
+                  .anyMatch(
+                      i ->
+                          first.isText(i) && !isValue(first.cells.get(i), declared.get(i).type())));
     }
     int values =
         (int)
@@ -300,12 +312,22 @@ final class LayoutFinder {
       return true;
     }
     if (values < first.filled() && options.value("names") == null) {
-      notices.add(
-          "Read "
-              + file.place(first.start)
-              + " as data, as it looks like the rows below; header => true makes it the header");
+      noteFirstRowIsData(first);
     }
     return false;
+  }
+
+  /** A declared type takes more than would be inferred, such as 007 or "yes". */
+  private static boolean isValue(String cell, DataType type) {
+    byte[] text = cell.getBytes(StandardCharsets.UTF_8);
+    return new TextParser().parse(type, text, 0, text.length);
+  }
+
+  private void noteFirstRowIsData(Line first) {
+    notices.add(
+        "Read "
+            + file.place(first.start)
+            + " as data, as it looks like the rows below; header => true makes it the header");
   }
 
   /**

@@ -17,7 +17,9 @@ import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.Workers;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -58,28 +60,46 @@ public final class FileTargets {
         IntStream.range(0, names.size())
             .mapToObj(i -> new Field(names.get(i), columns.get(i).type()))
             .toList();
-    try (AtomicFile file = AtomicFile.create(path)) {
-      OutputStream out = file.stream();
-      BatchWriter writer =
-          switch (format) {
-            case PARQUET ->
-                new ParquetWriter(
-                    out, fields, options.text("compression"), options.count("row_group_size", 0));
-            case ARROW -> new ArrowWriter(out, fields);
-            case CSV ->
-                new CsvWriter(
-                    out,
-                    fields,
-                    options,
-                    FileFormat.extension(target).equals("tsv") ? '\t' : ',',
-                    TextFile.isGzip(path, options));
-            case JSON -> new JsonWriter(out, fields, TextFile.isGzip(path, options));
-          };
-      long count = writer.writeAll(rows.get(), workers);
-      file.commit();
-      return count;
+    try {
+      if (isDevice(path)) {
+        try (OutputStream out =
+            Files.newOutputStream(path, StandardOpenOption.WRITE, StandardOpenOption.APPEND)) {
+          return writer(format, out, path, fields, options).writeAll(rows.get(), workers);
+        }
+      }
+      try (AtomicFile file = AtomicFile.create(path)) {
+        long count =
+            writer(format, file.stream(), path, fields, options).writeAll(rows.get(), workers);
+        file.commit();
+        return count;
+      }
     } catch (IOException e) {
       throw PlimsollException.io("write", target, e);
     }
+  }
+
+  /** The standard output may lead to a plain file, whose earlier content must stay. */
+  private static boolean isDevice(Path path) {
+    return path.toString().matches("/dev/(stdout|stderr|fd/\\d+)")
+        || (Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+  }
+
+  private static BatchWriter writer(
+      FileFormat format, OutputStream out, Path path, List<Field> fields, FileOptions options)
+      throws IOException {
+    return switch (format) {
+      case PARQUET ->
+          new ParquetWriter(
+              out, fields, options.text("compression"), options.count("row_group_size", 0));
+      case ARROW -> new ArrowWriter(out, fields);
+      case CSV ->
+          new CsvWriter(
+              out,
+              fields,
+              options,
+              FileFormat.extension(path.toString()).equals("tsv") ? '\t' : ',',
+              TextFile.isGzip(path, options));
+      case JSON -> new JsonWriter(out, fields, TextFile.isGzip(path, options));
+    };
   }
 }

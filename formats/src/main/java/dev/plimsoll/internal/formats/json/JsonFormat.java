@@ -136,7 +136,9 @@ public final class JsonFormat implements TextFormat<JsonFormat.Survey> {
                 new Reader(
                     fields,
                     survey.rows,
-                    file -> new JsonSource(file, survey.bounds, keys, fields, survey.rows)))
+                    file ->
+                        new JsonSource(
+                            file, survey.bounds, survey.shape, keys, fields, survey.rows)))
         .toList();
   }
 }

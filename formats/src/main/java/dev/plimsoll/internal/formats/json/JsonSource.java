@@ -6,8 +6,10 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.formats.plain.CellParser;
+import dev.plimsoll.internal.formats.plain.Evidence;
 import dev.plimsoll.internal.formats.plain.TextFile;
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
@@ -25,13 +27,16 @@ final class JsonSource implements RowSource {
 
   private final TextFile file;
   private final long[] bounds;
+  private final Shape shape;
   private final List<String> keys;
   private final List<Field> fields;
   private final long rows;
 
-  JsonSource(TextFile file, long[] bounds, List<String> keys, List<Field> fields, long rows) {
+  JsonSource(
+      TextFile file, long[] bounds, Shape shape, List<String> keys, List<Field> fields, long rows) {
     this.file = file;
     this.bounds = bounds;
+    this.shape = shape;
     this.keys = keys;
     this.fields = JsonValues.readable(DataType.struct(fields)).fields();
     this.rows = rows;
@@ -54,6 +59,23 @@ final class JsonSource implements RowSource {
 
   @Override
   public Morsels scan(ScanRequest request) {
+    for (int column : request.columns()) {
+      Shape member = shape.members().get(keys.get(column));
+      Evidence.Example odd =
+          member == null || fields.get(column).type().id() != TypeId.VARCHAR
+              ? null
+              : member.textAmongNumbers();
+      if (odd != null) {
+        request
+            .report()
+            .notice(
+                "Read the column %s as text, because %s on %s is not a number"
+                    .formatted(
+                        Names.quote(fields.get(column).name()),
+                        odd.text(),
+                        file.place(odd.position())));
+      }
+    }
     return new Morsels() {
       @Override
       public int count() {

@@ -84,12 +84,15 @@ public final class JsonText {
     scratch.truncate(0);
     ValueText.append(vector, row, scratch);
     boolean mark =
-        isText && stringClues(classifier, scratch.array(), scratch.length()) != Clue.TEXT;
+        isText && Clue.any(stringClues(classifier, scratch.array(), scratch.length()), Clue.TYPED);
     appendString(scratch.array(), scratch.length(), mark, out);
   }
 
   /** Returns the clues in a string: JSON has no other way to write NaN, an infinity or a date. */
   static int stringClues(CellClassifier classifier, byte[] text, int length) {
+    if (CellClassifier.isMissing(text, 0, length)) {
+      return Clue.MISSING;
+    }
     if (length < 3) {
       return Clue.TEXT;
     }
@@ -100,7 +103,7 @@ public final class JsonText {
     if (!isoOrder) {
       boolean special =
           length <= 9
-              && List.of("NaN", "Infinity", "-Infinity")
+              && List.of("NaN", "Infinity", "-Infinity", "Inf", "-Inf")
                   .contains(new String(text, 0, length, StandardCharsets.ISO_8859_1));
       return special ? Clue.NUMBER | Clue.FRACTION | Clue.FLOAT : Clue.TEXT;
     }

@@ -7,6 +7,7 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.formats.plain.CellClassifier;
 import dev.plimsoll.internal.formats.plain.CellParser;
 import dev.plimsoll.internal.formats.plain.Notation;
 import dev.plimsoll.internal.text.TextBuffer;
@@ -86,6 +87,8 @@ final class JsonValues {
         && text.length() > 0
         && cells.parse(type, Notation.STANDARD, text.array(), 0, text.length())) {
       out.appendWide(cells.wide());
+    } else if (CellClassifier.isMissing(text.array(), 0, text.length())) {
+      out.appendNull();
     } else {
       throw in.error(ErrorCode.CONVERSION, CellParser.mismatch(text.toString(), name, type));
     }

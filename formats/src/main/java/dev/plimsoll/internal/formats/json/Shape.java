@@ -44,7 +44,8 @@ final class Shape {
   void add(JsonInput in, CellClassifier classifier) throws IOException {
     JsonParser parser = in.parser;
     JsonToken token = parser.currentToken();
-    if (Clue.any(scalars.clues(), Clue.TEXT)) {
+    if (Clue.any(scalars.clues(), Clue.TEXT)
+        && (!token.isNumeric() || Clue.any(scalars.clues(), Clue.NUMBER))) {
       parser.skipChildren();
     } else if (token == JsonToken.START_OBJECT) {
       addObject(in, classifier);
@@ -61,9 +62,11 @@ final class Shape {
           token.isNumeric()
               ? classifier.classify(in.text.array(), 0, in.text.length())
               : JsonText.stringClues(classifier, in.text.array(), in.text.length());
-      scalars.add(
-          token.isNumeric() || (clues != Clue.TEXT && !in.isMarked()) ? clues : Clue.TEXT,
-          NO_EXAMPLE);
+      clues = token.isNumeric() || (clues != Clue.TEXT && !in.isMarked()) ? clues : Clue.TEXT;
+      if (!Clue.all(scalars.clues(), clues)) {
+        scalars.add(
+            clues, new Evidence.Example(in.position(), TextFile.excerpt(in.text.toString())));
+      }
       classifier.moveDigitsTo(scalars);
     }
   }
@@ -121,6 +124,14 @@ final class Shape {
           (name, member) -> known.computeIfAbsent(name, _ -> new Shape(false)).addAll(member));
       limitMembers();
     }
+  }
+
+  /** Returns the first text among values that are otherwise numbers, if there is one. */
+  Evidence.@Nullable Example textAmongNumbers() {
+    return Clue.all(scalars.clues(), Clue.NUMBER | Clue.TEXT)
+            && scalars.first(Clue.NUMBER).text().matches(".*\\d.*")
+        ? scalars.first(Clue.TEXT)
+        : null;
   }
 
   /** Returns the type that holds all the values. Values of mixed kinds are text. */
