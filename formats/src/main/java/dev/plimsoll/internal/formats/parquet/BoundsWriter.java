@@ -8,6 +8,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.nio.ByteBuffer;
@@ -77,25 +78,35 @@ final class BoundsWriter {
     index.addToMax_values(ByteBuffer.wrap(from == to ? new byte[0] : bound(extremes.size() - 1)));
   }
 
-  private void addLanes(long[] source, int from, int to) {
-    int count = to - from;
+  private void addLanes(long[] lanes, int from, int to) {
+    if (values.type().isFloat()) {
+      addFloats(lanes, from, to - from);
+      return;
+    }
+    // The kernels' search is at its slowest on ascending values, which ids and times are.
+    long flip = values.type().order().key(0);
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int row = from; row < to; row++) {
+      min = Math.min(min, lanes[row] ^ flip);
+      max = Math.max(max, lanes[row] ^ flip);
+    }
+    extremes.appendLane(min ^ flip).appendLane(max ^ flip);
+  }
+
+  private void addFloats(long[] source, int from, int count) {
     long[] lanes = scratch.longs(count);
     System.arraycopy(source, from, lanes, 0, count);
-    LaneOrder order = values.type().order();
-    long[] rows = scratch.mask(count, true);
-    if (order == LaneOrder.FLOAT) {
-      scratch.kernels().notNaN(lanes, count, rows);
-      nans += (long) count - Masks.count(rows, count);
-      unbounded |= nans > 0;
-    }
-    long min =
-        unbounded ? 0 : order.canonical(scratch.kernels().min(order, lanes[0], lanes, rows, count));
-    long max =
-        unbounded ? 0 : order.canonical(scratch.kernels().max(order, lanes[0], lanes, rows, count));
+    long[] numbers = scratch.mask(count);
+    Kernels kernels = scratch.kernels();
+    kernels.notNaN(lanes, count, numbers);
+    nans += (long) count - Masks.count(numbers, count);
+    unbounded |= nans > 0;
+    LaneOrder order = LaneOrder.FLOAT;
+    long min = unbounded ? 0 : order.canonical(kernels.min(order, lanes[0], lanes, numbers, count));
+    long max = unbounded ? 0 : order.canonical(kernels.max(order, lanes[0], lanes, numbers, count));
     // The format wants a lower bound of zero written as -0.0, and an upper one as 0.0.
-    extremes
-        .appendLane(order == LaneOrder.FLOAT && min == 0 ? LaneOrder.NEGATIVE_ZERO : min)
-        .appendLane(max);
+    extremes.appendLane(min == 0 ? LaneOrder.NEGATIVE_ZERO : min).appendLane(max);
   }
 
   private void addExtremes(Vector vector, int from, int to) {

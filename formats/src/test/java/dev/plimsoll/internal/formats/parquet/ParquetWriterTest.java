@@ -13,6 +13,8 @@ import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.Key;
 import dev.plimsoll.internal.domain.RowFilter;
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
@@ -68,6 +70,19 @@ class ParquetWriterTest {
         Fixtures.assertRows(
             Fixtures.rows(columns, rows), Fixtures.read(source, request), "seed " + seed);
         assertSparseReads(source, request, Fixtures.rows(columns, rows), random);
+        assertBoundsHold(source, columns);
+      }
+    }
+  }
+
+  private static void assertBoundsHold(RowSource source, List<Vector> columns) {
+    for (int column = 0; column < columns.size(); column++) {
+      Vector values = columns.get(column);
+      Domain bounds = source.bounds(column);
+      for (int row = 0; row < values.size() && !values.type().isNested(); row++) {
+        assertTrue(
+            values.isNull(row) ? bounds.hasNull() : bounds.contains(Key.of(values, row)),
+            values.type()::toString);
       }
     }
   }
