@@ -78,11 +78,7 @@ record CommonTables(
       }
       plan =
           new Plan.Shared(
-              uses.get(index),
-              plan,
-              plan.outputs().stream()
-                  .map(column -> new Column(column.name(), column.type()))
-                  .toList());
+              uses.get(index), plan, plan.outputs().stream().map(Column::copy).toList());
     }
     return new Source(plan, Scope.of("", plan.outputs()).renamed(name, table.columns()));
   }

@@ -46,9 +46,10 @@ final class Comparisons {
         && b.isRow()
         && a.items().size() == b.items().size()
         && op.swapped() == op) {
+      // As in a struct, two NULL fields are equal. Field by field, each can prune or join.
       List<Expr> fields = new ArrayList<>();
       for (Term item : a.items()) {
-        fields.add(compare(Comparison.EQUAL, item, b.items().get(fields.size())));
+        fields.add(notDistinct(item, b.items().get(fields.size())));
       }
       return op == Comparison.EQUAL ? Exprs.and(fields) : new Expr.Not(Exprs.and(fields));
     }
@@ -260,18 +261,23 @@ final class Comparisons {
 
   /** Builds an expression that uses a term several times but computes it once. */
   static Expr once(Term term, Function<Term, Expr> body) {
-    boolean repeatable =
-        term instanceof Term.Nested
-            ? !Exprs.isVolatile(term.expr())
-            : !(term instanceof Term.Typed)
-                || term.expr() instanceof Expr.Ref
-                || term.expr() instanceof Expr.Literal
-                || term.expr() instanceof Expr.Parameter;
-    if (repeatable) {
+    if (isPlain(term)) {
       return body.apply(term);
     }
+
     Column variable = new Column("value", term.type());
     return new Expr.Let(variable, term.expr(), body.apply(Term.of(variable.ref())));
+  }
+
+  private static boolean isPlain(Term term) {
+    return switch (term) {
+      case Term.Nested nested -> nested.items().stream().allMatch(Comparisons::isPlain);
+      case Term.Typed typed ->
+          typed.expr() instanceof Expr.Ref
+              || typed.expr() instanceof Expr.Literal
+              || typed.expr() instanceof Expr.Parameter;
+      case Term.Text _, ExactNumber _ -> true;
+    };
   }
 
   private static boolean isNull(Expr expr) {

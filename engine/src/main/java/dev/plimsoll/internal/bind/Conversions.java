@@ -130,6 +130,7 @@ final class Conversions {
               function.equals(Term.Nested.STRUCT) ? names.get(arguments.size()) : null));
     }
     ScalarFunction resolved = ScalarFunctions.resolve(function, arguments);
+    TypeLimits.check(resolved.result());
     return new Term.Nested(
         function,
         items,

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionBinder {
   /** The calls that are bound here, because they are lazy, compare, or change the plan. */
   static final List<String> SPECIAL_FORMS =
-      List.of("coalesce", "ifnull", "nullif", "if", "unnest", "array");
+      List.of("coalesce", "ifnull", "nullif", "if", "unnest", "array", "grouping");
 
   private final Clause clause;
   private final Binding binding;
@@ -242,6 +242,12 @@ final class ExpressionBinder {
           throw notAllowed("Calls of unnest");
         }
         yield clause.unnests().call(call, clause);
+      }
+      case "grouping" -> {
+        if (clause.grouping() == null) {
+          throw notAllowed("Calls of grouping");
+        }
+        yield clause.grouping().absentKeys(call, clause);
       }
       case "array" -> {
         if (arguments.size() != 1

@@ -9,10 +9,12 @@ import dev.plimsoll.kernels.Comparison;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +51,24 @@ public final class FloatKeys {
   private void visit(Plan plan) {
     Plans.inputs(plan).forEach(this::visit);
     switch (plan) {
+      case Plan.Union union -> union(union);
       case Plan.Project project -> {
+        // A constant belongs to the relation that it is added to.
+        Set<Object> own =
+            project.input().outputs().stream()
+                .flatMap(column -> origin(column).relations.stream())
+                .limit(1)
+                .collect(Collectors.toSet());
+        if (own.isEmpty()) {
+          own.add(new Object());
+        }
         for (int i = 0; i < project.outputs().size(); i++) {
-          origins.put(project.outputs().get(i), origin(project.expressions().get(i), true));
+          Origin origin = origin(project.expressions().get(i), true);
+          origins.put(
+              project.outputs().get(i),
+              origin.relations.isEmpty()
+                  ? new Origin(own, origin.floatName, origin.matches)
+                  : origin);
         }
       }
       case Plan.Filter filter -> condition(filter.condition());
@@ -80,13 +97,33 @@ public final class FloatKeys {
           derive(unnest.elements().get(i), List.of(unnest.lists().get(i)));
         }
       }
-      case Plan.Scan _, Plan.Values _, Plan.Union _, Plan.Shared _, Plan.Sort _, Plan.Limit _ -> {
+      case Plan.Scan _, Plan.Values _, Plan.Shared _, Plan.Sort _, Plan.Limit _ -> {
         Plans.expressions(plan).forEach(expr -> origin(expr, true));
         Set<Object> relation = Set.of(new Object());
         plan.outputs()
             .forEach(
                 column ->
                     origins.putIfAbsent(column, new Origin(relation, floatName(column), Set.of())));
+      }
+    }
+  }
+
+  /** The first relation of every input becomes one relation, and likewise the second. */
+  private void union(Plan.Union union) {
+    Object identity = new Object();
+    union.outputs().forEach(column -> origins.put(column, combined(List.of(), floatName(column))));
+    for (Plan input : union.inputs()) {
+      Map<Object, Integer> ranks = new HashMap<>();
+      Iterator<Column> outputs = union.outputs().iterator();
+      for (Column column : input.outputs()) {
+        Origin merged = origin(outputs.next());
+        origin(column)
+            .relations
+            .forEach(
+                relation ->
+                    merged.relations.add(
+                        List.of(identity, ranks.computeIfAbsent(relation, _ -> ranks.size()))));
+        merged.matches.addAll(origin(column).matches);
       }
     }
   }

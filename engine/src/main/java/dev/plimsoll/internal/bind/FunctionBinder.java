@@ -61,10 +61,7 @@ final class FunctionBinder {
     if (Windows.names().contains(name)) {
       throw Errors.invalid(name + " is a window function, so it needs OVER");
     }
-    if (Set.of("rollup", "cube", "grouping").contains(name)) {
-      throw Errors.unsupported(
-          "ROLLUP, CUBE and grouping sets are not supported; combine groupings with UNION ALL");
-    }
+
     throw Errors.unknown(
         "function",
         new Identifier(name, call.position()),

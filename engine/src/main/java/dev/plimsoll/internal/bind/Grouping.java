@@ -41,6 +41,7 @@ final class Grouping {
   private final IdentityHashMap<Expression, Column> writtenKeys = new IdentityHashMap<>();
   private final Set<Class<?>> computedKinds = new HashSet<>();
   private final List<Call> calls = new ArrayList<>();
+  private final GroupingSets sets = new GroupingSets();
   private final WrittenCalls written = new WrittenCalls();
   private @Nullable Identifier firstUngrouped;
 
@@ -59,11 +60,18 @@ final class Grouping {
     return declared || !calls.isEmpty();
   }
 
-  void addKey(Expression expression, Clause clause) {
+  GroupingSets sets() {
+    return sets;
+  }
+
+  /** Adds a key unless it is there already, and returns its output. */
+  Column addKey(Expression expression, Clause clause) {
     Operand key = clause.operand(expression);
     String signature = clause.signature(expression);
     Column column = key.expr() instanceof Expr.Ref ref ? ref.column() : null;
-    Column output = column != null ? columnKeys.get(column) : computedKeys.get(signature);
+    Column output =
+        writtenKeys.getOrDefault(
+            expression, column != null ? columnKeys.get(column) : computedKeys.get(signature));
     if (output == null) {
       output = new Column(column != null ? column.name() : key.name(), key.expr().type());
       keys.add(key);
@@ -76,6 +84,7 @@ final class Grouping {
       computedKeys.put(signature, output);
       computedKinds.add(expression.getClass());
     }
+    return output;
   }
 
   /** Returns the key that an expression repeats, or null if it repeats none. */
@@ -127,6 +136,19 @@ final class Grouping {
         });
   }
 
+  /** Binds {@code grouping(keys)}, which tells the keys that a row's grouping set leaves out. */
+  Term absentKeys(Expression.Call call, Clause clause) {
+    FunctionBinder.requireCount(call, 1, Long.SIZE - 1);
+    List<Column> asked = new ArrayList<>();
+    for (Expression key : call.values()) {
+      if (!(clause.expr(key) instanceof Expr.Ref ref) || !keyOutputs.contains(ref.column())) {
+        throw Errors.invalid("grouping takes only keys of the GROUP BY").at(key.position());
+      }
+      asked.add(ref.column());
+    }
+    return Term.of(sets.absence(asked));
+  }
+
   static Resolved resolve(Expression.Call call, Clause clause) {
     List<Expression> values = call.values();
     List<Term> terms = clause.terms(values);
@@ -160,8 +182,7 @@ final class Grouping {
 
   /** Groups rows by columns, whose outputs keep their names. */
   static Plan.Aggregate by(Plan input, List<Column> keys, List<AggregateCall> calls) {
-    return new Plan.Aggregate(
-        input, keys, keys.stream().map(key -> new Column(key.name(), key.type())).toList(), calls);
+    return new Plan.Aggregate(input, keys, keys.stream().map(Column::copy).toList(), calls);
   }
 
   /** Returns the grouped rows, or the input itself if the query is not grouped. */
@@ -191,6 +212,6 @@ final class Grouping {
     if (keyColumns.isEmpty() && aggregates.isEmpty()) {
       aggregates = List.of(plainCall("count", List.of(), null, List.of()));
     }
-    return new Plan.Aggregate(operands.plan(), keyColumns, keyOutputs, aggregates);
+    return sets.group(new Plan.Aggregate(operands.plan(), keyColumns, keyOutputs, aggregates));
   }
 }

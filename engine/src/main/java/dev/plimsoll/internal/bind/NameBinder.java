@@ -154,6 +154,15 @@ final class NameBinder {
                 + Names.quote(parts.get(1)));
       }
     }
+    if (parts.size() == 1 && Set.of("nan", "inf", "infinity").contains(Names.fold(first))) {
+      return new PlimsollException(
+          ErrorCode.UNKNOWN_NAME,
+          "There is no column "
+              + Names.quote(first)
+              + ". The float is written "
+              + Names.quoteText(first)
+              + "::DOUBLE");
+    }
     if (parts.size() == 1) {
       return Errors.unknown("column", new Identifier(first, name.position()), columns);
     }

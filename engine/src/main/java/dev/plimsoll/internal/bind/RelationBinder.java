@@ -104,7 +104,7 @@ final class RelationBinder {
     Relation right = join.right();
     Relation.Aliased alias = right instanceof Relation.Aliased aliased ? aliased : null;
     if ((alias != null ? alias.relation() : right) instanceof Relation.TableFunction function
-        && function.name().equals("unnest")
+        && OWN_FUNCTIONS.contains(function.name())
         && function.arguments().stream()
             .flatMap(argument -> Expressions.parts(argument.value()).stream())
             .anyMatch(
@@ -135,7 +135,8 @@ final class RelationBinder {
                 || join.condition() instanceof Relation.Cross);
     if (!isPlain || !(outer ? condition.equals(Expr.TRUE) : join.kind() == Plan.JoinKind.INNER)) {
       throw Errors.unsupported(
-              "unnest of a column takes a comma, CROSS JOIN, JOIN ... ON, or LEFT JOIN ... ON true")
+              function.name()
+                  + " of a column takes a comma, CROSS JOIN, JOIN ... ON, or LEFT JOIN ... ON true")
           .at(join.position());
     }
     return new Source(Plans.filter(elements.plan(), List.of(condition)), scope);
@@ -145,15 +146,17 @@ final class RelationBinder {
   private Source unnest(Source input, Relation.TableFunction function, boolean keepsEmpty) {
     if (function.arguments().isEmpty()
         || function.arguments().stream().anyMatch(argument -> argument.name() != null)) {
-      throw Errors.invalid("unnest takes one or more lists, and no options")
+      throw Errors.invalid(function.name() + " takes one or more arguments, none of them named")
           .at(function.position());
     }
     Clause clause = environment.clause("unnest", input.scope());
     Unnests unnests = new Unnests();
+    List<Expression> lists = function.arguments().stream().map(Expression.Argument::value).toList();
+    if (!function.name().equals("unnest")) {
+      lists = List.of(Expression.Call.of(function.name(), function.position(), lists));
+    }
     List<Column> elements =
-        function.arguments().stream()
-            .map(list -> unnests.add(clause.operand(list.value()), "unnest"))
-            .toList();
+        lists.stream().map(list -> unnests.add(clause.operand(list), function.name())).toList();
     if (keepsEmpty) {
       // A shorter list is padded with NULL, so a list of one beside the others keeps every row.
       Term padding =
@@ -161,7 +164,7 @@ final class RelationBinder {
               Term.Nested.LIST, List.of(Term.of(Expr.TRUE)), List.of(), function.position());
       unnests.add(new Operand(padding.expr(), "padding"), "padding");
     }
-    return new Source(unnests.over(input.plan()), Scope.of("unnest", elements));
+    return new Source(unnests.over(input.plan()), Scope.of(function.name(), elements));
   }
 
   private Source named(Relation.Named named) {
@@ -201,7 +204,7 @@ final class RelationBinder {
           view.isRule(),
           binding);
     } catch (PlimsollException e) {
-      if (e.code() == ErrorCode.LIMIT_EXCEEDED || e.getMessage().startsWith("In the ")) {
+      if (e.code() == ErrorCode.LIMIT_EXCEEDED) {
         throw e;
       }
       throw new PlimsollException(

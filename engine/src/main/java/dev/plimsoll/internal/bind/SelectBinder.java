@@ -139,30 +139,33 @@ final class SelectBinder {
   }
 
   private void add(Expr value, String name) {
+    TypeLimits.check(value.type());
     values.add(value);
     columns.add(new Column(name, value.type()));
   }
 
   private void groupBy(Query.GroupBy groupBy) {
     Clause rows = clause.perRow("GROUP BY");
-    for (int i = 0; groupBy.all() && i < list.items().size(); i++) {
-      if (isKeyOfAll(i)) {
-        grouping.addKey(list.items().get(i), rows.atItem(i));
+    for (List<Expression> set : groupBy.sets()) {
+      Set<Column> keys = new HashSet<>();
+      for (int i = 0; groupBy.all() && i < list.items().size(); i++) {
+        if (isKeyOfAll(i)) {
+          keys.add(grouping.addKey(list.items().get(i), rows.atItem(i)));
+        }
       }
-    }
-    for (Expression written : groupBy.keys()) {
-      boolean isRow =
-          written instanceof Expression.Call call && call.name().equals(Term.Nested.ROW);
-      for (Expression key : isRow ? ((Expression.Call) written).values() : List.of(written)) {
+      for (Expression key : set) {
         int index = list.ordinal(key, "GROUP BY");
         if (index < 0
             && list.aliased(key) >= 0
             && source.scope().find(((Expression.Name) key).parts()) == null) {
           index = list.aliased(key);
         }
-        grouping.addKey(
-            index < 0 ? key : list.items().get(index), index < 0 ? rows : rows.atItem(index));
+        keys.add(
+            index < 0
+                ? grouping.addKey(key, rows)
+                : grouping.addKey(list.items().get(index), rows.atItem(index)));
       }
+      grouping.sets().add(keys);
     }
   }
 

@@ -102,11 +102,7 @@ final class SetOperations {
   }
 
   private static Plan union(List<Plan> inputs) {
-    return new Plan.Union(
-        inputs,
-        inputs.getFirst().outputs().stream()
-            .map(column -> new Column(column.name(), column.type()))
-            .toList());
+    return new Plan.Union(inputs, inputs.getFirst().outputs().stream().map(Column::copy).toList());
   }
 
   /**

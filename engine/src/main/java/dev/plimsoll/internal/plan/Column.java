@@ -23,6 +23,11 @@ public final class Column {
     return type;
   }
 
+  /** Returns another column of the same name and type. */
+  public Column copy() {
+    return new Column(name, type);
+  }
+
   public Expr ref() {
     return new Expr.Ref(this);
   }

@@ -172,9 +172,10 @@ final class ExpressionReader {
         return new Expression.Any(
             Comparison.EQUAL, left, primaries.subquery(node.query()), position);
       }
-      return node.operand() == null
-          ? new Expression.InList(left, list(node.expressions()), position)
-          : Call.of("contains", position, List.of(operand(node.operand()), left));
+      return new Expression.InList(left, list(node.expressions()), position);
+    }
+    if (node.IN_VALUE() != null) {
+      return Call.of("contains", position, List.of(operation(node.operation(0)), left));
     }
     List<Expression> operands = new ArrayList<>(List.of(left, operation(node.operation(0))));
     if (node.operand() != null) {

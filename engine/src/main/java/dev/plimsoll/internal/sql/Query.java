@@ -62,7 +62,8 @@ public sealed interface Query {
 
   record Assignment(Identifier column, Expression value) {}
 
-  record GroupBy(boolean all, List<Expression> keys) {}
+  /** GROUP BY ALL, or the grouping sets. A plain GROUP BY has one set. */
+  record GroupBy(boolean all, List<List<Expression>> sets) {}
 
   record NamedWindow(Identifier name, Window window) {}
 

@@ -182,9 +182,7 @@ final class QueryReader {
             : Reading.each(list.selectItem(), this::item),
         relations(node.relations()),
         where(node.where()),
-        groupBy == null
-            ? null
-            : new Query.GroupBy(groupBy.ALL() != null, expressions.list(groupBy.expressions())),
+        groupBy == null ? null : new GroupByReader(reading, expressions).groupBy(groupBy),
         expressions.optional(node.having),
         windows,
         expressions.optional(node.qualify),

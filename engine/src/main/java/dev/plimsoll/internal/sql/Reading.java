@@ -120,8 +120,29 @@ final class Reading {
     if (text.startsWith("$$")) {
       return text.substring(2, text.length() - 2);
     }
+    if (Character.isLetter(text.charAt(0))) {
+      return unescape(token, text.substring(2, text.length() - 1));
+    }
     String quote = text.substring(0, 1);
     return text.substring(1, text.length() - 1).replace(quote + quote, quote);
+  }
+
+  /** Reads the inside of {@code E'...'}, which takes the backslash escapes of C. */
+  private static String unescape(Token token, String text) {
+    StringBuilder result = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      if (next == '\'' || next == '\\') {
+        int escape = "btnfr\\'\"".indexOf(text.charAt(++i));
+        if (escape < 0) {
+          throw SyntaxErrors.at(
+              token, "Syntax error: the escape \\" + text.charAt(i) + " is not supported");
+        }
+        next = "\b\t\n\f\r\\'\"".charAt(escape);
+      }
+      result.append(next);
+    }
+    return result.toString();
   }
 
   /** Notes that what is read next lies this many levels deeper in the tree. */

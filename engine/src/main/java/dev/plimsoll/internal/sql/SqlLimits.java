@@ -18,7 +18,11 @@ public final class SqlLimits {
   public static final int QUERY_DEPTH = 3;
 
   public static final int MAX_TYPE_DEPTH = 32;
+
+  /** The columns of a query or a table, and the fields in one type. */
   public static final int MAX_COLUMNS = 20_000;
+
+  public static final int MAX_GROUPING_SETS = 4096;
   public static final int MAX_PARAMETERS = 1_000_000;
 
   /** The digits of a numeric literal, and the size of its exponent. */

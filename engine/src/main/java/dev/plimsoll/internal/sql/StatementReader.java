@@ -261,7 +261,7 @@ final class StatementReader {
   }
 
   private Statement copy(DialectParser.CopyContext node) {
-    Expression path = expressions.primaries().primary(node.path);
+    Expression path = reading.constant(node.path);
     List<Expression.Argument> options =
         Reading.each(
             node.copyOption(),

@@ -4,11 +4,14 @@ import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.sql.grammar.DialectLexer;
 import dev.plimsoll.internal.sql.grammar.DialectParser;
 import java.nio.CharBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.antlr.v4.runtime.CodePointBuffer;
 import org.antlr.v4.runtime.CodePointCharStream;
 import org.antlr.v4.runtime.CommonToken;
@@ -18,6 +21,19 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a script into the tokens of its statements, and refuses those that are too large. */
 final class Tokenizer {
   private static final Map<String, Integer> KEYWORDS = keywords();
+
+  private static final Set<String> TIME_UNITS =
+      Set.of(
+          "YEAR",
+          "QUARTER",
+          "MONTH",
+          "WEEK",
+          "DAY",
+          "HOUR",
+          "MINUTE",
+          "SECOND",
+          "MILLISECOND",
+          "MICROSECOND");
 
   private final DialectLexer lexer;
   private boolean finished;
@@ -34,14 +50,7 @@ final class Tokenizer {
   private static Map<String, Integer> keywords() {
     Map<String, Integer> types = new HashMap<>();
     for (int type = DialectParser.ABORT; type <= DialectParser.ZONE; type++) {
-      if (type != DialectParser.TIME_UNIT) {
-        types.put(DialectParser.VOCABULARY.getSymbolicName(type), type);
-      }
-    }
-    for (String unit :
-        "YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND".split(" ", -1)) {
-      types.put(unit, DialectParser.TIME_UNIT);
-      types.put(unit + 'S', DialectParser.TIME_UNIT);
+      types.put(DialectParser.VOCABULARY.getSymbolicName(type), type);
     }
     return types;
   }
@@ -52,24 +61,60 @@ final class Tokenizer {
       return null;
     }
     List<Token> tokens = new ArrayList<>();
-    int depth = 0;
+    Deque<Integer> openers = new ArrayDeque<>();
+    int operandStart = 0;
     Token token = next();
     for (;
         token.getType() != Token.EOF && token.getType() != DialectParser.SEMICOLON;
         token = next()) {
       // The parser recurses only inside brackets and CASE, so this bounds its stack.
-      depth = Math.max(0, depth + nesting(token));
-      if (depth > SqlLimits.MAX_DEPTH) {
+      int nesting = nesting(token);
+      if (nesting > 0) {
+        openers.push(tokens.size());
+      }
+      if (openers.size() > SqlLimits.MAX_DEPTH) {
         throw SqlLimits.tooDeep(token.getStartIndex());
       }
       if (tokens.size() == SqlLimits.MAX_TOKENS) {
         throw SqlLimits.exceeded("words and symbols", SqlLimits.MAX_TOKENS, token.getStartIndex());
       }
       SyntaxErrors.checkToken(token);
+      if (token.getType() == DialectParser.WORD && followsInterval(tokens, operandStart)) {
+        markTimeUnit((CommonToken) token);
+      }
+      if (token.getType() != DialectParser.OPEN
+          && !tokens.isEmpty()
+          && tokens.getLast().getType() == DialectParser.IN) {
+        ((CommonToken) tokens.getLast()).setType(DialectParser.IN_VALUE);
+      }
+      operandStart = nesting < 0 && !openers.isEmpty() ? openers.pop() : tokens.size();
       tokens.add(token);
     }
     finished = token.getType() == Token.EOF;
     return tokens;
+  }
+
+  private static boolean followsInterval(List<Token> tokens, int operandStart) {
+    int before =
+        operandStart
+            - (operandStart > 0 && tokens.get(operandStart - 1).getType() == DialectParser.MINUS
+                ? 2
+                : 1);
+    if (before < 0 || tokens.get(before).getType() != DialectParser.INTERVAL) {
+      return false;
+    }
+    int type = tokens.get(operandStart).getType();
+    return type == DialectParser.NUMBER
+        || type == DialectParser.STRING
+        || type == DialectParser.PARAMETER
+        || type == DialectParser.OPEN;
+  }
+
+  private static void markTimeUnit(CommonToken token) {
+    String word = token.getText().toUpperCase(Locale.ROOT);
+    if (TIME_UNITS.contains(word.endsWith("S") ? word.substring(0, word.length() - 1) : word)) {
+      token.setType(DialectParser.TIME_UNIT);
+    }
   }
 
   /** Returns whether the script ends with a semicolon that is outside quotes and comments. */

@@ -3,21 +3,25 @@
 grammar Dialect;
 
 // The lexer knows only WORD, which keeps it quick to start. A word spelled like one of these names
-// takes that type afterwards; TIME_UNIT stands for YEAR, DAYS and their like.
+// takes that type afterwards.
 tokens {
   ABORT, ADD, ALL, ALTER, ANALYZE, AND, ANTI, ANY, ARRAY, AS, ASC, ASOF, BEGIN, BETWEEN, BOTH,
-  BY, CASE, CAST, CHECK, COLUMN, COMMIT, COPY, CREATE, CROSS, CURRENT, DEFAULT, DELETE, DESC,
-  DESCRIBE, DISTINCT, DROP, ELSE, END, ESCAPE, EXCEPT, EXCLUDE, EXISTS, EXPLAIN, FALSE, FETCH,
-  FILTER, FIRST, FOLLOWING, FOR, FROM, FULL, GROUP, GROUPS, HAVING, IF, IGNORE, ILIKE, IN,
-  INDEX, INDEXES, INNER, INSERT, INTERSECT, INTERVAL, INTO, IS, ISNULL, JOIN, KEY, LAST,
-  LATERAL, LEADING, LEFT, LIKE, LIMIT, MATCHED, MATERIALIZED, MERGE, NAME, NAN, NATURAL, NEXT,
-  NOT, NOTNULL, NULL, NULLS, OF, OFFSET, ON, ONLY, OPTIMIZE, OR, ORDER, OUTER, OVER, PARTITION,
-  PRECEDING, PRECISION, PRIMARY, QUALIFY, RANGE, RECURSIVE, RENAME, REPLACE, RESET, RESPECT,
-  RESTORE, RETAIN, RIGHT, ROLLBACK, ROW, ROWS, RULE, SELECT, SEMI, SET, SHOW, SIMILAR, SOME,
-  SOURCE, START, SUMMARIZE, TABLE, TABLES, TAG, TARGET, TEMP, TEMPORARY, THEN, TIME, TIME_UNIT,
-  TO, TRAILING, TRANSACTION, TRUE, TRUNCATE, TRY_CAST, UNBOUNDED, UNION, UNIQUE, UPDATE, USING,
-  VACUUM, VALUES, VARYING, VERSION, VERSIONS, VIEW, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT,
-  ZONE
+  BY, CASE, CAST, CHECK, COLUMN, COMMIT, COPY, CREATE, CROSS, CUBE, CURRENT, DEFAULT, DELETE,
+  DESC, DESCRIBE, DISTINCT, DROP, ELSE, END, ESCAPE, EXCEPT, EXCLUDE, EXISTS, EXPLAIN, FALSE,
+  FETCH, FILTER, FIRST, FOLLOWING, FOR, FROM, FULL, GROUP, GROUPING, GROUPS, HAVING, IF, IGNORE,
+  ILIKE, IN, INDEX, INDEXES, INNER, INSERT, INTERSECT, INTERVAL, INTO, IS, ISNULL, JOIN, KEY,
+  LAST, LATERAL, LEADING, LEFT, LIKE, LIMIT, MATCHED, MATERIALIZED, MERGE, NAME, NAN, NATURAL,
+  NEXT, NOT, NOTNULL, NULL, NULLS, OF, OFFSET, ON, ONLY, OPTIMIZE, OR, ORDER, OUTER, OVER,
+  PARTITION, PRECEDING, PRECISION, PRIMARY, QUALIFY, RANGE, RECURSIVE, RENAME, REPLACE, RESET,
+  RESPECT, RESTORE, RETAIN, RIGHT, ROLLBACK, ROLLUP, ROW, ROWS, RULE, SELECT, SEMI, SET, SETS,
+  SHOW, SIMILAR, SOME, SOURCE, START, SUMMARIZE, TABLE, TABLES, TAG, TARGET, TEMP, TEMPORARY,
+  THEN, TIME,  TO, TRAILING, TRANSACTION, TRUE, TRUNCATE, TRY_CAST, UNBOUNDED, UNION,
+  UNIQUE, UPDATE, USING, VACUUM, VALUES, VARYING, VERSION, VERSIONS, VIEW, WHEN, WHERE, WINDOW,
+  WITH, WITHIN, WITHOUT, ZONE,
+
+  // These come from their neighbours, which spares the parser a long look ahead: YEAR, DAYS or
+  // their like after an interval's count, and an IN that no parenthesis follows.
+  TIME_UNIT, IN_VALUE
 }
 
 single : statement EOF ;
@@ -52,7 +56,7 @@ command
   | OPTIMIZE TABLE? tableName                                                   # optimize
   | VACUUM (TABLE? tableName)? (RETAIN NUMBER (VERSION | VERSIONS))?            # vacuum
   | RESTORE TABLE? tableName TO VERSION (AS OF)? version                        # restore
-  | COPY ('(' query ')' | tableName names?) (TO | FROM) path=primary
+  | COPY ('(' query ')' | tableName names?) (TO | FROM) path=(STRING | PARAMETER)
       (WITH? '(' copyOption (',' copyOption)* ')')?                             # copy
   ;
 
@@ -120,7 +124,15 @@ selectItem
 
 replacement : expression AS name ;
 where : WHERE expression ;
-groupBy : GROUP BY (ALL | '(' ')' | expressions) ;
+groupBy : GROUP BY (ALL | groupingElement (',' groupingElement)* ','?) ;
+
+groupingElement
+  : GROUPING SETS '(' groupingElement (',' groupingElement)* ')'
+  | (ROLLUP | CUBE) row
+  | '(' ')'
+  | expression
+  ;
+
 windows : WINDOW name AS window (',' name AS window)* ;
 orderBy : ORDER BY (ALL direction | sortItem (',' sortItem)*) ;
 sortItem : expression direction ;
@@ -179,7 +191,8 @@ membership : operation member* ;
 member
   : NOT?
     ( BETWEEN operation AND operation
-    | IN ('(' (query | expressions)? ')' | operand)
+    | IN '(' (query | expressions)? ')'
+    | IN_VALUE operation
     | (LIKE | ILIKE | SIMILAR TO) operation (ESCAPE operand)?
     | NULL
     )
@@ -240,25 +253,25 @@ names : '(' name (',' name)* ')' ;
 nameOrText : name | STRING ;
 alias : AS (label | STRING) | WORD | QUOTED | plainKeyword ;
 name : WORD | QUOTED | plainKeyword | clauseKeyword ;
-label : name | reservedKeyword ;
+label : name | reservedKeyword | IN_VALUE ;
 
 // These can name anything.
 plainKeyword
-  : TIME_UNIT
-  | ABORT | ADD | ALTER | ANALYZE | BEGIN | BY | CHECK | COLUMN | COMMIT | COPY | CURRENT
+  : ABORT | ADD | ALTER | ANALYZE | BEGIN | BY | CHECK | COLUMN | COMMIT | COPY | CUBE | CURRENT
   | DEFAULT | DELETE | DESCRIBE | DROP | ESCAPE | EXCLUDE | EXPLAIN | FILTER | FIRST | FOLLOWING
-  | GROUPS | IF | IGNORE | INDEX | INDEXES | INSERT | INTERVAL | KEY | LAST | MATCHED
+  | GROUPING | GROUPS | IF | IGNORE | INDEX | INDEXES | INSERT | INTERVAL | KEY | LAST | MATCHED
   | MATERIALIZED | MERGE | NAME | NAN | NEXT | NULLS | OF | ONLY | OPTIMIZE | OVER | PARTITION
-  | PRECEDING | PRECISION | RANGE | RECURSIVE | RENAME | REPLACE | RESET | RESPECT | RESTORE
-  | RETAIN | ROLLBACK | ROW | ROWS | RULE | SHOW | SOURCE | START | SUMMARIZE | TABLES | TAG
-  | TARGET | TEMP | TEMPORARY | TIME | TRANSACTION | TRUNCATE | UNBOUNDED | UPDATE | VACUUM
-  | VALUES | VARYING | VERSION | VERSIONS | VIEW | WITHIN | WITHOUT | ZONE
+  | PRECEDING | RANGE | RECURSIVE | RENAME | REPLACE | RESET | RESPECT | RESTORE | RETAIN
+  | ROLLBACK | ROLLUP | ROW | ROWS | RULE | SETS | SHOW | SOURCE | START | SUMMARIZE | TABLES
+  | TAG | TARGET | TEMP | TEMPORARY | TIME | TRANSACTION | TRUNCATE | UNBOUNDED | UPDATE
+  | VACUUM | VALUES | VERSION | VERSIONS | VIEW | WITHIN | WITHOUT | ZONE
   ;
 
 // These can too, but as an alias they need AS.
 clauseKeyword
   : ANTI | ASOF | BETWEEN | CROSS | FETCH | FULL | ILIKE | INNER | ISNULL | JOIN | LEFT | LIKE
-  | NATURAL | NOTNULL | OFFSET | OUTER | QUALIFY | RIGHT | SEMI | SET | SIMILAR | WINDOW
+  | NATURAL | NOTNULL | OFFSET | OUTER | PRECISION | QUALIFY | RIGHT | SEMI | SET | SIMILAR
+  | VARYING | WINDOW
   ;
 
 // These need quotes, except after AS or a dot.
@@ -293,7 +306,7 @@ CLOSE_CURLY : '}' ;
 
 NUMBER : DECIMAL ;
 BAD_NUMBER : DECIMAL LETTER (LETTER | [0-9])* ;
-STRING : '\'' (~'\'' | '\'\'')* '\'' | '$$' .*? '$$' ;
+STRING : [eE] '\'' (~['\\] | '\'\'' | '\\' .)* '\'' | '\'' (~'\'' | '\'\'')* '\'' | '$$' .*? '$$' ;
 QUOTED : '"' (~'"' | '""')* '"' ;
 PARAMETER : '?' | '$' [0-9]+ ;
 WORD : LETTER (LETTER | [0-9$])* ;
