@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +65,26 @@ class SortOperatorTest {
         5,
         Table.execution(3, 1 << 30, 100, directory),
         "latest");
+  }
+
+  @Test
+  void aLateZeroOfTheOtherSignBeatsAThresholdOfZero() {
+    Column x = new Column("x", DataType.DOUBLE);
+    for (double late : new double[] {-0.0, 0.0}) {
+      Table table =
+          new Table(
+              List.of(x),
+              IntStream.range(0, 500)
+                  .mapToObj(row -> List.<Object>of(Model.Bits.of(row == 250 ? late : -late)))
+                  .toList());
+      check(
+          table,
+          List.of(new SortKey(x, 1 / late > 0, false)),
+          0,
+          2,
+          Table.execution(1, 1 << 30, 10, directory),
+          "late " + late);
+    }
   }
 
   @Test

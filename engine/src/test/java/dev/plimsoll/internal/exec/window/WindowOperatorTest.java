@@ -33,6 +33,7 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,6 +78,49 @@ class WindowOperatorTest {
           new Frame(
               true, new Bound(Side.UNBOUNDED_PRECEDING, null), new Bound(Side.CURRENT_ROW, null)));
       window.check(Table.execution(random, directory), "seed " + seed);
+    }
+  }
+
+  @Test
+  void fallsBackToSortingWhenPartitionsTurnOutToBeMany() {
+    int zeros = 140_000;
+    int count = 410_000;
+    Column key = new Column("key", DataType.BIGINT);
+    Table table =
+        new Table(
+            List.of(key),
+            LongStream.range(0, count)
+                .mapToObj(row -> List.<Object>of(row < zeros ? 0 : count - row))
+                .toList());
+    WindowCall call =
+        new WindowCall(
+            new Column("w", DataType.BIGINT),
+            Kind.AGGREGATE,
+            List.of(),
+            AggregateFunctions.resolve("count", List.of()),
+            false,
+            null,
+            false,
+            new Frame(
+                false,
+                new Bound(Side.UNBOUNDED_PRECEDING, null),
+                new Bound(Side.UNBOUNDED_FOLLOWING, null)));
+    try (Execution execution = Table.execution(2, 4 << 20, 2048, directory)) {
+      Table.assertRows(
+          LongStream.range(0, count)
+              .mapToObj(
+                  row ->
+                      row < zeros
+                          ? List.<Object>of(0L, (long) zeros)
+                          : List.<Object>of(row - zeros + 1, 1L))
+              .toList(),
+          Table.run(
+              new WindowOperator(
+                  new Plan.Window(table.plan(), List.of(key), List.of(), List.of(call)),
+                  table.scan(execution),
+                  execution),
+              execution),
+          "many partitions");
     }
   }
 
