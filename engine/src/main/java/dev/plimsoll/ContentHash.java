@@ -30,6 +30,7 @@ public final class ContentHash {
     return new ContentHash(state.merge(other.state));
   }
 
+  /** Returns the number of rows that were hashed. */
   public long rows() {
     return state.rows();
   }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
- * <p>Threads may share a database, and several processes may open one folder. Failures are {@link
+ * <p>Threads may share a database, though a thread that needs its own transaction or settings takes
+ * a {@link #newSession}; and several processes may open one folder. Failures are {@link
  * PlimsollException}s.
  */
 public final class Database implements AutoCloseable {

@@ -1,7 +1,8 @@
 package dev.plimsoll;
 
-import dev.plimsoll.internal.api.Internals;
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.session.Run;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -16,25 +17,27 @@ import org.jspecify.annotations.Nullable;
  * <p>An open result keeps its snapshot of the database. Reading the last row closes it.
  */
 public final class Result implements Iterable<Rows>, AutoCloseable {
-  static {
-    Internals.exposeResults(result -> result.run);
-  }
 
-  private final Run run;
+  private final BatchStream batches;
   private final List<Column> columns;
+  private @Nullable Rows current;
   private boolean exhausted;
 
   Result(Run run) {
-    this.run = run;
-    this.columns = run.fields().stream().map(Column::of).toList();
+    this(run.fields(), run);
     if (!run.hasRows()) {
       exhaust();
     }
   }
 
+  Result(List<Field> fields, BatchStream batches) {
+    this.batches = batches;
+    this.columns = fields.stream().map(Column::of).toList();
+  }
+
   /** Returns whether the statement gives rows, as a query does even when none matches. */
   public boolean hasRows() {
-    return run.hasRows();
+    return !(batches instanceof Run run) || run.hasRows();
   }
 
   /** Returns the names and types of the rows' columns. */
@@ -47,22 +50,26 @@ public final class Result implements Iterable<Rows>, AutoCloseable {
    * statement.
    */
   public long changedRows() {
-    return run.changedRows();
+    return batches instanceof Run run ? run.changedRows() : -1;
   }
 
   /** Returns remarks for the user, such as the lines of a CSV file that were passed over. */
   public List<String> notices() {
-    return run.notices();
+    return batches instanceof Run run ? run.notices() : List.of();
   }
 
   /** Returns the next batch, or null at the end. A batch is valid until the next call. */
   public @Nullable Rows next() {
-    Batch batch = exhausted ? null : run.next();
+    if (current != null) {
+      current.expire();
+    }
+    Batch batch = exhausted ? null : batches.next();
     if (batch == null) {
       exhaust();
       return null;
     }
-    return new Rows(columns, batch);
+    current = new Rows(columns, batch);
+    return current;
   }
 
   /** Returns the remaining batches. Each is valid until {@code hasNext} is called again. */
@@ -88,11 +95,15 @@ public final class Result implements Iterable<Rows>, AutoCloseable {
   /** Stops the query and releases its snapshot and files. */
   @Override
   public void close() {
-    run.close();
+    batches.close();
+  }
+
+  @Nullable Run internal() {
+    return batches instanceof Run run ? run : null;
   }
 
   private void exhaust() {
     exhausted = true;
-    run.close();
+    batches.close();
   }
 }

@@ -6,22 +6,20 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Names;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One batch of a result: at least one row, held by column. */
 public final class Rows {
   private final List<Column> columns;
   private final int size;
-  private final List<Values> values;
+  private final List<Values> values = new ArrayList<>();
 
   Rows(List<Column> columns, Batch batch) {
     this.columns = columns;
     this.size = batch.size();
-    this.values =
-        IntStream.range(0, columns.size())
-            .mapToObj(i -> new Values(columns.get(i), batch.column(i)))
-            .toList();
+    for (Column column : columns) {
+      values.add(new Values(column, batch.column(values.size()), size));
+    }
   }
 
   /** Returns the number of rows. */
@@ -53,5 +51,9 @@ public final class Rows {
     List<@Nullable Object> copy = new ArrayList<>(values.size());
     values.forEach(column -> copy.add(column.get(row)));
     return copy;
+  }
+
+  void expire() {
+    values.forEach(Values::expire);
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Session implements AutoCloseable {
   static {
-    Internals.exposeSessions(session -> session.session);
+    Internals.install(new InternalAccess());
   }
 
   private final dev.plimsoll.internal.session.Session session;
@@ -73,6 +73,28 @@ public final class Session implements AutoCloseable {
   /** Returns a handle for appending to a table and managing it. The name is a name, never SQL. */
   public Table table(String name) {
     return new Table(this, name);
+  }
+
+  /** Returns the names of the tables. */
+  public List<String> tableNames() {
+    return names(true);
+  }
+
+  /** Returns the names of the views and rules. */
+  public List<String> viewNames() {
+    return names(false);
+  }
+
+  private List<String> names(boolean ofTables) {
+    return session.inspect(
+        transaction ->
+            transaction.names().stream()
+                .filter(name -> (transaction.query(name) == null) == ofTables)
+                .toList());
+  }
+
+  dev.plimsoll.internal.session.Session internal() {
+    return session;
   }
 
   /** Returns whether a {@code BEGIN} has not yet met its {@code COMMIT} or {@code ROLLBACK}. */

@@ -2,7 +2,6 @@ package dev.plimsoll;
 
 import dev.plimsoll.internal.api.JavaInput;
 import dev.plimsoll.internal.session.Prepared;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +25,8 @@ public final class Statement {
    *
    * @param parameters each null, a boxed primitive, {@code String}, {@code byte[]}, {@code
    *     BigDecimal}, {@code BigInteger}, a {@code java.time} value, an array or {@code List} for a
-   *     list, or a {@code Map} from names for a struct. Each keeps its type and its bits, and none
-   *     is ever read as SQL.
+   *     list, or a {@code Map}: a struct if its keys are strings, or else a MAP. Each keeps its
+   *     type and its bits, and none is ever read as SQL.
    */
   public Result run(@Nullable Object... parameters) {
     return newTask(parameters).run();
@@ -35,6 +34,10 @@ public final class Statement {
 
   /** Returns a run that has not started, so that another thread can watch or cancel it. */
   public Task newTask(@Nullable Object... parameters) {
-    return new Task(prepared.newRun(Arrays.stream(parameters).map(JavaInput::value).toList()));
+    return new Task(prepared.newRun(JavaInput.values(parameters)));
+  }
+
+  Prepared internal() {
+    return prepared;
   }
 }

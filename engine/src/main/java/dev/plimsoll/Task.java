@@ -1,10 +1,14 @@
 package dev.plimsoll;
 
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.session.Run;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One run of a statement, which other threads can watch and cancel. */
 public final class Task {
   private final Run run;
+  private final AtomicBoolean started = new AtomicBoolean();
 
   Task(Run run) {
     this.run = run;
@@ -12,6 +16,9 @@ public final class Task {
 
   /** Runs the statement on this thread, once. A query goes on running as its result is read. */
   public Result run() {
+    if (started.getAndSet(true)) {
+      throw new PlimsollException(ErrorCode.CLOSED, "A task runs only once: make a new one");
+    }
     return new Result(run.start());
   }
 

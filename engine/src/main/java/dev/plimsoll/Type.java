@@ -44,7 +44,8 @@ public final class Type {
   /**
    * Returns the class of this type's values. An unsigned integer takes the next wider class,
    * FLOAT16 is a {@code Float}, a zoned timestamp an {@code OffsetDateTime} in UTC, a list a {@code
-   * List}, and a STRUCT or MAP a {@code Map} in its order.
+   * List}, and a STRUCT or MAP a {@code Map} in its order. An infinite date or timestamp is its
+   * class's {@code MIN} or {@code MAX}.
    */
   public Class<?> javaClass() {
     return JavaOutput.classOf(type);

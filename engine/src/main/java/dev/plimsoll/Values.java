@@ -12,6 +12,7 @@ import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.text.ValueText;
+import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
 import java.math.BigDecimal;
 import java.util.Objects;
@@ -25,14 +26,15 @@ public final class Values {
   private final Column column;
   private final Vector vector;
   private final int size;
+  private boolean expired;
   private final long @Nullable [] presence;
   private final long @Nullable [] floats;
   private final long @Nullable [] integers;
 
-  Values(Column column, Vector vector) {
+  Values(Column column, Vector vector, int size) {
     this.column = column;
     this.vector = vector;
-    this.size = vector.size();
+    this.size = size;
     this.presence = vector.presence();
     DataType type = column.type().internal();
     this.floats = type.isFloat() ? ((LaneVector) vector).lanes() : null;
@@ -41,6 +43,11 @@ public final class Values {
 
   /** Returns whether a row is NULL. */
   public boolean isNull(int row) {
+    if (expired) {
+      throw new PlimsollException(
+          ErrorCode.CLOSED,
+          "The result has moved past this batch: copy its values before asking for the next");
+    }
     Objects.checkIndex(row, size);
     return presence != null && !Masks.get(presence, row);
   }
@@ -48,15 +55,25 @@ public final class Values {
   /** Returns a float of any width exactly, or another number rounded. */
   public double getDouble(int row) {
     checkPresent(row);
-    return floats != null
-        ? Double.longBitsToDouble(floats[row])
+    if (floats != null) {
+      return Double.longBitsToDouble(floats[row]);
+    }
+    return integers != null && !vector.type().isUnsigned()
+        ? (double) integers[row]
         : as(Number.class, row, "double").doubleValue();
   }
 
   /** Returns a FLOAT or FLOAT16 exactly, or another number rounded. */
   public float getFloat(int row) {
     checkPresent(row);
-    return as(Number.class, row, "float").floatValue();
+    if (floats != null && vector.type().id() != TypeId.DOUBLE) {
+      return Float.intBitsToFloat((int) LaneFormat.FLOAT32.narrow(floats[row]));
+    }
+    Number number = as(Number.class, row, "float");
+    if (Float.isInfinite(number.floatValue()) && Double.isFinite(number.doubleValue())) {
+      throw doesNotFit(row, "float");
+    }
+    return number.floatValue();
   }
 
   /** Returns an integer, or another number if it is whole and fits. */
@@ -88,7 +105,9 @@ public final class Values {
   /** Returns a BOOLEAN. */
   public boolean getBoolean(int row) {
     checkPresent(row);
-    return as(Boolean.class, row, "boolean");
+    return vector.type().id() == TypeId.BOOLEAN
+        ? ((LaneVector) vector).lanes()[row] != 0
+        : as(Boolean.class, row, "boolean");
   }
 
   /** Returns any value as a cast to VARCHAR would, or null. */
@@ -124,6 +143,10 @@ public final class Values {
       copy[row] = isNull(row) ? forNull : getLong(row);
     }
     return copy;
+  }
+
+  void expire() {
+    expired = true;
   }
 
   private void checkPresent(int row) {

@@ -5,8 +5,8 @@ import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Vector;
-import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RangeMorsels;
@@ -14,38 +14,56 @@ import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Java arrays as columns. Primitives and strings are read in place, a batch at a time. */
+/** Java arrays as columns, read in place a batch at a time. */
 public final class ArraySource implements RowSource {
-  private static final int BATCHES_PER_MORSEL = 64;
+  private static final int BATCHES_PER_MORSEL = 32;
 
   private final List<Field> fields = new ArrayList<>();
-  private final List<Object> columns = new ArrayList<>();
+  private final List<?> arrays;
   private final int rows;
 
-  public ArraySource(List<Object> arrays) {
-    if (arrays.isEmpty() || !arrays.stream().allMatch(array -> array.getClass().isArray())) {
+  /**
+   * Takes one array for each field. Primitives and strings keep their own types. Other objects may
+   * differ in type, so each is cast straight to its field's.
+   */
+  public ArraySource(List<Field> wanted, List<?> arrays) {
+    if (arrays.size() != wanted.size()
+        || !arrays.stream().allMatch(array -> array != null && array.getClass().isArray())) {
       throw new PlimsollException(
-          ErrorCode.INVALID_ARGUMENT, "Appending takes one array for each column");
+          ErrorCode.INVALID_ARGUMENT, "Expected " + wanted.size() + " arrays, one for each column");
     }
-    rows = Array.getLength(arrays.getFirst());
+    this.arrays = arrays;
+    this.rows = Array.getLength(arrays.getFirst());
     for (Object array : arrays) {
-      String name = "array " + (fields.size() + 1);
+      Field field = wanted.get(fields.size());
       if (Array.getLength(array) != rows) {
         throw new PlimsollException(
             ErrorCode.INVALID_ARGUMENT,
-            "Array "
-                + (fields.size() + 1)
+            "The array for "
+                + Names.quote(field.name())
                 + " has "
                 + Array.getLength(array)
                 + " values, but the first has "
                 + rows);
       }
-      DataType plain = JavaInput.plainType(array);
-      columns.add(plain != null ? array : JavaInput.vector(array));
-      fields.add(new Field(name, plain != null ? plain : ((Vector) columns.getLast()).type()));
+      DataType plain = JavaArrays.plainType(array);
+      fields.add(plain == null ? field : new Field(field.name(), plain));
     }
+  }
+
+  /** Returns rows, each with a value for each field, as columns. */
+  public static ArraySource ofRows(List<Field> fields, List<@Nullable Object[]> rows) {
+    @Nullable Object[][] columns = new Object[fields.size()][rows.size()];
+    for (int row = 0; row < rows.size(); row++) {
+      for (int column = 0; column < columns.length; column++) {
+        columns[column][row] = rows.get(row)[column];
+      }
+    }
+    return new ArraySource(fields, Arrays.asList(columns));
   }
 
   @Override
@@ -79,8 +97,6 @@ public final class ArraySource implements RowSource {
   }
 
   private Vector slice(int column, int from, int count, Workspace workspace) {
-    return columns.get(column) instanceof Vector vector
-        ? Vectors.slice(vector, from, count, workspace)
-        : JavaInput.slice(columns.get(column), fields.get(column).type(), from, count, workspace);
+    return JavaArrays.slice(arrays.get(column), fields.get(column), from, count, workspace);
   }
 }

@@ -4,32 +4,61 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.Result;
 import dev.plimsoll.Session;
+import dev.plimsoll.Statement;
+import dev.plimsoll.Type;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.session.Prepared;
 import dev.plimsoll.internal.session.Run;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Plimsoll's own front ends reach behind the public API, which keeps its fields private. */
 public final class Internals {
-  private static volatile @Nullable Function<Session, dev.plimsoll.internal.session.Session>
-      sessions;
-  private static volatile @Nullable Function<Result, Run> results;
+  /** What the public package provides. */
+  public interface Access {
+    dev.plimsoll.internal.session.Session of(Session session);
+
+    Prepared of(Statement statement);
+
+    @Nullable Run of(Result result);
+
+    DataType of(Type type);
+
+    Statement wrap(Prepared prepared);
+
+    Result wrap(RowSource rows);
+  }
+
+  private static volatile @Nullable Access access;
 
   private Internals() {}
 
+  public static void install(Access provided) {
+    access = provided;
+  }
+
   public static dev.plimsoll.internal.session.Session of(Session session) {
-    return requireNonNull(sessions).apply(session);
+    return requireNonNull(access).of(session);
+  }
+
+  public static Prepared of(Statement statement) {
+    return requireNonNull(access).of(statement);
   }
 
   public static Run of(Result result) {
-    return requireNonNull(results).apply(result);
+    return requireNonNull(requireNonNull(access).of(result));
   }
 
-  public static void exposeSessions(
-      Function<Session, dev.plimsoll.internal.session.Session> access) {
-    sessions = access;
+  public static DataType of(Type type) {
+    return requireNonNull(access).of(type);
   }
 
-  public static void exposeResults(Function<Result, Run> access) {
-    results = access;
+  public static Statement wrap(Prepared prepared) {
+    return requireNonNull(access).wrap(prepared);
+  }
+
+  /** Returns rows in memory as a result that belongs to no session. */
+  public static Result wrap(RowSource rows) {
+    return requireNonNull(access).wrap(rows);
   }
 }

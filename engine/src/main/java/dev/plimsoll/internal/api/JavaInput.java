@@ -6,19 +6,19 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.Interval;
-import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.StructVector;
+import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
-import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.function.Casts;
-import dev.plimsoll.internal.function.Coercions;
+import dev.plimsoll.internal.function.ScalarFunction;
+import dev.plimsoll.internal.function.ScalarFunctions;
+import dev.plimsoll.internal.text.CivilDate;
 import dev.plimsoll.kernels.LaneFormat;
-import java.lang.foreign.MemorySegment;
-import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -35,7 +35,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Java objects as values, each in the type that holds it exactly. */
@@ -55,6 +54,38 @@ public final class JavaInput {
     }
   }
 
+  /** Returns an object cast to a type, as INSERT would cast it. */
+  public static Value value(@Nullable Object object, DataType type) {
+    Value value =
+        type.id() == TypeId.MAP && object instanceof Map<?, ?> entries
+            ? map(entries)
+            : value(object);
+    return value.type().equals(type) ? value : Casts.apply(value, type);
+  }
+
+  public static List<Value> values(@Nullable Object[] objects) {
+    List<Value> values = new ArrayList<>(objects.length);
+    for (Object object : objects) {
+      values.add(value(object));
+    }
+    return values;
+  }
+
+  /** Refuses half a surrogate pair, which UTF-8 would turn into a question mark. */
+  static String wellFormed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))
+          && Character.isBmpCodePoint(text.codePointAt(i++))) {
+        throw new PlimsollException(
+            ErrorCode.CONVERSION,
+            "A string holds half of a surrogate pair at index "
+                + (i - 1)
+                + ", so it is not Unicode text");
+      }
+    }
+    return text;
+  }
+
   @SuppressWarnings("JavaPeriodGetDays") // Its months are read too.
   private static Value convert(@Nullable Object object) {
     return switch (object) {
@@ -62,15 +93,24 @@ public final class JavaInput {
       case Double number -> Value.of(number.doubleValue());
       case Long number -> Value.of(number.longValue());
       case Integer number -> Value.ofLane(DataType.INTEGER, number);
-      case String text -> Value.of(text);
+      case String text -> Value.of(wellFormed(text));
+      case Value value -> value;
       case Float number -> Value.ofLane(DataType.FLOAT, lane(number));
       case Boolean flag -> Value.of(flag.booleanValue());
       case Short number -> Value.ofLane(DataType.SMALLINT, number);
       case Byte number -> Value.ofLane(DataType.TINYINT, number);
-      case Character _, UUID _ -> Value.of(object.toString());
+      case Character _, UUID _ -> convert(object.toString());
       case byte[] bytes -> Value.ofBytes(DataType.BLOB, bytes);
       case BigDecimal number -> decimal(number);
       case BigInteger number -> decimal(new BigDecimal(number));
+      case LocalDate date when date.equals(LocalDate.MAX) || date.equals(LocalDate.MIN) ->
+          infinity(DataType.DATE, date.getYear());
+      case LocalDateTime time
+          when time.equals(LocalDateTime.MAX) || time.equals(LocalDateTime.MIN) ->
+          infinity(DataType.TIMESTAMP, time.getYear());
+      case OffsetDateTime time
+          when time.equals(OffsetDateTime.MAX) || time.equals(OffsetDateTime.MIN) ->
+          infinity(DataType.TIMESTAMPTZ, time.getYear());
       case LocalDate date -> Value.ofLane(DataType.DATE, (long) Math.toIntExact(date.toEpochDay()));
       case LocalTime time -> Value.ofLane(DataType.TIME, time.toNanoOfDay());
       case LocalDateTime time ->
@@ -83,7 +123,10 @@ public final class JavaInput {
       case dev.plimsoll.Interval interval ->
           interval(interval.months(), interval.days(), interval.nanos());
       case List<?> list -> list(list.toArray());
-      case Map<?, ?> members -> struct(members);
+      case Map<?, ?> members ->
+          !members.isEmpty() && members.keySet().stream().allMatch(String.class::isInstance)
+              ? struct(members)
+              : map(members);
       default -> {
         if (!object.getClass().isArray()) {
           throw new PlimsollException(
@@ -92,92 +135,6 @@ public final class JavaInput {
         yield list(object);
       }
     };
-  }
-
-  /**
-   * Returns the type of the elements of an array of primitives or strings, or null for any other
-   * array.
-   */
-  static @Nullable DataType plainType(Object array) {
-    return switch (array) {
-      case double[] _ -> DataType.DOUBLE;
-      case float[] _ -> DataType.FLOAT;
-      case long[] _ -> DataType.BIGINT;
-      case int[] _ -> DataType.INTEGER;
-      case short[] _ -> DataType.SMALLINT;
-      case byte[] _ -> DataType.TINYINT;
-      case boolean[] _ -> DataType.BOOLEAN;
-      case String[] _ -> DataType.VARCHAR;
-      default -> null;
-    };
-  }
-
-  /** Returns a run of an array that has a {@link #plainType}. */
-  static Vector slice(Object array, DataType type, int from, int count, Workspace workspace) {
-    if (array instanceof String[] strings) {
-      VectorBuilder out = new VectorBuilder(type, count);
-      for (int i = from; i < from + count; i++) {
-        if (strings[i] == null) {
-          out.appendNull();
-        } else {
-          out.appendString(strings[i]);
-        }
-      }
-      return out.build();
-    }
-    long[] lanes = workspace.longs(count);
-    if (array instanceof boolean[] flags) {
-      for (int i = 0; i < count; i++) {
-        lanes[i] = flags[from + i] ? 1 : 0;
-      }
-    } else {
-      LaneFormat format =
-          array instanceof double[]
-              ? LaneFormat.FLOAT64
-              : array instanceof float[]
-                  ? LaneFormat.FLOAT32
-                  : LaneFormat.valueOf("INT" + type.integerBits());
-      format.widen(segment(array), (long) from * format.bytes(), lanes, 0, count);
-    }
-    return new LaneVector(type, count, null, lanes);
-  }
-
-  private static MemorySegment segment(Object array) {
-    return switch (array) {
-      case double[] values -> MemorySegment.ofArray(values);
-      case float[] values -> MemorySegment.ofArray(values);
-      case long[] values -> MemorySegment.ofArray(values);
-      case int[] values -> MemorySegment.ofArray(values);
-      case short[] values -> MemorySegment.ofArray(values);
-      default -> MemorySegment.ofArray((byte[]) array);
-    };
-  }
-
-  /** Returns all of an array, in the one type that holds its elements. */
-  static Vector vector(Object array) {
-    DataType type = plainType(array);
-    if (type != null) {
-      return slice(array, type, 0, Array.getLength(array), Workspace.unpooled());
-    }
-    List<Value> values =
-        IntStream.range(0, Array.getLength(array))
-            .mapToObj(i -> value(Array.get(array, i)))
-            .toList();
-    type = DataType.NULL;
-    for (Value value : values) {
-      DataType common = type.equals(value.type()) ? type : Coercions.commonType(type, value.type());
-      if (common == null) {
-        throw new PlimsollException(
-            ErrorCode.TYPE_MISMATCH,
-            "One array holds both " + type + " and " + value.type() + " values");
-      }
-      type = common;
-    }
-    VectorBuilder out = new VectorBuilder(type, values.size());
-    for (Value value : values) {
-      out.append((value.type().equals(type) ? value : Casts.apply(value, type)).vector(), 0);
-    }
-    return out.build();
   }
 
   private static long lane(float value) {
@@ -220,7 +177,7 @@ public final class JavaInput {
   }
 
   private static Value list(Object array) {
-    Vector elements = vector(array);
+    Vector elements = JavaArrays.vector(array);
     return Value.of(
         new ListVector(
             DataType.list(elements.type()),
@@ -240,5 +197,27 @@ public final class JavaInput {
           fields.add(new Field(String.valueOf(name), vectors.getLast().type()));
         });
     return Value.of(new StructVector(DataType.struct(fields), 1, null, vectors), 0);
+  }
+
+  private static Value infinity(DataType type, int sign) {
+    return Value.ofLane(type, Integer.signum(sign) * CivilDate.infinity(type));
+  }
+
+  /** Goes through SQL's own function, which refuses NULL and repeated keys. */
+  private static Value map(Map<?, ?> entries) {
+    Value keys = list(entries.keySet().toArray());
+    Value values = list(entries.values().toArray());
+    ScalarFunction map =
+        ScalarFunctions.resolve(
+            "map", List.of(Argument.of(keys.type()), Argument.of(values.type())));
+    return Value.of(
+        map.bodies()
+            .get()
+            .apply(
+                new Vector[] {keys.vector(), values.vector()},
+                1,
+                new long[] {1},
+                Workspace.unpooled()),
+        0);
   }
 }

@@ -12,6 +12,7 @@ import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.WideVector;
+import dev.plimsoll.internal.text.CivilDate;
 import dev.plimsoll.kernels.LaneFormat;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -75,7 +76,9 @@ public final class JavaOutput {
       case StructVector struct -> {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
         for (int i = 0; i < type.fields().size(); i++) {
-          members.put(type.fields().get(i).name(), of(struct.members().get(i), row));
+          String name = type.fields().get(i).name();
+          members.put(
+              name.isEmpty() ? String.valueOf(i + 1) : name, of(struct.members().get(i), row));
         }
         yield members;
       }
@@ -83,6 +86,9 @@ public final class JavaOutput {
   }
 
   private static Object ofLane(DataType type, long lane) {
+    if ((type.id() == TypeId.DATE || type.isTimestamp()) && CivilDate.isInfinite(type, lane)) {
+      return infinity(type, lane > 0);
+    }
     return switch (type.id()) {
       case BOOLEAN -> lane != 0;
       case TINYINT -> (byte) lane;
@@ -138,5 +144,13 @@ public final class JavaOutput {
       entries.put(of(entry.get(0), i), of(entry.get(1), i));
     }
     return entries;
+  }
+
+  private static Object infinity(DataType type, boolean late) {
+    if (type.isZoned()) {
+      return late ? OffsetDateTime.MAX : OffsetDateTime.MIN;
+    }
+    LocalDateTime time = late ? LocalDateTime.MAX : LocalDateTime.MIN;
+    return type.isTimestamp() ? time : time.toLocalDate();
   }
 }

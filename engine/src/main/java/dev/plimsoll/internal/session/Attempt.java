@@ -77,11 +77,11 @@ final class Attempt implements AutoCloseable {
             execution.settings(),
             parameters.stream().map(Value::type).toList());
     PlanRunner runner = new PlanRunner(execution, observer);
-    boolean mayKeep = autocommit && session.registered().isEmpty();
+    boolean mayKeep = autocommit && statement.sources().isEmpty();
     Plan plan = mayKeep ? statement.keptPlan(now) : null;
     if (plan == null) {
       SessionCatalog catalog =
-          new SessionCatalog(lease.transaction(), session.registered(), execution);
+          new SessionCatalog(lease.transaction(), statement.sources(), execution);
       Binder.Result bound =
           Binder.bind(
               statement.parsed(), catalog, parameters, execution.settings().integerDivision());

@@ -3,11 +3,15 @@ package dev.plimsoll.internal.session;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.exec.Settings;
 import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.sql.ParsedStatement;
+import dev.plimsoll.internal.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +27,16 @@ public final class Prepared {
   private final Session session;
   private final String script;
   private final ParsedStatement parsed;
+  private final Map<String, RowSource> ownSources;
   private volatile @Nullable Kept kept;
 
   Prepared(Session session, String script, ParsedStatement parsed) {
+    this(session, script, parsed, Map.of());
+  }
+
+  private Prepared(
+      Session session, String script, ParsedStatement parsed, Map<String, RowSource> ownSources) {
+    this.ownSources = ownSources;
     this.session = session;
     this.script = script;
     this.parsed = parsed;
@@ -49,11 +60,31 @@ public final class Prepared {
     return new Run(session, this, parameters);
   }
 
+  /** Returns another statement, without parameters, whose errors point into this one's text. */
+  public Prepared rewritten(Statement statement) {
+    return new Prepared(
+        session, script, new ParsedStatement(statement, parsed.start(), parsed.end(), 0));
+  }
+
+  /** Returns this statement with a source that only it can see, instead of the session's. */
+  public Prepared reading(String name, RowSource source) {
+    return new Prepared(session, script, parsed, Map.of(Names.fold(name), source));
+  }
+
+  /** Binds the statement without running it. */
+  public Description describe(List<Value> parameters) {
+    return Failures.explained(script, () -> Description.of(session, this, parameters));
+  }
+
+  Map<String, RowSource> sources() {
+    return ownSources.isEmpty() ? session.registered() : ownSources;
+  }
+
   String script() {
     return script;
   }
 
-  ParsedStatement parsed() {
+  public ParsedStatement parsed() {
     return parsed;
   }
 

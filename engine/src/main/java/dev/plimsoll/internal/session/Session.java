@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Names;
@@ -8,10 +10,13 @@ import dev.plimsoll.internal.exec.Settings;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.sql.SqlParser;
+import dev.plimsoll.internal.store.Transaction;
+import dev.plimsoll.internal.store.log.ColumnDefinition;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +70,48 @@ public final class Session implements AutoCloseable {
    */
   public void register(String name, @Nullable RowSource source) {
     registered.compute(Names.fold(name), (_, _) -> source);
+  }
+
+  /** Reads the definitions of tables and views as this session now sees them. */
+  public <T> T inspect(Function<Transaction, T> reading) {
+    checkOpen();
+    Lease open = shareTransaction();
+    Lease lease = open == null ? new Lease(engine.store().begin()) : open;
+    try {
+      synchronized (lease) {
+        return reading.apply(lease.transaction());
+      }
+    } finally {
+      lease.release();
+    }
+  }
+
+  /**
+   * Returns the columns of a table or a view, or none if there is no such thing or the view no
+   * longer binds.
+   */
+  public List<ColumnDefinition> columns(String name) {
+    return inspect(
+        transaction -> {
+          var table = transaction.table(name);
+          if (table != null) {
+            return table.columns();
+          }
+          try {
+            return transaction.query(name) == null
+                ? List.of()
+                : requireNonNull(
+                        prepare("FROM " + Names.quote(name))
+                            .getFirst()
+                            .describe(List.of())
+                            .columns())
+                    .stream()
+                    .map(field -> new ColumnDefinition(field.name(), field.type(), false, false))
+                    .toList();
+          } catch (PlimsollException _) {
+            return List.of();
+          }
+        });
   }
 
   public Settings settings() {

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.jdbc;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
+import java.sql.BatchUpdateException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -10,6 +11,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTransactionRollbackException;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,5 +62,17 @@ final class Errors {
           "There is no " + what + " " + position + ": they count from 1 to " + count, "07009");
     }
     return position - 1;
+  }
+
+  /** A batch's failure, with the counts of the entries that took effect. */
+  static BatchUpdateException ofBatch(String prefix, long[] counts, SQLException failure) {
+    return new BatchUpdateException(
+        prefix + failure.getMessage(), failure.getSQLState(), 0, counts, failure);
+  }
+
+  static void refuseTypeMap(@Nullable Map<String, Class<?>> map) throws SQLException {
+    if (map != null && !map.isEmpty()) {
+      throw unsupported("custom type maps");
+    }
   }
 }

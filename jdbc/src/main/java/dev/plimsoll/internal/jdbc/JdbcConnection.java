@@ -3,9 +3,13 @@ package dev.plimsoll.internal.jdbc;
 import dev.plimsoll.Session;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.exec.Settings;
+import dev.plimsoll.internal.sql.SqlParser;
+import java.sql.Array;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,6 +17,7 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -25,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * ended.
  */
 public final class JdbcConnection extends RefusingConnection {
+  private static final int BATCH_ATTEMPTS = 10;
+
   private final String url;
   private final SharedDatabase database;
   private final Session session;
@@ -65,10 +72,62 @@ public final class JdbcConnection extends RefusingConnection {
     return session;
   }
 
-  synchronized void beginUnlessAutoCommit() throws SQLException {
+  /** Gets ready for a statement, or refuses it. */
+  synchronized void admit(dev.plimsoll.Statement statement) throws SQLException {
+    if (readOnly && StatementKinds.changesTables(statement)) {
+      throw new SQLNonTransientException("The connection is read-only", "25006");
+    }
     if (!autoCommit && !session.inTransaction()) {
       run("BEGIN");
     }
+  }
+
+  /** Runs the entries of a batch. */
+  @FunctionalInterface
+  interface BatchRun {
+    long[] run() throws SQLException;
+  }
+
+  /**
+   * Runs a batch in the open transaction, or in one of its own that starts again after a conflict.
+   */
+  long[] atomically(BatchRun batch) throws SQLException {
+    if (!autoCommit || session.inTransaction()) {
+      return batch.run();
+    }
+    for (int attempt = 1; ; attempt++) {
+      run("BEGIN");
+      try {
+        long[] counts = batch.run();
+        run("COMMIT");
+        return counts;
+      } catch (SQLException failure) {
+        if (session.inTransaction()) {
+          run("ROLLBACK");
+        }
+        if (!ErrorCode.CONFLICT.sqlState().equals(failure.getSQLState())
+            || attempt == BATCH_ATTEMPTS) {
+          throw Errors.ofBatch("The batch was rolled back. ", new long[0], failure);
+        }
+      }
+    }
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    checkOpen();
+    return new JdbcDatabaseMetaData(this);
+  }
+
+  @Override
+  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
+    DataType element = Errors.translated(() -> SqlParser.parseType(typeName));
+    return new JdbcArray(DataType.list(element), JdbcValues.stored(elements, _ -> element));
+  }
+
+  @Override
+  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
+    return JdbcStruct.of(Errors.translated(() -> SqlParser.parseType(typeName)), attributes);
   }
 
   void run(String sql) throws SQLException {
@@ -194,9 +253,9 @@ public final class JdbcConnection extends RefusingConnection {
   }
 
   @Override
-  public void setReadOnly(boolean hint) throws SQLException {
+  public void setReadOnly(boolean enabled) throws SQLException {
     checkOpen();
-    readOnly = hint;
+    readOnly = enabled;
   }
 
   @Override

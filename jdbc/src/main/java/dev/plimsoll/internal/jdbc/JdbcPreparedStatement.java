@@ -1,10 +1,24 @@
 package dev.plimsoll.internal.jdbc;
 
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.sql.SQLNonTransientException;
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.api.Internals;
+import dev.plimsoll.internal.api.JavaInput;
+import dev.plimsoll.internal.api.RowInsert;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.session.Description;
+import dev.plimsoll.internal.session.Prepared;
+import java.sql.*;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Calendar;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,25 +26,32 @@ import org.jspecify.annotations.Nullable;
  */
 final class JdbcPreparedStatement extends ParameterSetters {
   private final dev.plimsoll.Statement statement;
+  private final Prepared prepared;
+  private final @Nullable RowInsert rowInsert;
   private final @Nullable Object[] parameters;
   private final BitSet given = new BitSet();
+  private final List<@Nullable Object[]> batch = new ArrayList<>();
+  private @Nullable List<DataType> parameterTypes;
 
   JdbcPreparedStatement(JdbcConnection connection, dev.plimsoll.Statement statement) {
     super(connection);
     this.statement = statement;
+    this.prepared = Internals.of(statement);
+    this.rowInsert = RowInsert.of(prepared);
     this.parameters = new Object[statement.parameterCount()];
   }
 
   @Override
-  public void setObject(int position, @Nullable Object value) throws SQLException {
+  void set(int position, @Nullable Object value, @Nullable Calendar zone) throws SQLException {
     checkOpen();
     int index = Errors.index(position, parameters.length, "parameter");
-    parameters[index] = JdbcValues.toJava(value);
+    parameters[index] = JdbcValues.toParameter(value, zone);
     given.set(index);
   }
 
   @Override
-  public void clearParameters() {
+  public void clearParameters() throws SQLException {
+    checkOpen();
     given.clear();
   }
 
@@ -41,14 +62,14 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
   @Override
   public ResultSet executeQuery() throws SQLException {
+    expect(statement, true);
     execute();
-    return expectRows();
+    return requireNonNull(getResultSet());
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    execute();
-    return expectCount();
+    return update(statement, complete());
   }
 
   @Override
@@ -58,33 +79,123 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
   @Override
   public void addBatch() throws SQLException {
-    @Nullable Object[] values = complete();
-    addEntry(
-        () -> {
-          run(statement, values);
-          return expectCount();
-        });
+    batch.add(complete());
   }
 
   @Override
-  public boolean execute(String sql) throws SQLException {
-    throw Errors.outOfTurn("A prepared statement runs only its own SQL");
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch.clear();
+  }
+
+  /** Under auto-commit the batch commits once, as a whole or not at all. */
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    checkOpen();
+    try {
+      if (batch.isEmpty()) {
+        return new long[0];
+      }
+      return rowInsert != null
+          ? insertAll(rowInsert)
+          : getConnection()
+              .atomically(() -> runEach(batch.size(), i -> update(statement, batch.get(i))));
+    } finally {
+      batch.clear();
+    }
+  }
+
+  private long[] insertAll(RowInsert insert) throws SQLException {
+    try {
+      update(Internals.wrap(Errors.translated(() -> insert.forAll(batch))));
+    } catch (SQLException failure) {
+      throw Errors.ofBatch("No row of the batch was inserted: ", new long[0], failure);
+    }
+    long[] counts = new long[batch.size()];
+    Arrays.fill(counts, 1);
+    return counts;
+  }
+
+  @Override
+  List<dev.plimsoll.Statement> parse(String sql) throws SQLException {
+    throw ownSqlOnly();
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    throw ownSqlOnly();
+  }
+
+  private static SQLException ownSqlOnly() {
+    return Errors.outOfTurn("A prepared statement runs only its own SQL");
   }
 
   /**
-   * The columns' types follow the parameters', so they are known only once the statement has run.
+   * Returns null for a statement without rows, and while a parameter that may decide a column's
+   * type has no value.
    */
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     ResultSet rows = getResultSet();
-    return rows == null ? null : rows.getMetaData();
+    if (rows != null && !rows.isClosed()) {
+      return rows.getMetaData();
+    }
+    if (!StatementKinds.givesRows(statement)) {
+      return null;
+    }
+    @Nullable Object[] values = given.cardinality() == parameters.length ? complete() : null;
+    Description description =
+        values == null
+            ? describeUnbound()
+            : Errors.translated(() -> prepared.describe(JavaInput.values(values)));
+    List<Field> columns =
+        description == null || (values == null && description.columnsFollowParameters())
+            ? null
+            : description.columns();
+    return columns == null ? null : new JdbcResultSetMetaData(columns);
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    checkOpen();
+    return new JdbcParameterMetaData(parameterTypes());
+  }
+
+  private List<DataType> parameterTypes() throws SQLException {
+    if (parameterTypes == null) {
+      RowInsert insert = rowInsert;
+      Description description = insert == null ? describeUnbound() : null;
+      parameterTypes =
+          insert != null
+              ? Errors.translated(insert::parameters).stream().map(Field::type).toList()
+              : IntStream.range(0, parameters.length)
+                  .mapToObj(i -> description == null ? DataType.NULL : description.parameterType(i))
+                  .toList();
+    }
+    return parameterTypes;
+  }
+
+  /** Returns null if the statement binds only with real values, as when one names a file. */
+  private @Nullable Description describeUnbound() {
+    try {
+      return prepared.describe(Collections.nCopies(parameters.length, Value.ofNull(DataType.NULL)));
+    } catch (PlimsollException _) {
+      return null;
+    }
   }
 
   private @Nullable Object[] complete() throws SQLException {
+    checkOpen();
     if (given.nextClearBit(0) < parameters.length) {
       throw new SQLNonTransientException(
           "Parameter " + (given.nextClearBit(0) + 1) + " has no value", "07001");
     }
-    return parameters.clone();
+    @Nullable Object[] values = parameters.clone();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof JdbcValues.Moment moment) {
+        values[i] = parameterTypes().get(i).isZoned() ? moment.instant() : moment.fields();
+      }
+    }
+    return values;
   }
 }

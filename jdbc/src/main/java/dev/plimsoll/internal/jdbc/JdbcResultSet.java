@@ -4,6 +4,9 @@ import dev.plimsoll.Column;
 import dev.plimsoll.Result;
 import dev.plimsoll.Rows;
 import dev.plimsoll.Values;
+import dev.plimsoll.internal.api.Internals;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Names;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -13,12 +16,15 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A forward-only cursor over a result's batches. */
 final class JdbcResultSet extends ValueGetters {
-  private final JdbcStatement statement;
+  private final @Nullable JdbcStatement statement;
+  private final List<Field> fields;
+  private final DataType[] types;
   private final Result result;
   private final Timeout timeout;
   private final long maxRows;
@@ -27,13 +33,19 @@ final class JdbcResultSet extends ValueGetters {
   private int batchSize;
   private int row = -1;
   private long rowsRead;
+
   private boolean finished;
   private boolean closed;
   private boolean wasNull;
 
-  JdbcResultSet(JdbcStatement statement, Result result, Timeout timeout, long maxRows) {
+  JdbcResultSet(@Nullable JdbcStatement statement, Result result, Timeout timeout, long maxRows) {
     this.statement = statement;
     this.result = result;
+    this.fields =
+        result.columns().stream()
+            .map(column -> new Field(column.name(), Internals.of(column.type())))
+            .toList();
+    this.types = fields.stream().map(Field::type).toArray(DataType[]::new);
     this.timeout = timeout;
     this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     this.columns = new Values[result.columns().size()];
@@ -42,6 +54,7 @@ final class JdbcResultSet extends ValueGetters {
   @Override
   public boolean next() throws SQLException {
     checkOpen();
+
     if (!finished && rowsRead < maxRows && (++row < batchSize || fetch())) {
       rowsRead++;
       return true;
@@ -82,8 +95,13 @@ final class JdbcResultSet extends ValueGetters {
   }
 
   @Override
-  Column column(int position) {
-    return result.columns().get(position - 1);
+  DataType type(int position) {
+    return types[position - 1];
+  }
+
+  @Override
+  String name(int position) {
+    return fields.get(position - 1).name();
   }
 
   @Override
@@ -96,7 +114,7 @@ final class JdbcResultSet extends ValueGetters {
     checkOpen();
     if (positions.isEmpty()) {
       for (int position = 1; position <= columns.length; position++) {
-        positions.putIfAbsent(Names.fold(column(position).name()), position);
+        positions.putIfAbsent(Names.fold(name(position)), position);
       }
     }
     Integer position = positions.get(Names.fold(label));
@@ -112,7 +130,7 @@ final class JdbcResultSet extends ValueGetters {
 
   @Override
   public ResultSetMetaData getMetaData() {
-    return new JdbcResultSetMetaData(result.columns());
+    return new JdbcResultSetMetaData(fields);
   }
 
   @Override
@@ -125,13 +143,24 @@ final class JdbcResultSet extends ValueGetters {
     return getRow() == 1;
   }
 
+  /** An empty result is not before its first row, so this computes the first batch. */
+  @Override
+  public boolean isBeforeFirst() throws SQLException {
+    checkOpen();
+    if (rowsRead == 0 && !finished && batchSize == 0) {
+      finished = !fetch();
+      row = -1;
+    }
+    return rowsRead == 0 && !finished;
+  }
+
   @Override
   public boolean isAfterLast() {
     return finished && rowsRead > 0;
   }
 
   @Override
-  public Statement getStatement() {
+  public @Nullable Statement getStatement() {
     return statement;
   }
 
@@ -172,7 +201,7 @@ final class JdbcResultSet extends ValueGetters {
 
   @Override
   public int getFetchSize() {
-    return statement.getFetchSize();
+    return statement == null ? 0 : statement.getFetchSize();
   }
 
   @Override
@@ -195,14 +224,16 @@ final class JdbcResultSet extends ValueGetters {
 
   @Override
   public boolean isClosed() {
-    return closed || statement.isClosed();
+    return closed || (statement != null && statement.isClosed());
   }
 
   @Override
   public void close() {
     if (!closed) {
       release();
-      statement.resultSetClosed();
+      if (statement != null) {
+        statement.resultSetClosed();
+      }
     }
   }
 

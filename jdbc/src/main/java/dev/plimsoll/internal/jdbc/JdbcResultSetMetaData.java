@@ -1,14 +1,14 @@
 package dev.plimsoll.internal.jdbc;
 
-import dev.plimsoll.Column;
+import dev.plimsoll.internal.columnar.Field;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
 
 /** The names and types of a result's columns. */
-record JdbcResultSetMetaData(List<Column> columns) implements ResultSetMetaData, Unwrappable {
-  private Column column(int position) throws SQLException {
+record JdbcResultSetMetaData(List<Field> columns) implements ResultSetMetaData, Unwrappable {
+  private Field column(int position) throws SQLException {
     return columns.get(Errors.index(position, columns.size(), "column"));
   }
 

@@ -1,27 +1,31 @@
 package dev.plimsoll.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.Result;
 import dev.plimsoll.Task;
-import java.sql.BatchUpdateException;
-import java.sql.Connection;
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Runs SQL text. A script runs to its end, and its last statement gives the result. */
 class JdbcStatement extends RefusingStatement {
-  /** One entry of a batch, which returns its count of changed rows. */
+  /** Runs one entry of a batch, and returns its count of changed rows. */
   @FunctionalInterface
   interface BatchEntry {
-    long run() throws SQLException;
+    long run(int index) throws SQLException;
   }
 
   private final JdbcConnection connection;
-  private final List<BatchEntry> batch = new ArrayList<>();
+  private final List<String> batch = new ArrayList<>();
+  private final AtomicInteger cancellations = new AtomicInteger();
   private volatile @Nullable Task task;
   private @Nullable Result result;
   private @Nullable JdbcResultSet resultSet;
@@ -42,10 +46,10 @@ class JdbcStatement extends RefusingStatement {
       throws SQLException {
     checkOpen();
     dropResult();
-    connection.beginUnlessAutoCommit();
+    connection.admit(statement);
     Task next = Errors.translated(() -> statement.newTask(parameters));
     task = next;
-    Timeout timeout = new Timeout(next, timeoutSeconds);
+    Timeout timeout = new Timeout(next::cancel, timeoutSeconds);
     Result outcome = timeout.within(next::run);
     result = outcome;
     if (outcome.hasRows()) {
@@ -56,17 +60,52 @@ class JdbcStatement extends RefusingStatement {
     return outcome.hasRows();
   }
 
-  @Override
-  public boolean execute(String sql) throws SQLException {
+  final long update(dev.plimsoll.Statement statement, @Nullable Object... parameters)
+      throws SQLException {
+    expect(statement, false);
+    run(statement, parameters);
+    return updateCount;
+  }
+
+  /** Refuses the wrong kind of statement before it can change anything. */
+  static void expect(dev.plimsoll.Statement statement, boolean rows) throws SQLException {
+    if (StatementKinds.givesRows(statement) != rows) {
+      throw Errors.outOfTurn(
+          rows
+              ? "The statement gives no rows: use execute or executeUpdate for it"
+              : "The statement gives rows: use execute or executeQuery for it");
+    }
+  }
+
+  List<dev.plimsoll.Statement> parse(String sql) throws SQLException {
+    checkOpen();
     var session = connection.session();
+    return Errors.translated(() -> session.prepareScript(sql));
+  }
+
+  private boolean runScript(List<dev.plimsoll.Statement> script) throws SQLException {
     dropResult();
-    for (dev.plimsoll.Statement statement : Errors.translated(() -> session.prepareScript(sql))) {
+    int cancelledBefore = cancellations.get();
+    for (dev.plimsoll.Statement statement : script) {
       while (resultSet != null && resultSet.next()) {
         // Only the errors of the earlier statements matter.
       }
+      checkNotCancelledSince(cancelledBefore);
       run(statement);
     }
     return resultSet != null;
+  }
+
+  /** A cancel may come between two statements, when there is no task for it to stop. */
+  private void checkNotCancelledSince(int count) throws SQLException {
+    if (cancellations.get() != count) {
+      throw Errors.of(new PlimsollException(ErrorCode.CANCELLED, "The query was cancelled"));
+    }
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    return runScript(parse(sql));
   }
 
   @Override
@@ -76,14 +115,35 @@ class JdbcStatement extends RefusingStatement {
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    execute(sql);
-    return expectRows();
+    var script = parse(sql);
+    if (script.isEmpty()) {
+      throw Errors.of(new PlimsollException(ErrorCode.SYNTAX, "There is no statement to run"));
+    }
+    expect(script.getLast(), true);
+    runScript(script);
+    return requireNonNull(resultSet);
   }
 
   @Override
   public long executeLargeUpdate(String sql) throws SQLException {
-    execute(sql);
-    return expectCount();
+    var script = parse(sql);
+    if (!script.isEmpty()) {
+      expect(script.getLast(), false);
+    }
+    runScript(script);
+    return Math.max(0, updateCount);
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    return executeLargeUpdate(sql);
+  }
+
+  /** No column is generated, so there never are any. */
+  @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
+    return Listing.of("GENERATED_KEY:long").toResultSet();
   }
 
   @Override
@@ -96,38 +156,19 @@ class JdbcStatement extends RefusingStatement {
     return executeUpdate(sql);
   }
 
-  final ResultSet expectRows() throws SQLException {
-    if (resultSet == null) {
-      throw Errors.outOfTurn(
-          "The statement ran, but gave no rows: use execute or executeUpdate for it");
-    }
-    return resultSet;
-  }
-
-  final long expectCount() throws SQLException {
-    if (resultSet != null) {
-      dropResult();
-      throw Errors.outOfTurn("The statement gives rows: use execute or executeQuery for it");
-    }
-    return Math.max(0, updateCount);
-  }
-
   static int narrow(long count) {
     return (int) Math.min(count, Integer.MAX_VALUE);
   }
 
   @Override
   public void addBatch(String sql) throws SQLException {
-    addEntry(() -> executeLargeUpdate(sql));
-  }
-
-  final void addEntry(BatchEntry entry) throws SQLException {
     checkOpen();
-    batch.add(entry);
+    batch.add(sql);
   }
 
   @Override
-  public void clearBatch() {
+  public void clearBatch() throws SQLException {
+    checkOpen();
     batch.clear();
   }
 
@@ -139,27 +180,31 @@ class JdbcStatement extends RefusingStatement {
   @Override
   public long[] executeLargeBatch() throws SQLException {
     checkOpen();
-    long[] counts = new long[batch.size()];
-    int done = 0;
     try {
-      for (; done < counts.length; done++) {
-        counts[done] = batch.get(done).run();
-      }
-      return counts;
-    } catch (SQLException failure) {
-      throw new BatchUpdateException(
-          "Entry " + (done + 1) + " of the batch failed: " + failure.getMessage(),
-          failure.getSQLState(),
-          0,
-          Arrays.copyOf(counts, done),
-          failure);
+      return runEach(batch.size(), index -> executeLargeUpdate(batch.get(index)));
     } finally {
       batch.clear();
     }
   }
 
+  final long[] runEach(int entries, BatchEntry entry) throws SQLException {
+    long[] counts = new long[entries];
+    int cancelledBefore = cancellations.get();
+    for (int done = 0; done < entries; done++) {
+      try {
+        checkNotCancelledSince(cancelledBefore);
+        counts[done] = entry.run(done);
+      } catch (SQLException failure) {
+        throw Errors.ofBatch(
+            "Entry " + (done + 1) + " of the batch failed: ", Arrays.copyOf(counts, done), failure);
+      }
+    }
+    return counts;
+  }
+
   @Override
   public void cancel() {
+    cancellations.incrementAndGet();
     Task running = task;
     if (running != null) {
       running.cancel();
@@ -315,7 +360,7 @@ class JdbcStatement extends RefusingStatement {
   }
 
   @Override
-  public Connection getConnection() {
+  public JdbcConnection getConnection() {
     return connection;
   }
 

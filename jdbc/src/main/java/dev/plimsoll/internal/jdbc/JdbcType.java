@@ -1,17 +1,12 @@
 package dev.plimsoll.internal.jdbc;
 
-import dev.plimsoll.Type;
-import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.DataType;
 import java.sql.Types;
 
 /** How JDBC describes a type. An unsigned integer takes the code of the next wider type. */
 record JdbcType(int code, int precision, int scale, int displaySize, boolean signed) {
-  static JdbcType of(Type type) {
-    return of(TypeId.valueOf(type.kind()), type.precision(), type.scale());
-  }
-
-  static JdbcType of(TypeId id, int precision, int scale) {
-    return switch (id) {
+  static JdbcType of(DataType type) {
+    return switch (type.id()) {
       case NULL -> other(Types.NULL, 4, 0);
       case BOOLEAN -> new JdbcType(Types.BOOLEAN, 1, 0, 5, false);
       case TINYINT -> number(Types.TINYINT, 3, 4);
@@ -25,7 +20,8 @@ record JdbcType(int code, int precision, int scale, int displaySize, boolean sig
       case FLOAT16 -> number(Types.REAL, 5, 11);
       case FLOAT -> number(Types.REAL, 9, 17);
       case DOUBLE -> number(Types.DOUBLE, 17, 24);
-      case DECIMAL -> new JdbcType(Types.DECIMAL, precision, scale, precision + 3, true);
+      case DECIMAL ->
+          new JdbcType(Types.DECIMAL, type.precision(), type.scale(), type.precision() + 3, true);
       case VARCHAR -> other(Types.VARCHAR, Integer.MAX_VALUE, 0);
       case BLOB -> other(Types.VARBINARY, Integer.MAX_VALUE, 0);
       case DATE -> other(Types.DATE, 10, 0);

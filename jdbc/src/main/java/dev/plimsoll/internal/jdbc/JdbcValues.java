@@ -1,53 +1,132 @@
 package dev.plimsoll.internal.jdbc;
 
-import dev.plimsoll.Type;
+import dev.plimsoll.internal.api.JavaInput;
+import dev.plimsoll.internal.api.JavaOutput;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.text.ValueText;
+import java.sql.*;
 import java.sql.Date;
-import java.sql.SQLException;
-import java.sql.Time;
-import java.sql.Timestamp;
-import java.sql.Types;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneId;
+import java.time.*;
+import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between JDBC's classes and those of the Java API. */
 final class JdbcValues {
+  /** A Timestamp means its instant beside a zoned column, and its fields anywhere else. */
+  record Moment(LocalDateTime fields, Instant instant) {}
+
   private JdbcValues() {}
 
   /** Returns the class that {@code getObject} gives. */
-  static Class<?> classOf(Type type) {
+  static Class<?> classOf(DataType type) {
     return switch (JdbcType.of(type).code()) {
       case Types.DATE -> Date.class;
-      case Types.TIME -> LocalTime.class;
       case Types.TIMESTAMP -> Timestamp.class;
-      default -> type.javaClass();
+      case Types.ARRAY -> Array.class;
+      case Types.STRUCT -> Struct.class;
+      default -> JavaOutput.classOf(type);
     };
   }
 
   /**
    * Returns a value of the Java API as an object of {@link #classOf} its type. A TIME stays a
-   * LocalTime, as Time drops digits.
+   * LocalTime, as Time drops digits, and so does any other value that JDBC's class cannot hold.
    */
-  static Object toJdbc(Object value, Type type) {
+  static @Nullable Object toJdbc(@Nullable Object value, DataType type) {
     return switch (value) {
-      case LocalDate date -> Date.valueOf(date);
-      case LocalDateTime time -> Timestamp.valueOf(time);
-      default -> value;
+      case LocalDate date -> Objects.requireNonNullElse(LegacyTimes.date(date, null), date);
+      case LocalDateTime time ->
+          Objects.requireNonNullElse(LegacyTimes.timestamp(time, null), time);
+      case List<?> elements -> new JdbcArray(type, elements);
+      case Map<?, ?> members when type.id() == TypeId.STRUCT -> new JdbcStruct(type, members);
+      case null, default -> value;
     };
   }
 
   /** Returns a parameter as the Java API takes it, safe from later changes to the original. */
-  static @Nullable Object toJava(@Nullable Object value) throws SQLException {
+  static @Nullable Object toParameter(@Nullable Object value, @Nullable Calendar zone)
+      throws SQLException {
+    if (value instanceof Double
+        || value instanceof Long
+        || value instanceof Integer
+        || value instanceof String
+        || value instanceof TemporalAccessor
+        || value == null) {
+      return value;
+    }
+    if (value instanceof Timestamp time) {
+      return new Moment(LegacyTimes.fields(time, zone), time.toInstant());
+    }
+    Object converted = toJava(value, zone);
+    return converted instanceof Map<?, ?>
+        ? converted
+        : Errors.translated(() -> JavaInput.value(converted));
+  }
+
+  @SuppressWarnings("JavaUtilDate") // JDBC lists it.
+  static @Nullable Object toJava(@Nullable Object value, @Nullable Calendar zone)
+      throws SQLException {
     return switch (value) {
-      case Timestamp time -> time.toLocalDateTime();
-      case Date date -> date.toLocalDate();
-      case Time time ->
-          Instant.ofEpochMilli(time.getTime()).atZone(ZoneId.systemDefault()).toLocalTime();
+      case Date date -> LegacyTimes.fields(date, zone).toLocalDate();
+      case Time time -> LegacyTimes.fields(time, zone).toLocalTime();
+      case java.util.Date time -> LegacyTimes.fields(time, zone);
+      case Calendar calendar -> LegacyTimes.fields(calendar.getTime(), calendar);
+      case Blob blob ->
+          blob.length() == 0 ? new byte[0] : blob.getBytes(1, Math.toIntExact(blob.length()));
+      case Clob clob ->
+          clob.length() == 0 ? "" : clob.getSubString(1, Math.toIntExact(clob.length()));
+      case java.net.URL url -> url.toString();
+      case JdbcArray array ->
+          Errors.translated(() -> JavaInput.value(array.elements(), array.type()));
+      case JdbcStruct struct ->
+          Errors.translated(() -> JavaInput.value(struct.members(), struct.type()));
+      case Array array -> toJava(array.getArray(), zone);
+      case List<?> list -> toJava(list.toArray(), zone);
+      case Object[] array -> {
+        List<@Nullable Object> elements = new ArrayList<>(array.length);
+        for (Object element : array) {
+          elements.add(toJava(element, zone));
+        }
+        yield elements;
+      }
+      case Map<?, ?> map -> {
+        Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+          copy.put(toJava(entry.getKey(), zone), toJava(entry.getValue(), zone));
+        }
+        yield copy;
+      }
       case byte[] bytes -> bytes.clone();
       case null, default -> value;
     };
+  }
+
+  /** Returns objects as the Java API would give them, had each been stored in its type. */
+  static List<@Nullable Object> stored(@Nullable Object[] objects, IntFunction<DataType> types)
+      throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (Object object : objects) {
+      DataType type = types.apply(values.size());
+      Object given =
+          object instanceof Timestamp time && type.isZoned()
+              ? time.toInstant()
+              : toJava(object, null);
+      values.add(
+          Errors.<@Nullable Object>translated(
+              () -> JavaOutput.of(JavaInput.value(given, type).vector(), 0)));
+    }
+    return values;
+  }
+
+  static String text(Object value, DataType type) {
+    return ValueText.format(JavaInput.value(value, type));
   }
 }

@@ -1,17 +1,14 @@
 package dev.plimsoll.internal.jdbc;
 
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
-import java.sql.Struct;
 import java.util.Map;
 
 /**
@@ -22,11 +19,6 @@ abstract class RefusingConnection implements Connection, Unwrappable {
   @Override
   public CallableStatement prepareCall(String sql) throws SQLException {
     throw Errors.unsupported("prepareCall");
-  }
-
-  @Override
-  public DatabaseMetaData getMetaData() throws SQLException {
-    throw Errors.unsupported("getMetaData");
   }
 
   @Override
@@ -95,16 +87,6 @@ abstract class RefusingConnection implements Connection, Unwrappable {
   @Override
   public SQLXML createSQLXML() throws SQLException {
     throw Errors.unsupported("createSQLXML");
-  }
-
-  @Override
-  public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
-    throw Errors.unsupported("createArrayOf");
-  }
-
-  @Override
-  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
-    throw Errors.unsupported("createStruct");
   }
 
   @Override

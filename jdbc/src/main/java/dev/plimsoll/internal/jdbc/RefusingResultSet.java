@@ -3,7 +3,6 @@ package dev.plimsoll.internal.jdbc;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
-import java.net.URL;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -16,26 +15,9 @@ import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.util.Calendar;
-import java.util.Map;
 
 /** The parts of {@link ResultSet} that a forward-only, read-only result has no use for. */
 abstract class RefusingResultSet implements ResultSet, Unwrappable {
-  @Deprecated
-  @Override
-  public BigDecimal getBigDecimal(int columnIndex, int scale) throws SQLException {
-    throw Errors.unsupported("getBigDecimal");
-  }
-
-  @Override
-  public Time getTime(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getTime");
-  }
-
-  @Override
-  public InputStream getAsciiStream(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getAsciiStream");
-  }
 
   @Deprecated
   @Override
@@ -44,23 +26,8 @@ abstract class RefusingResultSet implements ResultSet, Unwrappable {
   }
 
   @Override
-  public InputStream getBinaryStream(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getBinaryStream");
-  }
-
-  @Override
   public String getCursorName() throws SQLException {
     throw Errors.unsupported("getCursorName");
-  }
-
-  @Override
-  public Reader getCharacterStream(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getCharacterStream");
-  }
-
-  @Override
-  public boolean isBeforeFirst() throws SQLException {
-    throw Errors.unsupported("isBeforeFirst");
   }
 
   @Override
@@ -331,48 +298,8 @@ abstract class RefusingResultSet implements ResultSet, Unwrappable {
   }
 
   @Override
-  public Object getObject(int columnIndex, Map<String, Class<?>> map) throws SQLException {
-    throw Errors.unsupported("getObject");
-  }
-
-  @Override
   public Ref getRef(int columnIndex) throws SQLException {
     throw Errors.unsupported("getRef");
-  }
-
-  @Override
-  public Blob getBlob(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getBlob");
-  }
-
-  @Override
-  public Clob getClob(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getClob");
-  }
-
-  @Override
-  public Array getArray(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getArray");
-  }
-
-  @Override
-  public Date getDate(int columnIndex, Calendar cal) throws SQLException {
-    throw Errors.unsupported("getDate");
-  }
-
-  @Override
-  public Time getTime(int columnIndex, Calendar cal) throws SQLException {
-    throw Errors.unsupported("getTime");
-  }
-
-  @Override
-  public Timestamp getTimestamp(int columnIndex, Calendar cal) throws SQLException {
-    throw Errors.unsupported("getTimestamp");
-  }
-
-  @Override
-  public URL getURL(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getURL");
   }
 
   @Override
@@ -468,16 +395,6 @@ abstract class RefusingResultSet implements ResultSet, Unwrappable {
   @Override
   public void updateSQLXML(String columnLabel, SQLXML xmlObject) throws SQLException {
     throw Errors.unsupported("updateSQLXML");
-  }
-
-  @Override
-  public String getNString(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getNString");
-  }
-
-  @Override
-  public Reader getNCharacterStream(int columnIndex) throws SQLException {
-    throw Errors.unsupported("getNCharacterStream");
   }
 
   @Override

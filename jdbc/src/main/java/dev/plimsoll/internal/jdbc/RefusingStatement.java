@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.jdbc;
 
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
@@ -9,11 +8,6 @@ abstract class RefusingStatement implements Statement, Unwrappable {
   @Override
   public void setCursorName(String name) throws SQLException {
     throw Errors.unsupported("setCursorName");
-  }
-
-  @Override
-  public ResultSet getGeneratedKeys() throws SQLException {
-    throw Errors.unsupported("getGeneratedKeys");
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.jdbc;
 
-import dev.plimsoll.Task;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import java.sql.SQLException;
@@ -15,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * count.
  */
 final class Timeout {
-  private final Task task;
+  private final Runnable cancel;
   private final int seconds;
   private long spentNanos;
   private volatile boolean expired;
 
   /** Zero seconds is no limit. */
-  Timeout(Task task, int seconds) {
-    this.task = task;
+  Timeout(Runnable cancel, int seconds) {
+    this.cancel = cancel;
     this.seconds = seconds;
   }
 
@@ -40,7 +39,7 @@ final class Timeout {
                 inTime -> {
                   if (!inTime) {
                     expired = true;
-                    task.cancel();
+                    cancel.run();
                   }
                 });
     try {

@@ -1,13 +1,23 @@
 package dev.plimsoll.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.Values;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.TypeId;
+import java.io.*;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.sql.*;
 import java.sql.Date;
-import java.sql.SQLDataException;
-import java.sql.SQLException;
-import java.sql.Timestamp;
+import java.util.Calendar;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the current row's values in the Java types that JDBC asks for. */
@@ -17,63 +27,63 @@ abstract class ValueGetters extends LabelGetters {
 
   abstract int rowInBatch();
 
-  abstract dev.plimsoll.Column column(int position);
+  abstract DataType type(int position);
+
+  abstract String name(int position);
 
   @Override
   public double getDouble(int position) throws SQLException {
     Values values = valuesUnlessNull(position);
-    try {
-      return values == null ? 0 : values.getDouble(rowInBatch());
-    } catch (PlimsollException failure) {
-      throw Errors.of(failure);
+    if (values == null) {
+      return 0;
     }
-  }
-
-  @Override
-  public long getLong(int position) throws SQLException {
-    Values values = valuesUnlessNull(position);
-    try {
-      return values == null ? 0 : values.getLong(rowInBatch());
-    } catch (PlimsollException failure) {
-      throw Errors.of(failure);
-    }
-  }
-
-  @Override
-  public int getInt(int position) throws SQLException {
-    return (int) getLong(position, Integer.SIZE);
-  }
-
-  @Override
-  public short getShort(int position) throws SQLException {
-    return (short) getLong(position, Short.SIZE);
-  }
-
-  @Override
-  public byte getByte(int position) throws SQLException {
-    return (byte) getLong(position, Byte.SIZE);
-  }
-
-  private long getLong(int position, int bits) throws SQLException {
-    long value = getLong(position);
-    if (value << -bits >> -bits != value) {
-      throw new SQLDataException(
-          "The value " + value + " does not fit " + bits + " bits",
-          ErrorCode.OUT_OF_RANGE.sqlState());
-    }
-    return value;
+    return type(position).isNumeric()
+        ? values.getDouble(rowInBatch())
+        : convert(values, position, Double.class, null);
   }
 
   @Override
   public float getFloat(int position) throws SQLException {
     Values values = valuesUnlessNull(position);
-    return values == null ? 0 : Errors.translated(() -> values.getFloat(rowInBatch()));
+    if (values == null) {
+      return 0;
+    }
+    return type(position).id() == TypeId.FLOAT
+        ? values.getFloat(rowInBatch())
+        : convert(values, position, Float.class, null);
+  }
+
+  @Override
+  public long getLong(int position) throws SQLException {
+    Values values = valuesUnlessNull(position);
+    if (values == null) {
+      return 0;
+    }
+    TypeId id = type(position).id();
+    return id == TypeId.BIGINT || id == TypeId.INTEGER
+        ? values.getLong(rowInBatch())
+        : convert(values, position, Long.class, null);
+  }
+
+  @Override
+  public int getInt(int position) throws SQLException {
+    long value = getLong(position);
+    return value == (int) value ? (int) value : requireNonNull(getObject(position, Integer.class));
+  }
+
+  @Override
+  public short getShort(int position) throws SQLException {
+    return Objects.requireNonNullElse(getObject(position, Short.class), (short) 0);
+  }
+
+  @Override
+  public byte getByte(int position) throws SQLException {
+    return Objects.requireNonNullElse(getObject(position, Byte.class), (byte) 0);
   }
 
   @Override
   public boolean getBoolean(int position) throws SQLException {
-    Values values = valuesUnlessNull(position);
-    return values != null && Errors.translated(() -> values.getBoolean(rowInBatch()));
+    return Objects.requireNonNullElse(getObject(position, Boolean.class), false);
   }
 
   @Override
@@ -84,36 +94,38 @@ abstract class ValueGetters extends LabelGetters {
 
   @Override
   public @Nullable Object getObject(int position) throws SQLException {
-    Object value = getJava(position);
-    return value == null ? null : JdbcValues.toJdbc(value, column(position).type());
+    Values values = valuesUnlessNull(position);
+    return values == null
+        ? null
+        : JdbcValues.toJdbc(convert(values, position, Object.class, null), type(position));
   }
 
   @Override
-  public <T> @Nullable T getObject(int position, Class<T> type) throws SQLException {
-    Object value = getJava(position);
-    if (value != null && !type.isInstance(value)) {
-      value = JdbcValues.toJdbc(value, column(position).type());
-    }
-    if (value != null && !type.isInstance(value)) {
-      throw new SQLDataException(
-          "A " + column(position).type() + " cannot be read as a " + type.getName(),
-          ErrorCode.CONVERSION.sqlState());
-    }
-    return type.cast(value);
+  public @Nullable Object getObject(int position, Map<String, Class<?>> map) throws SQLException {
+    Errors.refuseTypeMap(map);
+    return getObject(position);
   }
 
-  private @Nullable Object getJava(int position) throws SQLException {
-    Values values = valuesUnlessNull(position);
-    try {
-      return values == null ? null : values.get(rowInBatch());
-    } catch (PlimsollException failure) {
-      throw Errors.of(failure);
+  @Override
+  public <T> @Nullable T getObject(int position, @Nullable Class<T> type) throws SQLException {
+    if (type == null) {
+      throw Errors.invalid("The class to read is null");
     }
+    return type == Object.class
+        ? type.cast(getObject(position))
+        : get(position, Conversions.boxed(type), null);
   }
 
   @Override
   public @Nullable BigDecimal getBigDecimal(int position) throws SQLException {
     return getObject(position, BigDecimal.class);
+  }
+
+  @Deprecated
+  @Override
+  public @Nullable BigDecimal getBigDecimal(int position, int scale) throws SQLException {
+    BigDecimal value = getBigDecimal(position);
+    return value == null ? null : value.setScale(scale, RoundingMode.HALF_UP);
   }
 
   @Override
@@ -123,11 +135,110 @@ abstract class ValueGetters extends LabelGetters {
 
   @Override
   public @Nullable Date getDate(int position) throws SQLException {
-    return getObject(position, Date.class);
+    return getDate(position, null);
+  }
+
+  @Override
+  public @Nullable Date getDate(int position, @Nullable Calendar zone) throws SQLException {
+    return get(position, Date.class, zone);
+  }
+
+  @Override
+  public @Nullable Time getTime(int position) throws SQLException {
+    return getTime(position, null);
+  }
+
+  @Override
+  public @Nullable Time getTime(int position, @Nullable Calendar zone) throws SQLException {
+    return get(position, Time.class, zone);
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(int position) throws SQLException {
-    return getObject(position, Timestamp.class);
+    return getTimestamp(position, null);
+  }
+
+  @Override
+  public @Nullable Timestamp getTimestamp(int position, @Nullable Calendar zone)
+      throws SQLException {
+    return get(position, Timestamp.class, zone);
+  }
+
+  @Override
+  public @Nullable InputStream getBinaryStream(int position) throws SQLException {
+    return getObject(position, InputStream.class);
+  }
+
+  @Override
+  public @Nullable InputStream getAsciiStream(int position) throws SQLException {
+    String text = getString(position);
+    if (text != null && !StandardCharsets.US_ASCII.newEncoder().canEncode(text)) {
+      throw new SQLDataException(
+          "Column "
+              + Names.quote(name(position))
+              + " holds text that is not ASCII: use getCharacterStream",
+          ErrorCode.CONVERSION.sqlState());
+    }
+    return text == null ? null : new ByteArrayInputStream(text.getBytes(StandardCharsets.US_ASCII));
+  }
+
+  @Override
+  public @Nullable Reader getCharacterStream(int position) throws SQLException {
+    return getObject(position, Reader.class);
+  }
+
+  @Override
+  public @Nullable Reader getNCharacterStream(int position) throws SQLException {
+    return getCharacterStream(position);
+  }
+
+  @Override
+  public @Nullable String getNString(int position) throws SQLException {
+    return getString(position);
+  }
+
+  @Override
+  public @Nullable Blob getBlob(int position) throws SQLException {
+    return getObject(position, Blob.class);
+  }
+
+  @Override
+  public @Nullable Clob getClob(int position) throws SQLException {
+    return getObject(position, Clob.class);
+  }
+
+  @Override
+  public @Nullable Array getArray(int position) throws SQLException {
+    return getObject(position, Array.class);
+  }
+
+  @Override
+  public @Nullable URL getURL(int position) throws SQLException {
+    return getObject(position, URL.class);
+  }
+
+  private <T> @Nullable T get(int position, Class<T> wanted, @Nullable Calendar zone)
+      throws SQLException {
+    Values values = valuesUnlessNull(position);
+    return values == null ? null : convert(values, position, wanted, zone);
+  }
+
+  private <T> T convert(Values values, int position, Class<T> wanted, @Nullable Calendar zone)
+      throws SQLException {
+    try {
+      Object value =
+          Conversions.startsFromText(wanted)
+              ? values.getString(rowInBatch())
+              : values.get(rowInBatch());
+      return wanted.isInstance(value)
+          ? wanted.cast(requireNonNull(value))
+          : Conversions.convert(requireNonNull(value), type(position), wanted, zone);
+    } catch (PlimsollException failure) {
+      throw Errors.of(
+          new PlimsollException(
+              failure.code(),
+              "Column " + Names.quote(name(position)) + ": " + failure.getMessage(),
+              failure));
+    }
   }
 }

@@ -25,13 +25,20 @@ import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 
 /** Writes the schema of types made by {@link ArrowType#of}. */
-final class SchemaWriter {
+public final class SchemaWriter {
   private record Details(byte id, int offset) {}
 
   private final FlatBufferBuilder out;
 
   SchemaWriter(FlatBufferBuilder out) {
     this.out = out;
+  }
+
+  /** Returns a schema on its own. */
+  public static Schema of(List<ArrowType> columns) {
+    FlatBufferBuilder out = new FlatBufferBuilder();
+    out.finish(new SchemaWriter(out).schema(columns));
+    return Schema.getRootAsSchema(out.dataBuffer());
   }
 
   /** Returns the offset of the schema. */

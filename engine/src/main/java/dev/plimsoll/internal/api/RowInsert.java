@@ -1,0 +1,119 @@
+package dev.plimsoll.internal.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.session.Prepared;
+import dev.plimsoll.internal.sql.Expression;
+import dev.plimsoll.internal.sql.Identifier;
+import dev.plimsoll.internal.sql.Query;
+import dev.plimsoll.internal.sql.Relation;
+import dev.plimsoll.internal.sql.Statement;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** An INSERT of one row of parameters and constants, many runs of which make one append. */
+public final class RowInsert {
+  /** The name of the rows in a statement that reads Java values. */
+  public static final String SOURCE = "rows from Java";
+
+  private final Prepared prepared;
+  private final Statement.Insert insert;
+  private final List<Expression> row;
+
+  private RowInsert(Prepared prepared, Statement.Insert insert, List<Expression> row) {
+    this.prepared = prepared;
+    this.insert = insert;
+    this.row = row;
+  }
+
+  /** Returns null for any other statement, also one that uses a parameter twice. */
+  public static @Nullable RowInsert of(Prepared prepared) {
+    if (!(prepared.parsed().statement() instanceof Statement.Insert insert)
+        || insert.byName()
+        || !(insert.query() instanceof Query.Values values)
+        || values.rows().size() != 1) {
+      return null;
+    }
+    List<Expression> row = values.rows().getFirst();
+    List<Integer> used =
+        row.stream().map(RowInsert::parameterOf).filter(index -> index >= 0).sorted().toList();
+    return !used.isEmpty()
+            && used.equals(IntStream.range(0, prepared.parameterCount()).boxed().toList())
+            && row.stream().allMatch(item -> parameterOf(item) >= 0 || needsNoRow(item))
+        ? new RowInsert(prepared, insert, row)
+        : null;
+  }
+
+  /** Returns each parameter's column, and the type that its value is first cast to. */
+  public List<Field> parameters() {
+    List<Query.Item> targets =
+        insert.columns().isEmpty()
+            ? List.of(Query.Star.all(insert.table().position()))
+            : insert.columns().stream()
+                .<Query.Item>map(
+                    column ->
+                        new Query.Output(
+                            new Expression.Name(List.of(column.text()), column.position()), null))
+                .toList();
+    Statement select =
+        new Statement.Select(Query.Select.of(targets, new Relation.Named(insert.table(), null)));
+    List<Field> columns = requireNonNull(prepared.rewritten(select).describe(List.of()).columns());
+    if (columns.size() != row.size()) {
+      throw new PlimsollException(
+          ErrorCode.INVALID_QUERY,
+          "The INSERT has " + columns.size() + " columns, but " + row.size() + " values");
+    }
+    Field[] fields = new Field[prepared.parameterCount()];
+    for (int i = 0; i < row.size(); i++) {
+      if (parameterOf(row.get(i)) >= 0) {
+        fields[parameterOf(row.get(i))] =
+            row.get(i) instanceof Expression.Cast cast
+                ? new Field(columns.get(i).name(), cast.type())
+                : columns.get(i);
+      }
+    }
+    return List.of(fields);
+  }
+
+  /** Returns one statement that inserts a row for each set of parameters. */
+  public Prepared forAll(List<@Nullable Object[]> runs) {
+    List<Query.Item> items =
+        row.stream()
+            .<Query.Item>map(
+                item ->
+                    new Query.Output(
+                        parameterOf(item) < 0
+                            ? item
+                            : new Expression.Positional(parameterOf(item), item.position()),
+                        null))
+            .toList();
+    Query rows =
+        Query.Select.of(
+            items, new Relation.Named(new Identifier(SOURCE, insert.query().position()), null));
+    return prepared
+        .rewritten(new Statement.Insert(insert.table(), insert.columns(), false, rows))
+        .reading(SOURCE, ArraySource.ofRows(parameters(), runs));
+  }
+
+  private static int parameterOf(Expression item) {
+    Expression bare =
+        item instanceof Expression.Cast cast && !cast.lenient() ? cast.operand() : item;
+    return bare instanceof Expression.Parameter parameter ? parameter.index() : -1;
+  }
+
+  private static boolean needsNoRow(Expression item) {
+    return switch (item) {
+      case Expression.Constant _, Expression.Numeral _, Expression.Text _ -> true;
+      case Expression.Cast cast -> needsNoRow(cast.operand());
+      case Expression.Call call ->
+          call.arguments().isEmpty()
+              && call.modifiers().equals(Expression.Modifiers.NONE)
+              && !call.name().equals("count");
+      default -> false;
+    };
+  }
+}

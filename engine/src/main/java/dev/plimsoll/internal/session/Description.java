@@ -1,0 +1,127 @@
+package dev.plimsoll.internal.session;
+
+import dev.plimsoll.internal.bind.Binder;
+import dev.plimsoll.internal.bind.BoundStatement;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.plan.Column;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What binding a statement tells, without running it. */
+public final class Description {
+  private final BoundStatement bound;
+  private final DataType[] parameterTypes;
+
+  /** What each projected column stands for. */
+  private final Map<Column, Expr> aliases = new HashMap<>();
+
+  private Description(BoundStatement bound, int parameters) {
+    this.bound = bound;
+    this.parameterTypes = Collections.nCopies(parameters, DataType.NULL).toArray(DataType[]::new);
+    switch (bound) {
+      case BoundStatement.Query query -> findUses(query.plan());
+      case BoundStatement.Insert insert -> findUses(insert.rows());
+      case BoundStatement.Update update -> findUses(update.rows());
+      case BoundStatement.Delete delete -> findUses(delete.rows());
+      case BoundStatement.Merge merge -> findUses(merge.rows());
+      case BoundStatement.CopyTo copy -> findUses(copy.rows());
+      case BoundStatement.CreateTable create when create.rows() != null -> findUses(create.rows());
+      default -> {}
+    }
+  }
+
+  static Description of(Session session, Prepared statement, List<Value> parameters) {
+    return session.inspect(
+        transaction -> {
+          try (Execution execution =
+              new Execution(session.settings(), session.engine().threads(), parameters)) {
+            SessionCatalog catalog =
+                new SessionCatalog(transaction, statement.sources(), execution);
+            return new Description(
+                Binder.bind(
+                        statement.parsed(),
+                        catalog,
+                        parameters,
+                        execution.settings().integerDivision())
+                    .statement(),
+                parameters.size());
+          }
+        });
+  }
+
+  /** Returns a query's columns, or null for another statement. */
+  public @Nullable List<Field> columns() {
+    return bound instanceof BoundStatement.Query(Plan plan)
+        ? plan.outputs().stream().map(column -> new Field(column.name(), column.type())).toList()
+        : null;
+  }
+
+  /** Returns whether other parameters might give a query's columns other types. */
+  public boolean columnsFollowParameters() {
+    return bound instanceof BoundStatement.Query(Plan plan) && computesWithParameter(plan);
+  }
+
+  /** Returns the type that a parameter is stored as, cast to or compared with, or the NULL type. */
+  public DataType parameterType(int index) {
+    return parameterTypes[index];
+  }
+
+  private static boolean computesWithParameter(Plan plan) {
+    boolean onlyChoosesRows =
+        plan instanceof Plan.Filter || plan instanceof Plan.Join || plan instanceof Plan.Limit;
+    return (!onlyChoosesRows
+            && Plans.expressions(plan).stream()
+                .anyMatch(expr -> Exprs.any(expr, Description::isOpen)))
+        || Plans.inputs(plan).stream().anyMatch(Description::computesWithParameter);
+  }
+
+  private static boolean isOpen(Expr expr) {
+    return expr instanceof Expr.Parameter
+        || (expr instanceof Expr.Scalar scalar && computesWithParameter(scalar.plan()));
+  }
+
+  private void findUses(Plan plan) {
+    Plans.inputs(plan).forEach(this::findUses);
+    List<Expr> expressions = Plans.expressions(plan);
+    expressions.forEach(this::findUses);
+    if (plan instanceof Plan.Project) {
+      for (int i = 0; i < expressions.size(); i++) {
+        aliases.put(plan.outputs().get(i), resolve(expressions.get(i)));
+      }
+    }
+  }
+
+  private void findUses(Expr expr) {
+    switch (expr) {
+      case Expr.Cast cast -> note(cast.operand(), cast.type());
+      case Expr.Compare compare -> {
+        note(compare.left(), compare.right().type());
+        note(compare.right(), compare.left().type());
+      }
+      case Expr.Subquery subquery -> findUses(subquery.plan());
+      default -> {}
+    }
+    Exprs.children(expr).forEach(this::findUses);
+  }
+
+  private void note(Expr use, DataType type) {
+    if (resolve(use) instanceof Expr.Parameter parameter
+        && parameterTypes[parameter.index()].equals(DataType.NULL)) {
+      parameterTypes[parameter.index()] = type;
+    }
+  }
+
+  private Expr resolve(Expr expr) {
+    return expr instanceof Expr.Ref ref ? aliases.getOrDefault(ref.column(), expr) : expr;
+  }
+}

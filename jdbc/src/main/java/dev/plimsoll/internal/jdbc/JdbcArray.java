@@ -1,0 +1,103 @@
+package dev.plimsoll.internal.jdbc;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
+import java.sql.*;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A list, with elements as the Java API gives them. */
+record JdbcArray(DataType type, List<?> elements) implements Array {
+  @Override
+  public String getBaseTypeName() {
+    return type.element().toString();
+  }
+
+  @Override
+  public int getBaseType() {
+    return JdbcType.of(type.element()).code();
+  }
+
+  @Override
+  public Object getArray() throws SQLException {
+    return getArray(1, elements.size());
+  }
+
+  @Override
+  public Object getArray(Map<String, Class<?>> map) throws SQLException {
+    Errors.refuseTypeMap(map);
+    return getArray();
+  }
+
+  @Override
+  public Object getArray(long position, int count) throws SQLException {
+    @Nullable Object[] values =
+        slice(position, count).stream()
+            .map(element -> JdbcValues.toJdbc(element, type.element()))
+            .toArray();
+    Class<?> component = JdbcValues.classOf(type.element());
+    return Arrays.stream(values).allMatch(value -> value == null || component.isInstance(value))
+        ? Arrays.copyOf(values, values.length, component.arrayType().asSubclass(Object[].class))
+        : values;
+  }
+
+  @Override
+  public Object getArray(long position, int count, Map<String, Class<?>> map) throws SQLException {
+    Errors.refuseTypeMap(map);
+    return getArray(position, count);
+  }
+
+  @Override
+  public ResultSet getResultSet() throws SQLException {
+    return getResultSet(1, elements.size());
+  }
+
+  @Override
+  public ResultSet getResultSet(Map<String, Class<?>> map) throws SQLException {
+    Errors.refuseTypeMap(map);
+    return getResultSet();
+  }
+
+  @Override
+  public ResultSet getResultSet(long position, int count) throws SQLException {
+    Listing listing =
+        new Listing(
+            List.of(new Field("INDEX", DataType.BIGINT), new Field("VALUE", type.element())));
+    long next = position;
+    for (Object element : slice(position, count)) {
+      listing.add(next++, element);
+    }
+    return listing.toResultSet();
+  }
+
+  @Override
+  public ResultSet getResultSet(long position, int count, Map<String, Class<?>> map)
+      throws SQLException {
+    Errors.refuseTypeMap(map);
+    return getResultSet(position, count);
+  }
+
+  @Override
+  public void free() {}
+
+  @Override
+  public String toString() {
+    return JdbcValues.text(elements, type);
+  }
+
+  private List<?> slice(long position, int count) throws SQLException {
+    if (position < 1 || position > elements.size() + 1L || count < 0) {
+      throw Errors.invalid(
+          "An array of "
+              + elements.size()
+              + " has no "
+              + count
+              + " elements from position "
+              + position);
+    }
+    return elements.subList(
+        (int) position - 1, (int) Math.min(elements.size(), position - 1 + count));
+  }
+}

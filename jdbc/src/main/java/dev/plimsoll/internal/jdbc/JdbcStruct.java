@@ -1,0 +1,47 @@
+package dev.plimsoll.internal.jdbc;
+
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.TypeId;
+import java.sql.*;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A struct, with members as the Java API gives them. */
+record JdbcStruct(DataType type, Map<?, ?> members) implements Struct {
+  static JdbcStruct of(DataType type, @Nullable Object[] attributes) throws SQLException {
+    if (type.id() != TypeId.STRUCT || type.fields().size() != attributes.length) {
+      throw Errors.invalid(
+          "The type " + type + " is not a STRUCT with " + attributes.length + " members");
+    }
+    Map<String, @Nullable Object> members = new LinkedHashMap<>();
+    JdbcValues.stored(attributes, i -> type.fields().get(i).type())
+        .forEach(value -> members.put(type.fields().get(members.size()).name(), value));
+    return new JdbcStruct(type, members);
+  }
+
+  @Override
+  public String getSQLTypeName() {
+    return type.toString();
+  }
+
+  @Override
+  public @Nullable Object[] getAttributes() {
+    @Nullable Object[] values = members.values().toArray();
+    for (int i = 0; i < values.length; i++) {
+      values[i] = JdbcValues.toJdbc(values[i], type.fields().get(i).type());
+    }
+    return values;
+  }
+
+  @Override
+  public @Nullable Object[] getAttributes(Map<String, Class<?>> map) throws SQLException {
+    Errors.refuseTypeMap(map);
+    return getAttributes();
+  }
+
+  @Override
+  public String toString() {
+    return JdbcValues.text(members, type);
+  }
+}

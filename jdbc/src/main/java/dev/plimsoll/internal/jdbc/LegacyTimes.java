@@ -1,0 +1,88 @@
+package dev.plimsoll.internal.jdbc;
+
+import java.sql.*;
+import java.sql.Date;
+import java.time.*;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts to and from {@code java.sql}'s dates and times. Those hold an instant, which stands for
+ * its fields in a calendar's zone, or without a calendar in the JVM's.
+ */
+// These classes are what this one is for, and they take whole seconds apart from the fraction.
+@SuppressWarnings({"JavaUtilDate", "JavaLocalDateTimeGetNano", "JavaLocalTimeGetNano"})
+final class LegacyTimes {
+  private static final int NANOS_PER_MILLI = 1_000_000;
+
+  private LegacyTimes() {}
+
+  static LocalDateTime fields(java.util.Date time, @Nullable Calendar zone) {
+    Calendar calendar = calendar(zone);
+    calendar.setTime(time);
+    int year = calendar.get(Calendar.YEAR);
+    return LocalDateTime.of(
+        calendar.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
+        calendar.get(Calendar.MONTH) + 1,
+        calendar.get(Calendar.DAY_OF_MONTH),
+        calendar.get(Calendar.HOUR_OF_DAY),
+        calendar.get(Calendar.MINUTE),
+        calendar.get(Calendar.SECOND),
+        time instanceof Timestamp stamp
+            ? stamp.getNanos()
+            : calendar.get(Calendar.MILLISECOND) * NANOS_PER_MILLI);
+  }
+
+  /** Returns null if no instant has these fields, as in the hour that summer time skips. */
+  static @Nullable Timestamp timestamp(LocalDateTime time, @Nullable Calendar zone) {
+    if (zone == null && time.getYear() > 0) {
+      Timestamp stamp = Timestamp.valueOf(time);
+      return stamp.toLocalDateTime().equals(time) ? stamp : null;
+    }
+    Timestamp stamp = new Timestamp(millis(time, zone));
+    stamp.setNanos(time.getNano());
+    return fields(stamp, zone).equals(time) ? stamp : null;
+  }
+
+  /** Returns null for a day that the Julian and Gregorian calendars do not have. */
+  static @Nullable Date date(LocalDate day, @Nullable Calendar zone) {
+    if (zone == null && day.getYear() > 0) {
+      Date date = Date.valueOf(day);
+      return date.toLocalDate().equals(day) ? date : null;
+    }
+    Date date = new Date(millis(day.atStartOfDay(), zone));
+    return fields(date, zone).toLocalDate().equals(day) ? date : null;
+  }
+
+  /** Returns null for a time with digits below the millisecond. */
+  static @Nullable Time time(LocalTime time, @Nullable Calendar zone) {
+    return time.getNano() % NANOS_PER_MILLI == 0
+        ? new Time(millis(LocalDate.EPOCH.atTime(time), zone) + time.getNano() / NANOS_PER_MILLI)
+        : null;
+  }
+
+  static ZoneId zone(@Nullable Calendar zone) {
+    return zone == null ? ZoneId.systemDefault() : zone.getTimeZone().toZoneId();
+  }
+
+  private static long millis(LocalDateTime time, @Nullable Calendar zone) {
+    Calendar calendar = calendar(zone);
+    calendar.clear();
+    calendar.set(
+        time.getYear(),
+        time.getMonthValue() - 1,
+        time.getDayOfMonth(),
+        time.getHour(),
+        time.getMinute(),
+        time.getSecond());
+    return calendar.getTimeInMillis();
+  }
+
+  private static Calendar calendar(@Nullable Calendar zone) {
+    return new GregorianCalendar(
+        zone == null ? TimeZone.getDefault() : zone.getTimeZone(), Locale.ROOT);
+  }
+}
