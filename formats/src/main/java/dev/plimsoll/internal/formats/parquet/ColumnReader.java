@@ -8,6 +8,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +107,10 @@ final class ColumnReader {
           PageReader.Page loaded = load();
           readPresence(loaded.definitions(), presence, at, step);
           int present = Masks.count(presence, count) - valueCount;
-          values = join(loaded.values().read(present, workspace), at + step == count);
+          values =
+              join(
+                  OutOfLine.get(() -> loaded.values().read(present, workspace)),
+                  at + step == count);
           valueCount += present;
         }
         entriesInPage -= step;
@@ -161,7 +165,7 @@ final class ColumnReader {
 
   private PageReader open(int rowGroup, long first) {
     if (pages == null || rowGroup != group || first < row) {
-      pages = new PageReader(file, rowGroup, leaf, scratch, pages);
+      pages = OutOfLine.get(() -> new PageReader(file, rowGroup, leaf, scratch, pages));
       pageStarts = leaf.repetition() > 0 ? file.pageStarts(rowGroup, leaf) : null;
       group = rowGroup;
       row = 0;
@@ -246,7 +250,7 @@ final class ColumnReader {
   }
 
   private void nextPage() {
-    entriesInPage = requireNonNull(pages).advance();
+    entriesInPage = OutOfLine.get(requireNonNull(pages)::advance);
     entriesInLaterPages -= entriesInPage;
     if (entriesInLaterPages < 0) {
       throw new ContentException("the pages have more values than the footer declares");
@@ -263,7 +267,7 @@ final class ColumnReader {
    */
   private PageReader.Page load() {
     if (page == null) {
-      page = requireNonNull(pages).load();
+      page = OutOfLine.get(requireNonNull(pages)::load);
       pagesLoaded++;
     }
     PageReader.Page loaded = page;

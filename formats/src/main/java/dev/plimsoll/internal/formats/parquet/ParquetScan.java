@@ -11,6 +11,7 @@ import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -169,7 +170,7 @@ final class ParquetScan implements Morsels {
     private Vector loadOnce(int column, long first, int count, long[] wanted) {
       Vector vector = loaded[firstMention[column]];
       if (vector == null) {
-        vector = load(columns.get(column), first, count, wanted);
+        vector = OutOfLine.get(() -> load(columns.get(column), first, count, wanted));
         loaded[firstMention[column]] = vector;
       }
       return vector;

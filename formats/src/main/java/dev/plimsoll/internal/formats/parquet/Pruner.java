@@ -10,6 +10,7 @@ import dev.plimsoll.internal.domain.Key;
 import dev.plimsoll.internal.domain.RowFilter;
 import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -94,7 +95,7 @@ final class Pruner {
         (column, domain) -> {
           Node.Leaf leaf = prunable(file, column);
           try {
-            return leaf == null || mayHold.test(leaf, domain);
+            return leaf == null || OutOfLine.get(() -> mayHold.test(leaf, domain));
           } catch (ContentException fault) {
             throw file.error(fault, group, requireNonNull(leaf));
           }

@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 
 /** Moves a page's values, which leave NULLs out, to their rows. */
 final class Spread {
@@ -26,7 +27,10 @@ final class Spread {
     }
     if (values instanceof LaneVector dense) {
       return new LaneVector(
-          dense.type(), size, presence, lanes(presence, size, dense, workspace.longs(size)));
+          dense.type(),
+          size,
+          presence,
+          OutOfLine.get(() -> lanes(presence, size, dense, workspace.longs(size))));
     }
     int[] sources = workspace.ints(size);
     int last = values.size() - 1;
