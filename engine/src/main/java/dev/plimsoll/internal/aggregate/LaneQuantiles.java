@@ -1,7 +1,6 @@
 package dev.plimsoll.internal.aggregate;
 
 import dev.plimsoll.internal.columnar.DataType;
-import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -77,7 +76,7 @@ final class LaneQuantiles extends GroupArrays {
   }
 
   /** Reorders one group's ranks in place. */
-  private final class Selection implements Quantiles.Ranked {
+  private final class Selection implements Quantiles.RankedLanes {
     private final long[] values;
     private final int size;
 
@@ -90,17 +89,12 @@ final class LaneQuantiles extends GroupArrays {
     }
 
     @Override
-    public void appendAt(int index, VectorBuilder out) {
-      out.appendLane(select(index));
+    public LaneOrder order() {
+      return order;
     }
 
     @Override
-    public Int128 at(int index) {
-      long lane = select(index);
-      return new Int128(order == LaneOrder.UNSIGNED ? 0 : lane >> 63, lane);
-    }
-
-    private long select(int index) {
+    public long select(int index) {
       int from = index > settled ? settled + 1 : 0;
       int to = index > settled ? size : settled + 1;
       // Past this many rounds the pivots have been bad, and sorting bounds the time.

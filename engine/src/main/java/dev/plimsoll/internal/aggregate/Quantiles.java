@@ -16,6 +16,7 @@ import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.sort.RowSort;
+import dev.plimsoll.kernels.LaneOrder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -40,6 +41,25 @@ record Quantiles(List<BigDecimal> fractions, boolean continuous, boolean asList)
 
     /** Returns a lane or an unscaled decimal, for interpolation. */
     Int128 at(int index);
+  }
+
+  /** Ranked values that are lanes. */
+  interface RankedLanes extends Ranked {
+    LaneOrder order();
+
+    /** Returns the lane that has {@code index} lanes before it. */
+    long select(int index);
+
+    @Override
+    default void appendAt(int index, VectorBuilder out) {
+      out.appendLane(select(index));
+    }
+
+    @Override
+    default Int128 at(int index) {
+      long lane = select(index);
+      return new Int128(order() == LaneOrder.UNSIGNED ? 0 : lane >> 63, lane);
+    }
   }
 
   /** Reads the constant fraction, or list of fractions, of a call. */

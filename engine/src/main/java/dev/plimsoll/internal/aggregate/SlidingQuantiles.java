@@ -1,7 +1,6 @@
 package dev.plimsoll.internal.aggregate;
 
 import dev.plimsoll.internal.columnar.DataType;
-import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
@@ -14,7 +13,7 @@ import java.util.List;
  * The quantiles of a window frame of lanes. It keeps their ranks sorted, in blocks short enough to
  * insert into.
  */
-final class SlidingQuantiles implements Accumulator.Sliding, Quantiles.Ranked {
+final class SlidingQuantiles implements Accumulator.Sliding, Quantiles.RankedLanes {
   private static final int BLOCK_RANKS = 256;
 
   private static final class Block {
@@ -109,17 +108,12 @@ final class SlidingQuantiles implements Accumulator.Sliding, Quantiles.Ranked {
   }
 
   @Override
-  public void appendAt(int index, VectorBuilder out) {
-    out.appendLane(select(index));
+  public LaneOrder order() {
+    return order;
   }
 
   @Override
-  public Int128 at(int index) {
-    long lane = select(index);
-    return new Int128(order == LaneOrder.UNSIGNED ? 0 : lane >> 63, lane);
-  }
-
-  private long select(int index) {
+  public long select(int index) {
     while (index < beforeCursor) {
       beforeCursor -= blocks.get(--cursor).size;
     }
