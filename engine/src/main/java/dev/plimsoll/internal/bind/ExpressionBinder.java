@@ -2,6 +2,7 @@ package dev.plimsoll.internal.bind;
 
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -103,6 +104,12 @@ final class ExpressionBinder {
     ExactNumber exact = ExactNumber.apply(operation.symbol(), operands);
     if (exact != null) {
       return exact;
+    }
+    // Some tools write a prefix plus before any value.
+    if (operation.symbol().equals("+")
+        && operands.size() == 1
+        && operands.getFirst().type().id() == TypeId.VARCHAR) {
+      return operands.getFirst();
     }
     String function =
         switch (operation.symbol()) {
