@@ -89,7 +89,7 @@ final class Attempt implements AutoCloseable {
         return run(bound.statement(), runner);
       }
       plan = runner.optimize(session.rewriteQuery(query.plan()));
-      if (mayKeep && bound.reusable() && !catalog.openedFiles()) {
+      if (mayKeep && bound.reusable() && !catalog.holdsSources()) {
         statement.keep(now, plan);
       }
     }

@@ -26,6 +26,7 @@ final class SessionCatalog implements Catalog {
   private final Map<String, RowSource> registered;
   private final Execution execution;
   private final Map<List<?>, RowSource> files = new HashMap<>();
+  private boolean travelled;
 
   SessionCatalog(Transaction transaction, Map<String, RowSource> registered, Execution execution) {
     this.transaction = transaction;
@@ -33,8 +34,12 @@ final class SessionCatalog implements Catalog {
     this.execution = execution;
   }
 
-  boolean openedFiles() {
-    return !files.isEmpty();
+  /**
+   * Returns whether it gave out a file or an earlier version, which only this statement keeps
+   * readable.
+   */
+  boolean holdsSources() {
+    return travelled || !files.isEmpty();
   }
 
   @Override
@@ -47,6 +52,7 @@ final class SessionCatalog implements Catalog {
     if (table == null) {
       return null;
     }
+    travelled |= version != null;
     var wanted =
         version == null
             ? table

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.plimsoll.internal.session.Engine;
+import dev.plimsoll.internal.session.Prepared;
 import dev.plimsoll.internal.session.Run;
 import dev.plimsoll.internal.session.Session;
 import dev.plimsoll.internal.session.Sql;
@@ -142,6 +143,18 @@ class TableStatementsTest {
     assertEquals(
         List.of("0 100", "1 100"),
         Sql.lines(session, "SELECT id, sum(n) FROM t GROUP BY id ORDER BY id"));
+  }
+
+  @Test
+  void aPreparedQueryKeepsItsEarlierVersionFromVacuum() {
+    Sql.run(session, "CREATE TABLE t AS FROM range(100000); DELETE FROM t; SET threads = 1");
+    Prepared query = session.prepare("FROM t FOR VERSION AS OF 1").getFirst();
+    query.newRun(List.of()).start().close();
+    try (Run run = query.newRun(List.of()).start();
+        Session other = engine.newSession()) {
+      Sql.run(other, "VACUUM");
+      assertEquals(100_000, Sql.rows(run).size());
+    }
   }
 
   @Test

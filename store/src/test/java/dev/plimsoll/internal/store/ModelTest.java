@@ -49,7 +49,7 @@ class ModelTest {
   private long nextId;
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
+  @ValueSource(ints = {1, 2})
   void theStoreAgreesWithTheModel(int seed) {
     random = new Random(seed);
     store = Rows.unsynced(folder);

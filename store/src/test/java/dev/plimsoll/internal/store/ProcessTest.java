@@ -44,7 +44,7 @@ class ProcessTest {
                 "" + firstId,
                 "" + count,
                 "" + pauseAt)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
             .start());
     return processes.getLast();
   }

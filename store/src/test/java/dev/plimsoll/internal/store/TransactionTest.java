@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -98,6 +99,19 @@ class TransactionTest {
         transaction -> transaction.putQuery(new StoredQuery("U", false, "SELECT 1")));
     assertEquals(List.of(0L, 3L), ids());
     assertConflict(insert(9), transaction -> transaction.drop("t"));
+  }
+
+  @Test
+  void aRestoredColumnIsNotLostToAMergeThatDroppedIt() {
+    IntStream.range(0, 6).forEach(i -> Rows.insert(store, 3 + 3L * i, 3));
+    Rows.edit(store, table -> table.dropColumn("s"));
+    Transaction append = store.begin();
+    Rows.insert(append, 21, 3);
+    append.publish(Rows.THREADS);
+    append.close();
+    assertConflict(
+        transaction -> transaction.edit("t", Rows.THREADS).restore(transaction.table("t", 8)),
+        edit(table -> assertTrue(table.mergeTail())));
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -39,7 +40,7 @@ public final class CheckedFile implements AutoCloseable {
   /** Two threads may verify one page at once, which does no harm. */
   private final boolean[] verified;
 
-  private final Map<Integer, Object> views = new ConcurrentHashMap<>();
+  private final Map<Integer, SoftReference<Object>> views = new ConcurrentHashMap<>();
 
   private CheckedFile(Path path, StoredFile stored, @Nullable MappedFile mapping)
       throws IOException {
@@ -129,11 +130,19 @@ public final class CheckedFile implements AutoCloseable {
     verified[page] = true;
   }
 
-  /** Returns what a numbered part of the file was parsed into, parsing it the first time. */
+  /**
+   * Returns what a numbered part of the file was parsed into, which is kept while the heap has
+   * room.
+   */
   public <T> T view(int part, Class<T> type, Function<CheckedFile, T> parse) {
-    Object view = views.get(part);
+    SoftReference<Object> known = views.get(part);
+    Object view = known == null ? null : known.get();
     try {
-      return type.cast(view != null ? view : views.computeIfAbsent(part, _ -> parse.apply(this)));
+      if (view == null) {
+        view = parse.apply(this);
+        views.put(part, new SoftReference<>(view));
+      }
+      return type.cast(view);
     } catch (RuntimeException e) {
       throw explain("its outline", e);
     }

@@ -22,7 +22,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +37,14 @@ public final class Fragment {
   private final CheckedFile file;
   private final ArrowFile arrow;
   private final int[] blockStarts;
-  private final AtomicReferenceArray<@Nullable ArrowBatch> batches;
+  private final SoftSlots<ArrowBatch> batches;
   private final Map<Integer, Column> columns = new HashMap<>();
 
   private Fragment(CheckedFile file) {
     this.file = file;
     this.arrow = new ArrowFile(file.bytes(), file::verify);
     ByteBuffer summary = ByteBuffer.wrap(file.metadata(SUMMARY_KEY)).order(ByteOrder.LITTLE_ENDIAN);
-    this.batches = new AtomicReferenceArray<>(arrow.batchCount());
+    this.batches = new SoftSlots<>(arrow.batchCount(), arrow::batch);
     this.blockStarts = new int[arrow.batchCount() + 1];
     for (int block = 0; block < arrow.batchCount(); block++) {
       blockStarts[block + 1] = blockStarts[block] + summary.getInt();
@@ -99,8 +98,7 @@ public final class Fragment {
     private final int position;
     private final long storedBytes;
     private final byte[] zoneBytes;
-    private final AtomicReferenceArray<@Nullable ArrowArray> arrays =
-        new AtomicReferenceArray<>(blockCount());
+    private final SoftSlots<ArrowArray> arrays;
     private volatile @Nullable List<Domain> zones;
     private volatile @Nullable Domain bounds;
 
@@ -109,6 +107,7 @@ public final class Fragment {
       this.position = position;
       this.storedBytes = storedBytes;
       this.zoneBytes = zoneBytes;
+      this.arrays = new SoftSlots<>(blockCount(), block -> batches.get(block).column(position));
     }
 
     public DataType type() {
@@ -120,7 +119,7 @@ public final class Fragment {
       return Math.max(laneBytes(type), storedBytes / rows());
     }
 
-    private static long laneBytes(DataType type) {
+    static long laneBytes(DataType type) {
       return type.id() == TypeId.ARRAY ? type.length() * laneBytes(type.element()) : Long.BYTES;
     }
 
@@ -158,12 +157,7 @@ public final class Fragment {
         return Vectors.nulls(type, count, workspace);
       }
       try {
-        ArrowArray array = arrays.get(block);
-        if (array == null) {
-          array = batch(block).column(position);
-          arrays.set(block, array);
-        }
-        return array.read(firstRow - blockStarts[block], count, wanted, workspace);
+        return arrays.get(block).read(firstRow - blockStarts[block], count, wanted, workspace);
       } catch (RuntimeException e) {
         throw file.explain("the column " + Names.quote(arrow.columns().get(position).name()), e);
       }
@@ -184,14 +178,5 @@ public final class Fragment {
       }
     }
     return all;
-  }
-
-  private ArrowBatch batch(int block) {
-    ArrowBatch batch = batches.get(block);
-    if (batch == null) {
-      batch = arrow.batch(block);
-      batches.set(block, batch);
-    }
-    return batch;
   }
 }

@@ -20,11 +20,12 @@ import org.jspecify.annotations.Nullable;
  * repeat enough for a dictionary.
  */
 public final class FragmentSeries {
-  private static final long MAX_SAMPLE_BYTES = 4 << 20;
+
   private static final int MIN_DICTIONARY_ROWS = 64;
 
   private final TableState table;
   private final NewFiles files;
+  private final int blockRows;
   private final List<FragmentEntry> written = new ArrayList<>();
 
   /** Columns that filled a dictionary so soon that going on would make many small fragments. */
@@ -36,6 +37,7 @@ public final class FragmentSeries {
   public FragmentSeries(TableState table, NewFiles files) {
     this.table = table;
     this.files = files;
+    this.blockRows = FragmentWriter.blockRows(table.columns());
   }
 
   public void append(List<Vector> vectors, int count) {
@@ -79,12 +81,12 @@ public final class FragmentSeries {
     if (sample.isEmpty()) {
       sample = table.columns().stream().map(column -> new VectorBuilder(column.type())).toList();
     }
-    int taken = Math.min(count, Fragment.BLOCK_ROWS - sample.getFirst().size());
+    int taken = Math.min(count, blockRows - sample.getFirst().size());
     long bytes = 0;
     for (int column = 0; column < sample.size(); column++) {
       bytes += sample.get(column).appendRange(vectors.get(column), from, taken).retainedBytes();
     }
-    if (sample.getFirst().size() == Fragment.BLOCK_ROWS || bytes >= MAX_SAMPLE_BYTES) {
+    if (sample.getFirst().size() == blockRows || bytes >= FragmentWriter.MAX_BLOCK_BYTES) {
       startFragment();
     }
     return taken;

@@ -24,7 +24,8 @@ import java.util.Map;
 
 /** Writes one fragment, a block at a time. */
 final class FragmentWriter {
-  private static final long MAX_BLOCK_BYTES = 4 << 20;
+  static final long MAX_BLOCK_BYTES = 4 << 20;
+  private static final int MIN_BLOCK_ROWS = 512;
   private static final long MAX_FILE_BYTES = 128 << 20;
   private static final int MAX_DICTIONARY_BYTES = 4 << 20;
 
@@ -40,12 +41,14 @@ final class FragmentWriter {
   private final ByteRun summary = new ByteRun();
   private final Workspace workspace = new Workspace(Kernels.best());
   private final BitSet fullDictionaries = new BitSet();
+  private final int blockRows;
   private int rows;
 
   /** The columns at the positions in {@code encoded} get dictionaries. */
   FragmentWriter(List<StoredColumn> columns, BitSet encoded, ChecksumStream stream) {
     this.columns = columns;
     this.stream = stream;
+    this.blockRows = blockRows(columns);
     List<ArrowType> types = new ArrayList<>();
     for (StoredColumn column : columns) {
       ArrowType type = ArrowType.of(column.name(), column.type());
@@ -60,15 +63,29 @@ final class FragmentWriter {
     this.columnBytes = new long[columns.size()];
   }
 
+  /**
+   * Returns the rows in a block: fewer if rows are wide, to bound the memory that writing takes.
+   */
+  static int blockRows(List<StoredColumn> columns) {
+    long rowBytes = 0;
+    for (StoredColumn column : columns) {
+      rowBytes += Fragment.Column.laneBytes(column.type());
+    }
+    return Math.clamp(
+        Long.highestOneBit(MAX_BLOCK_BYTES / Math.max(1, rowBytes)),
+        MIN_BLOCK_ROWS,
+        Fragment.BLOCK_ROWS);
+  }
+
   /** Appends rows up to the end of the block, and returns how many. */
   int append(List<Vector> vectors, int from, int count) {
-    int taken = Math.min(count, Fragment.BLOCK_ROWS - encoder.rows());
+    int taken = Math.min(count, blockRows - encoder.rows());
     encoder.append(vectors, from, taken);
     for (int column = 0; column < columns.size(); column++) {
       workspace.reset();
       zones.get(column).add(vectors.get(column), from, taken, workspace);
     }
-    if (encoder.rows() == Fragment.BLOCK_ROWS || encoder.bytes() >= MAX_BLOCK_BYTES) {
+    if (encoder.rows() == blockRows || encoder.bytes() >= MAX_BLOCK_BYTES) {
       endBlock();
     }
     return taken;

@@ -85,7 +85,7 @@ public final class Rebase {
     boolean bothVersions = newVersion && version.number() > start;
     if ((rewrites && version.lastRewrite() > start)
         || !base.columns().equals(theirs.columns())
-        || (bothVersions && !base.columns().equals(mine.columns()))
+        || !base.columns().equals(mine.columns())
         // A tag on the transaction's own version would point at another's.
         || (bothVersions && !base.retention().equals(mine.retention()))) {
       throw conflict(base.name());

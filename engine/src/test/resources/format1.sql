@@ -1,0 +1,14 @@
+CREATE TABLE t (id INTEGER NOT NULL, x DOUBLE NAN AS NULL, s VARCHAR, h FLOAT16, l INTEGER[], d DECIMAL(30, 2));
+INSERT INTO t SELECT i, CASE i % 10 WHEN 3 THEN 'NaN'::DOUBLE WHEN 7 THEN -0.0 ELSE i + 1 END,
+  's' || (i % 3), NULL, [i, NULL], i + 0.5 FROM range(100) r(i);
+CREATE TAG loaded ON t;
+BEGIN;
+CREATE INDEX x_bloom ON t USING bloom (x);
+CREATE INDEX s_bitmap ON t USING bitmap (s);
+CREATE INDEX d_btree ON t USING btree (d);
+CREATE INDEX id_zonemap ON t USING zonemap (id);
+DELETE FROM t WHERE id % 10 = 0;
+COMMIT;
+VACUUM;
+ALTER TABLE t ADD COLUMN later DATE;
+CREATE VIEW v AS FROM t;
