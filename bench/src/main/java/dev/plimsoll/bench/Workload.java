@@ -7,11 +7,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +29,7 @@ public final class Workload {
       --only REGEX    the queries to run, by name
       --rows N        20000000 by default, which is scale 1 for tpch
       --runs N        the warm runs of which the median counts; 7 by default
-      --warmups N     the runs between the first and those; 2 by default
+      --warmup N      the seconds of untimed rounds before those; 10 by default
       --threads N     2 by default
       --data FOLDER   where the data is kept between runs; bench/target/data by default
       --alone true    leaves DuckDB out, for profiling""";
@@ -47,8 +47,8 @@ public final class Workload {
               "20000000",
               "--runs",
               "7",
-              "--warmups",
-              "2",
+              "--warmup",
+              "10",
               "--threads",
               "2",
               "--data",
@@ -56,6 +56,13 @@ public final class Workload {
               "--alone",
               "false"));
   private boolean disagreed;
+
+  /** The milliseconds of each run of one query. */
+  private record Timing(Suite.Query query, List<Double> ours, List<Double> theirs) {
+    Timing(Suite.Query query) {
+      this(query, new ArrayList<>(), new ArrayList<>());
+    }
+  }
 
   private Workload() {}
 
@@ -105,44 +112,68 @@ public final class Workload {
     try (Peer ours = data.plimsoll(onFiles, threads);
         Peer theirs =
             Boolean.parseBoolean(option("--alone")) ? null : data.duckDb(onFiles, threads)) {
-      List<Double> logRatios = new ArrayList<>();
-      for (Suite.Query query : data.queries(onFiles)) {
-        if (query.name().matches(option("--only"))) {
-          logRatios.add(Math.log(measure(query, ours, theirs)));
-        }
+      List<Timing> timings =
+          data.queries(onFiles).stream()
+              .filter(query -> query.name().matches(option("--only")))
+              .map(Timing::new)
+              .toList();
+      round(timings, ours, theirs);
+      for (long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(number("--warmup"));
+          System.nanoTime() < end; ) {
+        round(timings, ours, theirs);
+      }
+      for (int run = 0; run < number("--runs"); run++) {
+        round(timings, ours, theirs);
+      }
+      double logRatios = 0;
+      for (Timing timing : timings) {
+        logRatios +=
+            Math.log(
+                report(
+                    timing,
+                    theirs == null ? null : Agreement.difference(timing.query, ours, theirs)));
       }
       System.out.printf(
-          Locale.ROOT,
-          "| geometric mean | | | %.2f | | |%n",
-          Math.exp(logRatios.stream().mapToDouble(ratio -> ratio).average().orElse(0)));
+          Locale.ROOT, "| geometric mean | | | %.2f | | |%n", Math.exp(logRatios / timings.size()));
     }
   }
 
-  private double measure(Suite.Query query, Peer ours, @Nullable Peer theirs) throws SQLException {
-    double[][] times = new double[2][1 + number("--warmups") + number("--runs")];
-    for (int run = 0; run < times[0].length; run++) {
-      times[0][run] = ours.time(query.sql());
-      times[1][run] = theirs == null ? Double.NaN : theirs.time(query.sql());
+  /**
+   * Every query runs between two runs of the same one, so the JIT compiler cannot specialize on it.
+   */
+  private static void round(List<Timing> timings, Peer ours, @Nullable Peer theirs)
+      throws SQLException {
+    for (Timing timing : timings) {
+      timing.ours.add(ours.time(timing.query.sql()));
+      timing.theirs.add(theirs == null ? Double.NaN : theirs.time(timing.query.sql()));
     }
-    String difference = theirs == null ? null : Agreement.difference(query, ours, theirs);
+  }
+
+  /** Prints a query's line, and returns its ratio. */
+  private double report(Timing timing, @Nullable String difference) {
     disagreed |= difference != null;
-    double ratio = warmMedian(times[1]) / warmMedian(times[0]);
+    double ours = warmMedian(timing.ours);
+    double theirs = warmMedian(timing.theirs);
     System.out.printf(
         Locale.ROOT,
         "| %s | %s | %s | %.2f | %s | %s |%s%n",
-        query.name(),
-        millis(warmMedian(times[0])),
-        millis(warmMedian(times[1])),
-        ratio,
-        millis(times[0][0]),
-        millis(times[1][0]),
+        timing.query.name(),
+        millis(ours),
+        millis(theirs),
+        theirs / ours,
+        millis(timing.ours.getFirst()),
+        millis(timing.theirs.getFirst()),
         difference == null ? "" : " THE ANSWERS DIFFER: " + difference);
-    return ratio;
+    return theirs / ours;
   }
 
-  private double warmMedian(double[] times) {
+  private double warmMedian(List<Double> times) {
     int runs = number("--runs");
-    return Arrays.stream(times, times.length - runs, times.length).sorted().toArray()[runs / 2];
+    return times.stream()
+        .skip(times.size() - runs)
+        .mapToDouble(time -> time)
+        .sorted()
+        .toArray()[runs / 2];
   }
 
   private static String millis(double time) {
