@@ -1,6 +1,8 @@
 package dev.plimsoll.internal.exec.hash;
 
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
@@ -54,21 +56,24 @@ final class CodeFilter {
     if (bitmap && fewPass) {
       return selectFewFromBitmap(codes, count, positions);
     }
-    return bitmap
-        ? selectFromBitmap(codes, count, positions)
-        : selectZeros(lackingBits(codes, count, workspace), count, positions);
+    long[] lacking = workspace.longs(count);
+    if (bitmap) {
+      lackingInBitmap(codes, count, lacking);
+    } else {
+      lackingInBloom(codes, count, lacking);
+    }
+    long[] passed = workspace.mask(count);
+    workspace.kernels().inRange(LaneOrder.SIGNED, lacking, 0, 0, count, passed);
+    return Masks.toRows(passed, count, positions);
   }
 
   /** The code -1 leads to bit 0, which stays clear. */
-  private int selectFromBitmap(long[] codes, int count, int[] positions) {
+  private void lackingInBitmap(long[] codes, int count, long[] lacking) {
     long[] filter = words;
-    int passed = 0;
     for (int i = 0; i < count; i++) {
       int bit = (int) codes[i] + 1;
-      positions[passed] = i;
-      passed += (int) (filter[bit >>> 6] >>> bit) & 1;
+      lacking[i] = (1L << bit) & ~filter[bit >>> 6];
     }
-    return passed;
   }
 
   /** A branch that is seldom taken costs less than a store for every code. */
@@ -84,27 +89,16 @@ final class CodeFilter {
     return passed;
   }
 
-  private static long bloomBits(long hash) {
-    return (1L << (hash >>> 20)) | Long.rotateRight(0x0080_0001L, (int) (hash >>> 26));
-  }
-
-  /** Returns the bits of each code that the filter lacks. Short loops overlap more cache misses. */
-  private long[] lackingBits(long[] codes, int count, Workspace workspace) {
+  private void lackingInBloom(long[] codes, int count, long[] lacking) {
     long[] filter = words;
-    long[] lacking = workspace.longs(count);
     for (int i = 0; i < count; i++) {
       long hash = CodeTable.scatter(codes[i]);
       lacking[i] = bloomBits(hash) & ~filter[(int) (hash >>> shift) & (filter.length - 1)];
     }
-    return lacking;
   }
 
-  private static int selectZeros(long[] values, int count, int[] positions) {
-    int passed = 0;
-    for (int i = 0; i < count; i++) {
-      positions[passed] = i;
-      passed += Long.numberOfLeadingZeros(values[i]) >>> 6;
-    }
-    return passed;
+  /** Returns three bits, of which one rotation places two. */
+  private static long bloomBits(long hash) {
+    return (1L << (hash >>> 20)) | Long.rotateRight(0x0080_0001L, (int) (hash >>> 26));
   }
 }

@@ -15,6 +15,7 @@ final class CodeTable {
   /** What {@link #replace} returns when a code's slot lies in another region. */
   static final int PAST_REGION = -2;
 
+  private static final long GOLDEN_RATIO = 0x9e37_79b9_7f4a_7c15L;
   private static final int MAX_IDS = 1 << 29;
 
   /** A slot for each code is worth this many slots for each id, or so many in all. */
@@ -57,11 +58,12 @@ final class CodeTable {
   }
 
   /**
-   * Returns a word whose high bits depend on all of a code's, for a third of the cost of a full
-   * mix.
+   * Returns a word whose high bits depend on all of a code's. With one multiplication, evenly
+   * spaced codes would pile up at some spacings.
    */
   static long scatter(long code) {
-    return (code ^ (code >>> 32)) * 0x9e37_79b9_7f4a_7c15L;
+    long product = code * GOLDEN_RATIO;
+    return (product ^ (product >>> 32)) * GOLDEN_RATIO;
   }
 
   private static int tag(long scattered, int entryMask) {
@@ -138,8 +140,12 @@ final class CodeTable {
 
   /** Reads each code's first slot. No branch waits for a load, so many cache misses overlap. */
   void readHomes(long[] wanted, int count, int[] entries) {
-    for (int i = 0; i < count; i++) {
-      entries[i] = slots[home(wanted[i])];
+    if (!direct) {
+      int[] table = slots;
+      int shift = Long.SIZE - slotBits;
+      for (int i = 0; i < count; i++) {
+        entries[i] = table[(int) (scatter(wanted[i]) >>> shift) & (table.length - 1)];
+      }
     }
   }
 
@@ -158,16 +164,19 @@ final class CodeTable {
     }
   }
 
-  /** Turns entries into ids. A tag seldom misleads, so these cache misses overlap too. */
+  /** Turns entries into ids. A tag seldom misleads, so one test after the loop serves all rows. */
   private boolean confirm(long[] wanted, int count, int[] ids) {
     long[] stored = codes;
-    int signs = 0;
+    long differences = 0;
     for (int i = 0; i < count; i++) {
       int entry = ids[i];
-      ids[i] = ((stored[entry] ^ wanted[i]) & (-entry >> 31)) == 0 ? entry - 1 : idOf(wanted[i]);
-      signs |= ids[i];
+      differences |= (stored[entry] ^ wanted[i]) & (-entry >> 31);
+      ids[i] = entry - 1;
     }
-    return signs >= 0;
+    for (int i = 0; differences != 0 && i < count; i++) {
+      ids[i] = stored[ids[i] + 1] == wanted[i] || ids[i] < 0 ? ids[i] : idOf(wanted[i]);
+    }
+    return !KeyRows.anyNegative(ids, count);
   }
 
   private int idOf(long code) {

@@ -185,7 +185,15 @@ public final class RowIndex {
           firsts[unknown++] = i;
         }
       }
-      Vector[] sought = {Vectors.gather(key, firsts, unknown, workspace)};
+      // In a row that is not selected, the span need not be that of the code.
+      Vector decoded =
+          BytesVector.decode(
+              dictionary.entries(),
+              dictionary.codes(),
+              unknown == 0 ? 0 : count,
+              key.presence(),
+              workspace);
+      Vector[] sought = {Vectors.gather(decoded, firsts, unknown, workspace)};
       for (int i = findAll(sought, unknown, rows, heads, workspace) - 1; i >= 0; i--) {
         headOfEntry[entries[firsts[rows[i]]]] = heads[i];
       }
