@@ -11,13 +11,17 @@ import org.jspecify.annotations.Nullable;
  * full {@link Moments}, which only that group gets.
  */
 public final class GroupedMoments {
-  private static final int HAS_NAN = 1;
-  private static final int HAS_POSITIVE_INFINITY = 2;
-  private static final int HAS_NEGATIVE_INFINITY = 4;
+  private static final int HAS_POSITIVE_INFINITY = 1;
+  private static final int HAS_NEGATIVE_INFINITY = 2;
+
+  private static final int MAX_MISSES = 32;
+
   private static final int MIN_BLOCK_ROWS = 32;
   private static final int BYTES_PER_FULL_SUM = 160;
 
   private final Statistic statistic;
+  private final boolean paired;
+  private final boolean squares;
 
   /** For each pair of floats in a group's state, the sum in {@link Moments} that it is part of. */
   private final int[] sumOfPair;
@@ -25,17 +29,23 @@ public final class GroupedMoments {
   /** The words of one group: its pairs and then, except for a plain sum, its count. */
   private final int stride;
 
-  /** The floats are all -0.0 at first. The first error total stays so only until a value comes. */
+  /**
+   * The floats are all -0.0 at first. The first error total stays so only until a value comes, and
+   * the first total is NaN once a NaN has.
+   */
   private long[] state = {};
 
-  private byte[] nonFinite = {};
+  private byte[] infinities = {};
   private @Nullable Moments[] overflow = {};
   private int overflowCount;
   private int groups;
+  private int batchesToWait;
 
   /** Creates a state with no groups. */
   public GroupedMoments(Statistic statistic) {
     this.statistic = statistic;
+    this.paired = statistic.isPaired();
+    this.squares = statistic.needs(Moments.XX);
     int[] order = {
       Moments.X, Moments.XX, Moments.XX, Moments.Y, Moments.XY, Moments.XY, Moments.YY, Moments.YY
     };
@@ -51,11 +61,12 @@ public final class GroupedMoments {
 
   /** Makes room for the groups 0 to {@code count - 1}; new ones are empty. */
   public void ensureGroups(int count) {
-    if (count > nonFinite.length) {
+    if (count > infinities.length) {
       int capacity =
-          Math.max(count, (int) Math.min(2L * nonFinite.length, (Integer.MAX_VALUE - 64) / stride));
+          Math.max(
+              count, (int) Math.min(2L * infinities.length, (Integer.MAX_VALUE - 64) / stride));
       state = Arrays.copyOf(state, Math.multiplyExact(capacity, stride));
-      nonFinite = Arrays.copyOf(nonFinite, capacity);
+      infinities = Arrays.copyOf(infinities, capacity);
     }
     for (; groups < count; groups++) {
       Arrays.fill(
@@ -68,7 +79,7 @@ public final class GroupedMoments {
    * ignores {@code y}.
    */
   public void add(int[] groups, long[] x, long[] y, long[] mask, int rows) {
-    if (sumOfPair.length == 1) {
+    if (sumOfPair.length == 1 && 8L * Masks.count(mask, rows) > 7L * rows) {
       addLinear(groups, x, mask, rows);
       return;
     }
@@ -110,7 +121,7 @@ public final class GroupedMoments {
     if (stride > 2) {
       state[(into + 1) * stride - 1] += other.state[source + stride - 1];
     }
-    nonFinite[into] |= other.nonFinite[from];
+    infinities[into] |= other.infinities[from];
     Moments rest = other.overflowOrNull(from);
     if (rest != null) {
       overflow(into).merge(rest);
@@ -131,8 +142,8 @@ public final class GroupedMoments {
       double result = Double.NaN;
       if (rows < statistic.minimumRows()) {
         Masks.clear(presence, i);
-      } else if ((nonFinite[group] & HAS_NAN) == 0) {
-        if (stride <= 3 && rest == null && nonFinite[group] == 0) {
+      } else if (!Double.isNaN(read(group * stride))) {
+        if (stride <= 3 && rest == null && infinities[group] == 0) {
           result = quickQuotient(read(group * stride), read(group * stride + 1), rows);
         }
         if (Double.isNaN(result)) {
@@ -147,7 +158,7 @@ public final class GroupedMoments {
   /** Returns about how much memory the state holds. */
   public long retainedBytes() {
     return 8L * state.length
-        + nonFinite.length
+        + infinities.length
         + 4L * overflow.length
         + (long) overflowCount * (sumOfPair.length + 1) * BYTES_PER_FULL_SUM;
   }
@@ -178,10 +189,10 @@ public final class GroupedMoments {
     for (int i = 0; i < 2 * sumOfPair.length; i++) {
       whole.sum(sumOfPair[i / 2]).add(read(at + i));
     }
-    if ((nonFinite[group] & HAS_POSITIVE_INFINITY) != 0) {
+    if ((infinities[group] & HAS_POSITIVE_INFINITY) != 0) {
       whole.addNonFinite(Double.POSITIVE_INFINITY, 1);
     }
-    if ((nonFinite[group] & HAS_NEGATIVE_INFINITY) != 0) {
+    if ((infinities[group] & HAS_NEGATIVE_INFINITY) != 0) {
       whole.addNonFinite(Double.NEGATIVE_INFINITY, 1);
     }
     Moments rest = overflowOrNull(group);
@@ -200,52 +211,100 @@ public final class GroupedMoments {
     return Double.longBitsToDouble(state[at]);
   }
 
+  /**
+   * Adds to sums or means. The inner loops make no call; a row that they cannot add takes the
+   * general way.
+   */
   private void addLinear(int[] groups, long[] lanes, long[] mask, int rows) {
-    long[] floats = state;
-    int width = stride;
-    for (int word = 0, words = Masks.words(rows); word < words; word++) {
-      long refused = 0;
-      // A call in this loop would cost it its registers, so the rare rows wait for the next.
-      for (long bits = Masks.word(mask, word, rows); bits != 0; bits &= bits - 1) {
-        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
-        int at = groups[row] * width;
-        if (!tryAdd(floats, at, Double.longBitsToDouble(lanes[row]))) {
-          refused |= 1L << row;
+    // Sums of FLOATs and of whole numbers seldom round at all, so now and then that is tried.
+    int missesLeft = --batchesToWait < 0 ? MAX_MISSES : 0;
+    int end = 0;
+    for (int row = Masks.next(mask, 0, rows); row >= 0; row = Masks.next(mask, end, rows)) {
+      end = Masks.nextClear(mask, row, rows);
+      while (row < end) {
+        row =
+            missesLeft > 0
+                ? addWhileExact(groups, lanes, row, end)
+                : addWhileHeld(groups, lanes, row, end);
+        if (row < end) {
+          addRow(groups[row], Double.longBitsToDouble(lanes[row]), 0);
+          row++;
+          missesLeft--;
         }
-        if (width > 2) {
-          floats[at + 2]++;
-        }
-      }
-      for (; refused != 0; refused &= refused - 1) {
-        int row = (word << 6) + Long.numberOfTrailingZeros(refused);
-        accumulate(groups[row], 0, Double.longBitsToDouble(lanes[row]));
       }
     }
+    batchesToWait = batchesToWait >= 0 ? batchesToWait : missesLeft > 0 ? 0 : MAX_MISSES;
+  }
+
+  /** Returns the first row that would round, or that is its group's first. */
+  private int addWhileExact(int[] groups, long[] lanes, int from, int rows) {
+    long[] floats = state;
+    int width = stride;
+    int row = from;
+    for (; row < rows; row++) {
+      int at = groups[row] * width;
+      double total = Double.longBitsToDouble(floats[at]);
+      double value = Double.longBitsToDouble(lanes[row]);
+      double next = total + value;
+      if (next - total != value || next - value != total || floats[at] == LaneOrder.NEGATIVE_ZERO) {
+        break;
+      }
+      floats[at] = Double.doubleToRawLongBits(next);
+      if (width > 2) {
+        floats[at + 2]++;
+      }
+    }
+    return row;
+  }
+
+  /** Returns the first row that its group's pair cannot hold. */
+  private int addWhileHeld(int[] groups, long[] lanes, int from, int rows) {
+    long[] floats = state;
+    int width = stride;
+    int row = from;
+    for (; row < rows; row++) {
+      int at = groups[row] * width;
+      if (!tryAdd(floats, at, Double.longBitsToDouble(lanes[row]))) {
+        break;
+      }
+      if (width > 2) {
+        floats[at + 2]++;
+      }
+    }
+    return row;
   }
 
   private void addRow(int group, double x, double y) {
-    boolean paired = statistic.isPaired();
-    if (sumOfPair.length == 1 || !Double.isFinite(x)) {
+    if (sumOfPair.length == 1) {
       accumulate(group, 0, x);
-    } else if (paired && !Double.isFinite(y)) {
-      accumulate(group, 0, y);
-    } else if (Moments.hasExactProducts(x) && (!paired || Moments.hasExactProducts(y))) {
-      accumulate(group, 0, x);
-      int pair = statistic.needs(Moments.XX) ? accumulateProduct(group, 1, x, x) : 1;
-      if (paired) {
-        accumulate(group, pair, y);
-        pair = accumulateProduct(group, pair + 1, x, y);
-      }
-      if (statistic.needs(Moments.YY)) {
-        accumulateProduct(group, pair, y, y);
-      }
-    } else {
+    } else if (!addWithProducts(group, x, paired ? y : x)) {
       overflow(group).update(x, y, 1);
       return;
     }
     if (stride > 2) {
       state[(group + 1) * stride - 1]++;
     }
+  }
+
+  /** Returns false, having done nothing, if a product of the values is out of DOUBLE's range. */
+  private boolean addWithProducts(int group, double x, double y) {
+    if (!Moments.hasExactProducts(x) || !Moments.hasExactProducts(y)) {
+      if (Double.isFinite(x) && Double.isFinite(y)) {
+        return false;
+      }
+      accumulate(group, 0, Double.NaN);
+      return true;
+    }
+    accumulate(group, 0, x);
+    int pair = squares ? accumulateProduct(group, 1, x, x) : 1;
+    if (paired) {
+      accumulate(group, pair, y);
+      pair = accumulateProduct(group, pair + 1, x, y);
+      if (squares) {
+        accumulateProduct(group, pair, y, y);
+      }
+    }
+    return true;
   }
 
   /** Adds a product to two pairs, and returns the pair after them. */
@@ -273,11 +332,11 @@ public final class GroupedMoments {
       state[at] = Double.doubleToRawLongBits(value);
       state[at + 1] = 0;
     } else {
-      nonFinite[group] |=
-          (byte)
-              (Double.isNaN(value)
-                  ? HAS_NAN
-                  : value > 0 ? HAS_POSITIVE_INFINITY : HAS_NEGATIVE_INFINITY);
+      if (Double.isNaN(value)) {
+        state[at] = LaneOrder.CANONICAL_NAN;
+      } else {
+        infinities[group] |= (byte) (value > 0 ? HAS_POSITIVE_INFINITY : HAS_NEGATIVE_INFINITY);
+      }
       state[at + 1] = Double.doubleToRawLongBits(read(at + 1) + 0.0);
     }
   }
@@ -285,6 +344,9 @@ public final class GroupedMoments {
   /** Adds a value to a pair if that loses nothing. An overflow or a NaN fails the same test. */
   private static boolean tryAdd(long[] floats, int at, double value) {
     double total = Double.longBitsToDouble(floats[at]);
+    if (Double.isNaN(total)) {
+      return true;
+    }
     double errors = Double.longBitsToDouble(floats[at + 1]);
     double newTotal = total + value;
     double error = roundingError(total, value, newTotal);
@@ -309,7 +371,7 @@ public final class GroupedMoments {
 
   private Moments overflow(int group) {
     if (group >= overflow.length) {
-      overflow = Arrays.copyOf(overflow, nonFinite.length);
+      overflow = Arrays.copyOf(overflow, infinities.length);
     }
     Moments moments = overflow[group];
     if (moments == null) {

@@ -7,9 +7,12 @@ package dev.plimsoll.kernels;
  * {@code -inf < negatives < (-0.0 = 0.0) < positives < +inf < NaN}, and all NaNs are equal.
  */
 public enum LaneOrder {
-  SIGNED,
-  UNSIGNED,
-  FLOAT;
+  SIGNED(0, 0),
+  UNSIGNED(0, Long.MIN_VALUE),
+  /**
+   * Its offset moves negative infinity to the first place, and the negative NaNs round to the last.
+   */
+  FLOAT(Long.MAX_VALUE, 1 - (1L << 52));
 
   /** The bits of positive infinity, which are also its key. */
   public static final long INFINITY = 0x7ff0_0000_0000_0000L;
@@ -22,6 +25,14 @@ public enum LaneOrder {
 
   /** The bits of -0.0. */
   public static final long NEGATIVE_ZERO = Long.MIN_VALUE;
+
+  private final long flipIfNegative;
+  private final long placeOffset;
+
+  LaneOrder(long flipIfNegative, long placeOffset) {
+    this.flipIfNegative = flipIfNegative;
+    this.placeOffset = placeOffset;
+  }
 
   /**
    * Returns a signed integer that orders as the value does. Equal values have equal keys, and
@@ -51,6 +62,21 @@ public enum LaneOrder {
   /** The inverse of {@link #rank}; a NaN comes back canonical. */
   public long laneOfRank(long rank) {
     return this == FLOAT && rank < NAN_KEY ? rank ^ ((rank >> 63) >>> 1) : lane(rank);
+  }
+
+  /**
+   * Orders as {@link #rank} does, but takes no branch, and gives NaNs of different bits different
+   * places at the end.
+   */
+  public long place(long lane) {
+    return (lane ^ (lane >> 63 & flipIfNegative)) + placeOffset;
+  }
+
+  /** The inverse of {@link #place}; a NaN comes back canonical. */
+  public long laneOfPlace(long place) {
+    long flipped = place - placeOffset;
+    long lane = flipped ^ (flipped >> 63 & flipIfNegative);
+    return this == FLOAT && isNaN(lane) ? CANONICAL_NAN : lane;
   }
 
   /** Returns the one lane that stands for all lanes equal to this one. */

@@ -24,8 +24,10 @@ public final class Moments {
   static final int YY = 4;
   static final int SUM_COUNT = 5;
 
-  /** Between two to the minus and plus this, a product and its rounding error are both floats. */
-  private static final int EXACT_PRODUCT_EXPONENT = 450;
+  /**
+   * From 2^-450 to 2^450 a product and its rounding error are both floats. This is that, in bits.
+   */
+  private static final long EXACT_PRODUCT_RANGE = 450L << 52;
 
   private static final byte FORMAT_VERSION = 1;
   private static final int MAX_STORED_BITS = 4608;
@@ -220,7 +222,12 @@ public final class Moments {
   }
 
   static boolean hasExactProducts(double value) {
-    return Math.abs(Math.getExponent(value)) <= EXACT_PRODUCT_EXPONENT || value == 0;
+    // Zero passes without a branch of its own, as it is common: one below it wraps around to the
+    // top.
+    long magnitude = Double.doubleToRawLongBits(value) & Long.MAX_VALUE;
+    long one = Double.doubleToRawLongBits(1);
+    return magnitude <= one + EXACT_PRODUCT_RANGE
+        && Long.compareUnsigned(magnitude - 1, one - EXACT_PRODUCT_RANGE) >= 0;
   }
 
   Statistic statistic() {

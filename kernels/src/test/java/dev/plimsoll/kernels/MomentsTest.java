@@ -203,14 +203,14 @@ class MomentsTest {
               new Reference(
                   x, y, IntStream.range(0, rows).filter(row -> groups[row] == group).toArray()));
       for (Statistic statistic : Statistic.values()) {
-        int partCount = random.nextInt(1, 4);
+        int partCount = Math.max(1, random.nextInt(-1, 4));
         int[] partOfRow = random.ints(rows, 0, partCount).toArray();
         GroupedMoments whole = new GroupedMoments(statistic);
         whole.ensureGroups(groupCount);
         for (int part : IntStream.range(0, partCount).toArray()) {
           GroupedMoments state = part == 0 ? whole : new GroupedMoments(statistic);
           state.ensureGroups(groupCount);
-          int apart = random.nextInt(-2, groupCount);
+          int apart = random.nextInt(-groupCount, groupCount);
           state.add(
               groups,
               Fixtures.lanes(x),

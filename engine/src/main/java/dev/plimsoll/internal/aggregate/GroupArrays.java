@@ -9,17 +9,23 @@ import java.util.Arrays;
 /** An accumulator whose state lies in arrays that are indexed by group. */
 abstract class GroupArrays implements Accumulator {
   private int capacity;
+  private int groupCount;
 
   /** Grows the arrays from one capacity to a larger one. The new groups are empty. */
   abstract void grow(int from, int to);
 
   @Override
   public final void ensureGroups(int groups) {
+    groupCount = Math.max(groupCount, groups);
     if (groups > capacity) {
       int grown = Math.max(groups, (int) Math.min(2L * capacity, 1 << 28));
       grow(capacity, grown);
       capacity = grown;
     }
+  }
+
+  final int groupCount() {
+    return groupCount;
   }
 
   @Override

@@ -9,22 +9,31 @@ import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 
-/** The smallest or largest lane, by {@link LaneOrder#rank rank}. */
+/** The smallest or largest lane, by {@link LaneOrder#place place}. */
 final class LaneExtreme extends GroupArrays {
   private static final long WORST = Long.MIN_VALUE;
+
+  private static final int ROWS_PER_GROUP_BETWEEN_FLOORS = 16;
+  private static final int MIN_ROWS_BETWEEN_FLOORS = 4096;
 
   private final DataType type;
   private final LaneOrder order;
 
-  /** All ones for the smallest: with its bits flipped, the smallest rank is the largest. */
+  /** All ones for the smallest: with its bits flipped, the first place is the largest. */
   private final long flip;
 
   private long[] best = {};
 
   /**
-   * The groups that have had a row of the worst rank, and so are not empty although they look it.
+   * The groups that have had a row of the worst place, and so are not empty although they look it.
    */
   private long[] hasWorst = {};
+
+  /** A score that each of the first {@code groupsAtFloor} groups has reached, or the worst. */
+  private long floor = WORST;
+
+  private int groupsAtFloor;
+  private long rowsSinceFloor;
 
   LaneExtreme(DataType type, boolean largest) {
     this.type = type;
@@ -47,21 +56,64 @@ final class LaneExtreme extends GroupArrays {
     }
   }
 
+  /**
+   * Where groups are few and alike, a range kernel rules out most rows: they beat no group at all.
+   */
+  private long[] aboveFloor(long[] lanes, int size, long[] rows, Workspace workspace) {
+    rowsSinceFloor += size;
+    if (rowsSinceFloor
+        > (long) ROWS_PER_GROUP_BETWEEN_FLOORS * groupCount() + MIN_ROWS_BETWEEN_FLOORS) {
+      floor = Long.MAX_VALUE - 1;
+      for (int group = 0; group < groupCount(); group++) {
+        floor = Math.min(floor, best[group]);
+      }
+      groupsAtFloor = groupCount();
+      rowsSinceFloor = 0;
+    }
+    if (floor == WORST || groupsAtFloor != groupCount()) {
+      return rows;
+    }
+    long[] above = workspace.mask(size);
+    long bound = order.key(order.laneOfPlace((floor + 1) ^ flip));
+    workspace
+        .kernels()
+        .inRange(
+            order,
+            lanes,
+            flip == 0 ? bound : Long.MIN_VALUE,
+            flip == 0 ? Long.MAX_VALUE : bound,
+            size,
+            above);
+    floor = 2 * Masks.count(above, size) > size ? WORST : floor;
+    return Masks.and(above, rows, size, above);
+  }
+
+  private int nextContender(int[] groups, long[] lanes, int from, int size) {
+    int row = from;
+    for (; row < size; row++) {
+      long held = best[groups[row]];
+      if ((order.place(lanes[row]) ^ flip) > held || held == WORST) {
+        break;
+      }
+    }
+    return row;
+  }
+
   private boolean isEmpty(int group) {
     return best[group] == WORST && !Masks.get(hasWorst, group);
   }
 
   @Override
   public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
-    long[] present = complete(arguments, size, rows, workspace);
     long[] lanes = lanes(arguments[0]);
+    long[] present = aboveFloor(lanes, size, complete(arguments, size, rows, workspace), workspace);
     if (2 * Masks.count(present, size) > size) {
       // Few rows beat their group's best, so only those need be looked up in the mask.
-      long[] scores = best;
-      for (int row = 0; row < size; row++) {
-        long score = order.rank(lanes[row]) ^ flip;
-        if (score >= scores[groups[row]] && Masks.get(present, row)) {
-          offer(groups[row], score);
+      for (int row = nextContender(groups, lanes, 0, size);
+          row < size;
+          row = nextContender(groups, lanes, row + 1, size)) {
+        if (Masks.get(present, row)) {
+          offer(groups[row], order.place(lanes[row]) ^ flip);
         }
       }
       return;
@@ -69,7 +121,7 @@ final class LaneExtreme extends GroupArrays {
     for (int word = 0; word < Masks.words(size); word++) {
       for (long bits = Masks.word(present, word, size); bits != 0; bits &= bits - 1) {
         int row = (word << 6) + Long.numberOfTrailingZeros(bits);
-        offer(groups[row], order.rank(lanes[row]) ^ flip);
+        offer(groups[row], order.place(lanes[row]) ^ flip);
       }
     }
   }
@@ -82,16 +134,16 @@ final class LaneExtreme extends GroupArrays {
     if (first < 0) {
       return;
     }
-    offer(group, order.rank(lanes[first]) ^ flip);
+    offer(group, order.place(lanes[first]) ^ flip);
     if (Masks.get(present, size - 1)) {
       // In sorted data one of the ends wins, and leaves the kernel no row to rank.
-      offer(group, order.rank(lanes[size - 1]) ^ flip);
+      offer(group, order.place(lanes[size - 1]) ^ flip);
     }
-    long start = order.laneOfRank(best[group] ^ flip);
+    long start = order.laneOfPlace(best[group] ^ flip);
     Kernels kernels = workspace.kernels();
     offer(
         group,
-        order.rank(
+        order.place(
                 flip == 0
                     ? kernels.max(order, start, lanes, present, size)
                     : kernels.min(order, start, lanes, present, size))
@@ -113,7 +165,7 @@ final class LaneExtreme extends GroupArrays {
     long[] lanes = workspace.longs(count);
     long[] presence = workspace.mask(count, true);
     for (int i = 0; i < count; i++) {
-      lanes[i] = order.laneOfRank(best[firstGroup + i] ^ flip);
+      lanes[i] = order.laneOfPlace(best[firstGroup + i] ^ flip);
       if (isEmpty(firstGroup + i)) {
         Masks.clear(presence, i);
       }

@@ -1,7 +1,6 @@
 package dev.plimsoll.kernels.internal;
 
 import dev.plimsoll.kernels.Arithmetic;
-import dev.plimsoll.kernels.Masks;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
@@ -14,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class WarmingLoops implements Loops {
   private static final int ROWS_BEFORE_WARMING = 1 << 19;
-  private static final int SAMPLE_ROWS = 256;
+  private static final int SAMPLE_ROWS = 128;
   private static final int CALLS_PER_ROUND = 32;
   private static final int ROUNDS_BEFORE_PAUSING = 24;
   private static final int MAX_ROUNDS = 2000;
@@ -75,7 +74,7 @@ public final class WarmingLoops implements Loops {
           return;
         }
         if (round >= ROUNDS_BEFORE_PAUSING) {
-          LockSupport.parkNanos(2_000_000);
+          LockSupport.parkNanos(5_000_000);
         }
       }
     }
@@ -108,8 +107,8 @@ public final class WarmingLoops implements Loops {
   private static long time(Loop loop, Loops loops) {
     long[] in = new long[SAMPLE_ROWS];
     long[] out = new long[SAMPLE_ROWS];
-    int words = SAMPLE_ROWS / 64;
-    long[] everyRow = Masks.fill(new long[words], SAMPLE_ROWS, true);
+    int words = 1;
+    long[] everyRow = {-1};
     float[] floats = new float[SAMPLE_ROWS];
     byte[] bytes = new byte[SAMPLE_ROWS];
     double[] partials = new double[PARTIAL_SUMS];

@@ -4,7 +4,6 @@ import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.RowFilter;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.Settings;
-import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
@@ -20,7 +19,6 @@ import java.util.function.Supplier;
 
 /** Reads a source, telling it which rows the operators above have no use for. */
 public final class ScanOperator implements Operator {
-  private static final int ELEMENTS_PER_BATCH = 1 << 15;
 
   private record Narrowing(int position, Supplier<Domain> domain) {}
 
@@ -52,22 +50,11 @@ public final class ScanOperator implements Operator {
             new ScanRequest(
                 plan.positions(),
                 this::currentFilter,
-                batchRows(),
+                settings.batchRows(),
                 settings.useStatistics(),
                 settings.indexUse(),
                 settings.kernels(),
                 report));
-  }
-
-  /** Rows with long arrays come fewer at a time, so that a batch stays in the cache. */
-  private int batchRows() {
-    int longest = 1;
-    for (Column output : plan.outputs()) {
-      longest = Math.max(longest, output.type().length());
-    }
-    return longest == 1
-        ? settings.batchRows()
-        : Math.min(settings.batchRows(), Math.max(64, ELEMENTS_PER_BATCH / longest & -64));
   }
 
   private RowFilter currentFilter() {
