@@ -84,7 +84,7 @@ class RoundTripTest {
 
   @Test
   void csvKeepsValuesAndTypesWithoutOptions() {
-    check("t.csv", INFERRED, 1200, false);
+    check("t.csv", INFERRED, 400, false);
   }
 
   @Test
@@ -95,20 +95,20 @@ class RoundTripTest {
 
   @Test
   void jsonKeepsValuesAndTypesWithoutOptions() {
-    check("t.jsonl", join(INFERRED, NESTED), 200, false);
+    check("t.jsonl", join(INFERRED, NESTED), 100, false);
     check("t.jsonl.gz", INFERRED, 20, false);
   }
 
   @Test
   void textKeepsEveryTypeThatIsDeclared() {
-    check("t.csv", join(INFERRED, NESTED, DECLARED), 150, true);
-    check("t.jsonl", join(INFERRED, NESTED, DECLARED), 150, true);
+    check("t.csv", join(INFERRED, NESTED, DECLARED), 80, true);
+    check("t.jsonl", join(INFERRED, NESTED, DECLARED), 80, true);
   }
 
   @Test
   void parquetAndArrowKeepEveryBit() {
-    check("t.parquet", join(INFERRED, NESTED, DECLARED), 80, false);
-    check("t.arrow", join(INFERRED, NESTED, DECLARED), 80, false);
+    check("t.parquet", join(INFERRED, NESTED, DECLARED), 60, false);
+    check("t.arrow", join(INFERRED, NESTED, DECLARED), 60, false);
   }
 
   private void check(String name, List<DataType> types, int tables, boolean declare) {

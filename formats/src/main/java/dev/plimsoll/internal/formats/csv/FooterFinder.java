@@ -124,7 +124,16 @@ record FooterFinder(TextFile file, Sample sample, ColumnKinds kinds, List<String
       return isFirst || line.end == to;
     }
     String lead = line.lead();
-    if (isNote(lead) || line.isRule() || (line.width() == sample.width && isPaddedNote(line))) {
+    boolean unfinished = line.end == to && !file.startsLine(to) && isFirst;
+    boolean notesMayBeData =
+        !kinds.isTyped(0)
+            && ((unfinished && !apart && !kinds.anyTyped())
+                || sample.rows.stream()
+                    .skip(1)
+                    .anyMatch(row -> row.start < line.start && isNote(row.lead())));
+    if ((isNote(lead) && !notesMayBeData)
+        || line.isRule()
+        || (line.width() == sample.width && isPaddedNote(line))) {
       return false;
     }
     if (kinds.isTyped(0)) {
@@ -137,17 +146,18 @@ record FooterFinder(TextFile file, Sample sample, ColumnKinds kinds, List<String
       return ((!line.isText(0) || startsValue(line.cells.getFirst())) && !numbered)
           || (isFirst && !apart && kinds.fits(line) > 0 && !lead.matches(TOTALS));
     }
-    boolean unfinished = line.end == to && !file.startsLine(to) && isFirst && !lead.contains(" ");
+
     return (isFirst && !apart)
         || kinds.fits(line) > 0
-        || unfinished
+        || (unfinished && !lead.contains(" "))
         || (isFirst && !kinds.anyTyped() && line.width() > 1);
   }
 
-  /** Returns whether more characters could make this text a number, a date or a truth value. */
+  /** Returns whether more characters might make this text a number, a date or a truth value. */
   private static boolean startsValue(String text) {
     String folded = Names.fold(text);
-    return folded.matches("[-+.]?(\\d[-+\\d.,:/ te]*)?|\\d\\d?[- ][a-z]{0,3}([- ]\\d*)?")
+    String month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}";
+    return folded.matches("[-+.\\x{2212}]?(\\d.*)?|[a-z]{1,2}|" + month + "([-. /](\\d.*)?)?")
         || Stream.of("true", "false", "nan", "infinity", "-infinity", "null", "n/a")
             .anyMatch(word -> word.startsWith(folded));
   }
