@@ -90,16 +90,20 @@ public final class FileTransfers {
         statement.execute(timed.replace("{folder}", folder.toString().replace("'", "''")));
         return (System.nanoTime() - start) / 1e6;
       } finally {
-        try (Stream<Path> files = Files.walk(folder)) {
-          for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-            Files.delete(file);
-          }
-        }
+        delete(folder);
       }
     }
+  }
 
-    private static double median(double[] times) {
-      return Arrays.stream(times).sorted().toArray()[times.length / 2];
+  static double median(double[] times) {
+    return Arrays.stream(times).sorted().toArray()[times.length / 2];
+  }
+
+  static void delete(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
     }
   }
 }

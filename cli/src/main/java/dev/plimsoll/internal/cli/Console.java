@@ -9,7 +9,6 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 
 /**
  * The standard streams of one run. Results go to the output, in UTF-8, and everything else to the
@@ -72,7 +71,7 @@ final class Console {
   }
 
   void note(String message) {
-    err.println(message.lines().map(Printable::of).collect(Collectors.joining("\n")));
+    err.println(Printable.lines(message));
   }
 
   void error(String message) {

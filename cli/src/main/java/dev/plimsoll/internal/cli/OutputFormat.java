@@ -18,11 +18,11 @@ enum OutputFormat {
   CSV,
   JSON;
 
-  void print(Run rows, OutputStream out) throws IOException {
+  void print(Run rows, OutputStream out, Screen screen) throws IOException {
     // An error in the first rows should not leave a header behind.
     Batch first = rows.next();
     switch (this) {
-      case TABLE -> TablePrinter.print(rows.fields(), first, rows, out);
+      case TABLE -> TablePrinter.print(rows.fields(), first, rows, out, screen);
       case CSV -> printCsv(first, rows, out);
       case JSON -> printJson(first, rows, out);
     }

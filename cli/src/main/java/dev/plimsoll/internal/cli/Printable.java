@@ -1,5 +1,8 @@
 package dev.plimsoll.internal.cli;
 
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
 /** Shows control characters escaped, so that data cannot steer a terminal. */
 final class Printable {
   private Printable() {}
@@ -16,7 +19,8 @@ final class Printable {
                 case '\n' -> out.append("\\n");
                 case '\r' -> out.append("\\r");
                 case '\t' -> out.append("\\t");
-                default -> out.append(steers(unit) ? "\\u%04x".formatted(unit) : (char) unit);
+                default ->
+                    out.append(steers(unit) ? "\\u%04x".formatted(unit) : Character.toString(unit));
               }
             });
     return out.toString();
@@ -27,5 +31,10 @@ final class Printable {
     return Character.isISOControl(unit)
         || (unit >= 0x2028 && unit <= 0x202e)
         || (unit >= 0x2066 && unit <= 0x2069);
+  }
+
+  /** Like {@link #of}, but keeps the line breaks. */
+  static String lines(String text) {
+    return Arrays.stream(text.split("\n", -1)).map(Printable::of).collect(Collectors.joining("\n"));
   }
 }

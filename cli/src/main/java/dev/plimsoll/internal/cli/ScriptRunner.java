@@ -3,32 +3,130 @@ package dev.plimsoll.internal.cli;
 import dev.plimsoll.Result;
 import dev.plimsoll.Session;
 import dev.plimsoll.Statement;
+import dev.plimsoll.Task;
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.api.Internals;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Runs statements one after another and prints their results. The first error ends the script. */
-record ScriptRunner(Session session, Console console, OutputFormat format) {
-  void run(String script) throws IOException {
+/** Runs one script's statements and prints their results. The first error ends the script. */
+final class ScriptRunner {
+  /** Told of each statement that has finished. */
+  @FunctionalInterface
+  interface Listener {
+    void finished(long changedRows, long nanos);
+  }
+
+  private final Session session;
+  private final Console console;
+  private final OutputFormat format;
+  private final Screen screen;
+  private final @Nullable PrintWriter progressTerminal;
+  private volatile @Nullable Task task;
+  private volatile boolean cancelled;
+
+  ScriptRunner(
+      Session session, Console console, OutputFormat format, Screen screen, boolean showsProgress) {
+    this.session = session;
+    this.console = console;
+    this.format = format;
+    this.screen = screen;
+    this.progressTerminal = showsProgress ? console.errWriter() : null;
+  }
+
+  /** Returns the text of a file, or without one of the standard input. */
+  static String read(@Nullable Path file, Console console) {
+    Object source = file == null ? "standard input" : file;
+    try {
+      byte[] bytes = file == null ? console.in().readAllBytes() : Files.readAllBytes(file);
+      String text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return text.startsWith("\ufeff") ? text.substring(1) : text;
+    } catch (CharacterCodingException failure) {
+      throw new PlimsollException(
+          ErrorCode.IO, "Cannot read '" + source + "': it is not UTF-8 text", failure);
+    } catch (IOException failure) {
+      throw PlimsollException.io("read", source, failure);
+    }
+  }
+
+  void run(String script, Listener listener) throws IOException {
     List<Statement> statements = session.prepareScript(script);
     for (int i = 0; i < statements.size(); i++) {
-      try (Result result = statements.get(i).run()) {
-        if (result.hasRows()) {
-          print(result, i < statements.size() - 1);
-        }
-        result.notices().forEach(notice -> console.note("Note: " + notice));
+      long start = System.nanoTime();
+      Task next = statements.get(i).newTask();
+      task = next;
+      if (cancelled) {
+        next.cancel();
       }
+      List<String> notices;
+      long changedRows;
+      try (Progress progress = new Progress(progressTerminal, next::progress);
+          Result result = next.run()) {
+        if (result.hasRows()) {
+          print(result, progress, i < statements.size() - 1);
+        }
+        notices = result.notices();
+        changedRows = result.changedRows();
+      }
+      notices.forEach(notice -> console.note("Note: " + notice));
+      listener.finished(changedRows, System.nanoTime() - start);
+    }
+  }
+
+  /** Stops the running statement and those after it. Any thread may call this. */
+  void cancel() {
+    cancelled = true;
+    Task running = task;
+    if (running != null) {
+      running.cancel();
     }
   }
 
   /** When nobody reads the output any more, the rest of the script still has to run. */
-  private void print(Result result, boolean moreToRun) throws IOException {
+  private void print(Result result, Progress progress, boolean moreToRun) throws IOException {
     try {
-      format.print(Internals.of(result), console.out());
+      format.print(Internals.of(result), new Shown(progress), screen);
       console.out().flush();
     } catch (IOException failure) {
       if (!console.readerIsGone() || !moreToRun) {
         throw failure;
+      }
+    }
+  }
+
+  /** Takes whole lines. Output that may reach a terminal ends the bar, and cannot steer it. */
+  private final class Shown extends OutputStream {
+    private final Progress progress;
+    private final boolean endsBar =
+        progressTerminal != null && !Files.isRegularFile(Path.of("/dev/stdout"));
+
+    Shown(Progress progress) {
+      this.progress = progress;
+    }
+
+    @Override
+    public void write(int value) throws IOException {
+      write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      if (endsBar) {
+        progress.close();
+      }
+      if (screen.isTerminal()) {
+        console.print(Printable.lines(new String(bytes, offset, length, StandardCharsets.UTF_8)));
+      } else {
+        console.out().write(bytes, offset, length);
       }
     }
   }

@@ -7,10 +7,6 @@ import dev.plimsoll.Session;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -68,35 +64,32 @@ final class SqlCommand implements Callable<Integer> {
               ? "Unknown option: '" + sql + "'"
               : "Give the SQL as an argument or with -f, not both");
     }
-    String script = sql != null ? sql : read(console);
+    String script =
+        sql != null || (file == null && console.isTerminal())
+            ? sql
+            : ScriptRunner.read(file, console);
     try (Database database = folder == null ? Database.temporary() : Database.open(folder);
         Session session = database.newSession()) {
-      new ScriptRunner(session, console, format).run(script);
-      if (session.inTransaction()) {
-        throw new PlimsollException(
-            ErrorCode.TRANSACTION_STATE,
-            "The script ended without COMMIT, so its open transaction was rolled back");
+      // After a signal, this removes half-written and temporary files.
+      Runtime.getRuntime().addShutdownHook(new Thread(database::close));
+      if (script == null) {
+        Shell.start(session, console, format);
+      } else {
+        runScript(script, session, console);
       }
     }
     return 0;
   }
 
-  private String read(Console console) {
-    Object source = file == null ? "standard input" : file;
-    try {
-      String text =
-          StandardCharsets.UTF_8
-              .newDecoder()
-              .decode(
-                  ByteBuffer.wrap(
-                      file == null ? console.in().readAllBytes() : Files.readAllBytes(file)))
-              .toString();
-      return text.startsWith("\ufeff") ? text.substring(1) : text;
-    } catch (CharacterCodingException failure) {
+  private void runScript(String script, Session session, Console console) throws IOException {
+    // The launcher knows which streams are terminals, and can tell far sooner than Java could.
+    Screen screen = new Screen(Integer.getInteger("plimsoll.columns", 0), 0);
+    new ScriptRunner(session, console, format, screen, Boolean.getBoolean("plimsoll.progress"))
+        .run(script, (_, _) -> {});
+    if (session.inTransaction()) {
       throw new PlimsollException(
-          ErrorCode.IO, "Cannot read '" + source + "': it is not UTF-8 text", failure);
-    } catch (IOException failure) {
-      throw PlimsollException.io("read", source, failure);
+          ErrorCode.TRANSACTION_STATE,
+          "The script ended without COMMIT, so its open transaction was rolled back");
     }
   }
 

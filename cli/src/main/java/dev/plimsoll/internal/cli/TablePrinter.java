@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.cli;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.scan.BatchStream;
@@ -9,79 +10,79 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jline.utils.WCWidth;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Prints aligned columns, with numbers to the right. The first rows set the widths; a later, longer
- * value sticks out.
- */
+/** Prints a result as aligned columns: all of it a page at a time, or its first and last rows. */
 final class TablePrinter {
-  private static final int MEASURED_ROWS = 10_000;
+  /** The first page sets the widths. */
+  private static final int PAGE_ROWS = 10_000;
 
-  private final List<Field> fields;
-  private final OutputStream out;
-  private final int[] widths;
+  private TablePrinter() {}
 
-  private TablePrinter(List<Field> fields, OutputStream out) {
-    this.fields = fields;
-    this.out = out;
-    this.widths = new int[fields.size()];
-  }
-
-  static void print(List<Field> fields, @Nullable Batch first, BatchStream rest, OutputStream out)
+  static void print(
+      List<Field> fields, @Nullable Batch first, BatchStream rest, OutputStream out, Screen screen)
       throws IOException {
-    TablePrinter table = new TablePrinter(fields, out);
-    List<String> header = fields.stream().map(field -> Printable.of(field.name())).toList();
-    List<List<String>> lines = new ArrayList<>(List.of(header));
+    if (screen.maxRows() > 0 && !isPlan(fields)) {
+      printEnds(fields, first, rest, out, screen);
+      return;
+    }
+    TableLayout layout = null;
     Batch batch = first;
-    for (; batch != null && lines.size() < MEASURED_ROWS; batch = rest.next()) {
-      lines.addAll(cells(batch));
-    }
-    lines.forEach(table::measure);
-    lines.add(1, Arrays.stream(table.widths).mapToObj("-"::repeat).toList());
-    table.write(lines);
-    for (; batch != null; batch = rest.next()) {
-      table.write(cells(batch));
-    }
-  }
-
-  private static List<List<String>> cells(Batch batch) {
-    List<Vector> columns = batch.columns();
-    return IntStream.range(0, batch.size())
-        .mapToObj(
-            row ->
-                columns.stream()
-                    .map(column -> Printable.of(ValueText.format(column, row)))
-                    .toList())
-        .toList();
-  }
-
-  private void measure(List<String> line) {
-    Arrays.setAll(widths, column -> Math.max(widths[column], width(line.get(column))));
-  }
-
-  private void write(List<List<String>> lines) throws IOException {
-    StringBuilder text = new StringBuilder();
-    for (List<String> line : lines) {
-      for (int column = 0; column < widths.length; column++) {
-        int padding = Math.max(0, widths[column] - width(line.get(column)));
-        boolean toTheRight = fields.get(column).type().isNumeric();
-        text.repeat(' ', (column == 0 ? 0 : 2) + (toTheRight ? padding : 0))
-            .append(line.get(column))
-            .repeat(' ', toTheRight || column == widths.length - 1 ? 0 : padding);
+    do {
+      List<List<String>> page = new ArrayList<>();
+      for (; batch != null && page.size() < PAGE_ROWS; batch = rest.next()) {
+        page.addAll(cells(batch, 0, batch.size()));
       }
-      text.append('\n');
-    }
-    out.write(text.toString().getBytes(StandardCharsets.UTF_8));
+      boolean isFirst = layout == null;
+      layout = layout == null ? new TableLayout(fields, page, screen.width()) : layout;
+      out.write(layout.render(page, isFirst).getBytes(StandardCharsets.UTF_8));
+    } while (batch != null);
   }
 
-  private static int width(String text) {
-    return text.codePoints()
-        .map(point -> point < 0x7f ? 1 : Math.max(0, WCWidth.wcwidth(point)))
-        .sum();
+  /** EXPLAIN's lines make no sense with a gap among them. */
+  private static boolean isPlan(List<Field> fields) {
+    return fields.equals(List.of(new Field("plan", DataType.VARCHAR)));
+  }
+
+  private static void printEnds(
+      List<Field> fields, @Nullable Batch first, BatchStream rest, OutputStream out, Screen screen)
+      throws IOException {
+    int tailRows = screen.maxRows() / 2;
+    int headRows = screen.maxRows() - tailRows;
+    List<List<String>> shown = new ArrayList<>();
+    long rows = 0;
+    for (Batch batch = first; batch != null; batch = rest.next()) {
+      int head = Math.clamp(headRows - rows, 0, batch.size());
+      shown.addAll(cells(batch, 0, head));
+      shown.addAll(cells(batch, Math.max(head, batch.size() - tailRows), batch.size()));
+      if (shown.size() > screen.maxRows()) {
+        shown.subList(headRows, shown.size() - tailRows).clear();
+      }
+      rows += batch.size();
+    }
+    String footer = String.format(Locale.ROOT, rows == 1 ? "(%,d row" : "(%,d rows", rows);
+    if (rows > shown.size()) {
+      footer += ", " + shown.size() + " shown; .maxrows 0 shows all";
+      shown.add(headRows, Collections.nCopies(fields.size(), "⋮"));
+    }
+    out.write(
+        (new TableLayout(fields, shown, screen.width()).render(shown, true) + footer + ")\n")
+            .getBytes(StandardCharsets.UTF_8));
+  }
+
+  private static List<List<String>> cells(Batch batch, int from, int to) {
+    List<Vector> columns = batch.columns();
+    List<List<String>> lines = new ArrayList<>();
+    for (int row = from; row < to; row++) {
+      List<String> line = new ArrayList<>(columns.size());
+      for (Vector column : columns) {
+        line.add(Printable.of(ValueText.format(column, row)));
+      }
+      lines.add(line);
+    }
+    return lines;
   }
 }

@@ -114,6 +114,11 @@ public final class Session implements AutoCloseable {
         });
   }
 
+  /** Removes a source, unless another has taken its name since. */
+  public void unregister(String name, RowSource source) {
+    registered.remove(Names.fold(name), source);
+  }
+
   public Settings settings() {
     return settings;
   }

@@ -1,0 +1,98 @@
+package dev.plimsoll.internal.arrow;
+
+import dev.plimsoll.Result;
+import dev.plimsoll.internal.api.Internals;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.formats.arrow.ArrowType;
+import dev.plimsoll.internal.formats.arrow.BatchEncoder;
+import dev.plimsoll.internal.formats.arrow.SchemaWriter;
+import dev.plimsoll.internal.session.Run;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes a result as the file writer would, and lends each batch's one buffer to the vectors. */
+public final class ResultReader extends ArrowReader {
+  /** Wide rows end a batch early. */
+  private static final long MAX_BATCH_BYTES = 32 << 20;
+
+  private final Result result;
+  private final Run rows;
+  private final int batchRows;
+  private final List<ArrowType> types;
+  private final BatchEncoder encoder;
+  private @Nullable Batch batch;
+  private int position;
+  private boolean finished;
+  private long bytes;
+
+  public ResultReader(Result result, BufferAllocator allocator, int batchRows) {
+    super(allocator);
+    this.result = result;
+    this.rows = Internals.of(result);
+    this.batchRows = batchRows;
+    this.types =
+        rows.fields().stream().map(field -> ArrowType.of(field.name(), field.type())).toList();
+    this.encoder = new BatchEncoder(types);
+    this.finished = !result.hasRows();
+  }
+
+  @Override
+  public boolean loadNextBatch() throws IOException {
+    prepareLoadNextBatch();
+    gather();
+    if (encoder.rows() == 0) {
+      return false;
+    }
+    BatchEncoder.Encoded encoded = encoder.flush();
+    int size = encoded.body().size();
+    ArrowBuf body = allocator.buffer(size);
+    body.setBytes(0, encoded.body().array(), 0, size);
+    bytes += size;
+    loadRecordBatch(
+        MessageSerializer.deserializeRecordBatch(
+            Message.getRootAsMessage(ByteBuffer.wrap(encoded.header())), body));
+    return true;
+  }
+
+  private void gather() {
+    while (!finished
+        && encoder.rows() < batchRows
+        && (encoder.rows() == 0 || encoder.bytes() < MAX_BATCH_BYTES)) {
+      if (batch == null || position == batch.size()) {
+        batch = rows.next();
+        position = 0;
+      }
+      if (batch == null) {
+        closeReadSource();
+      } else {
+        int count = Math.min(batch.size() - position, batchRows - encoder.rows());
+        encoder.append(batch.columns(), position, count);
+        position += count;
+      }
+    }
+  }
+
+  @Override
+  public long bytesRead() {
+    return bytes;
+  }
+
+  @Override
+  protected void closeReadSource() {
+    finished = true;
+    result.close();
+  }
+
+  @Override
+  protected Schema readSchema() {
+    return Schema.convertSchema(SchemaWriter.of(types));
+  }
+}

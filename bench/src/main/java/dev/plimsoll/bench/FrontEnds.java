@@ -1,0 +1,227 @@
+package dev.plimsoll.bench;
+
+import dev.plimsoll.Session;
+import dev.plimsoll.arrow.ArrowResults;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.*;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.duckdb.DuckDBAppender;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.duckdb.DuckDBResultSet;
+
+/**
+ * Times a start from cold, fetching and appending, beside DuckDB.
+ *
+ * <p>The arguments are a pattern for the jobs (all), the runs (15), and the launcher ({@code
+ * ./plimsoll}).
+ */
+public final class FrontEnds {
+  private static final int THREADS = 2;
+  private static final int FETCHED_ROWS = 200_000;
+  private static final int APPENDED_ROWS = 1_000_000;
+  private static final String TARGET =
+      "CREATE OR REPLACE TABLE target (id BIGINT, k INTEGER, x DOUBLE, s VARCHAR)";
+
+  /** Does a job once, and returns the milliseconds of its timed part. */
+  @FunctionalInterface
+  private interface Job {
+    double run() throws Exception;
+  }
+
+  @FunctionalInterface
+  private interface Work {
+    void run() throws Exception;
+  }
+
+  private final String only;
+  private final int runs;
+
+  private FrontEnds(String only, int runs) {
+    this.only = only;
+    this.runs = runs;
+  }
+
+  public static void main(String[] arguments) throws Exception {
+    FrontEnds bench =
+        new FrontEnds(
+            arguments.length > 0 ? arguments[0] : ".*",
+            arguments.length > 1 ? Integer.parseInt(arguments[1]) : 15);
+    System.out.println(
+        "Median milliseconds, and DuckDB's time over ours.\n\n| Job | Plimsoll | DuckDB | Ratio |\n| --- | ---: | ---: | ---: |");
+    Path folder = Files.createTempDirectory("plimsoll-bench");
+    try (Peer ours = Peer.plimsoll(folder.resolve("db"), THREADS);
+        Peer duck = Peer.duckDb(THREADS)) {
+      bench.start(duck, folder, arguments.length > 2 ? arguments[2] : "./plimsoll");
+      bench.fetch(ours, duck);
+      bench.append(ours, duck);
+    } finally {
+      FileTransfers.delete(folder);
+    }
+  }
+
+  private void start(Peer duck, Path folder, String launcher) throws Exception {
+    String file = Peer.quote(folder.resolve("tiny.parquet"));
+    duck.execute("COPY (SELECT range / 7 AS x FROM range(100)) TO " + file);
+    String query = "SELECT count(*), sum(x) FROM " + file + " WHERE x > 1";
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String classPath = home(DuckDBDriver.class) + File.pathSeparator + home(FrontEnds.class);
+    compare(
+        "start to exit",
+        () -> process(launcher, "sql", query),
+        () ->
+            process(
+                java,
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                classPath,
+                MinimalDuckDb.class.getName(),
+                query));
+  }
+
+  /** The least that a program can do to print a query's first value. */
+  public static final class MinimalDuckDb {
+    private MinimalDuckDb() {}
+
+    public static void main(String[] arguments) throws SQLException {
+      try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+          Statement statement = connection.createStatement();
+          ResultSet rows = statement.executeQuery(arguments[0])) {
+        System.out.println(rows.next() ? rows.getString(1) : "");
+      }
+    }
+  }
+
+  private void fetch(Peer ours, Peer duck) throws Exception {
+    for (Peer peer : List.of(ours, duck)) {
+      peer.execute(
+          "CREATE TABLE t AS SELECT range AS id, (range % 1000)::INTEGER AS k, sin(range) AS x, cos(range)::FLOAT AS f, 'site ' || range % 500 AS s, 'note ' || range AS note, "
+              + "TIMESTAMP '2024-01-01' + to_seconds(range) AS seen FROM range("
+              + FETCHED_ROWS
+              + ")");
+    }
+    Session session = ours.connection().unwrap(Session.class);
+    try (RootAllocator allocator = new RootAllocator()) {
+      for (String[] shape :
+          new String[][] {{"numbers", "SELECT id, k, x, f FROM t"}, {"mixed", "FROM t"}}) {
+        String query = shape[1];
+        compare("fetch " + shape[0] + " by JDBC", () -> ours.time(query), () -> duck.time(query));
+        compare(
+            "fetch " + shape[0] + " by Arrow",
+            () -> time(() -> drain(ArrowResults.reader(session.query(query), allocator))),
+            () ->
+                time(
+                    () -> {
+                      try (Statement statement = duck.connection().createStatement();
+                          ResultSet rows = statement.executeQuery(query)) {
+                        drain(
+                            (ArrowReader)
+                                rows.unwrap(DuckDBResultSet.class)
+                                    .arrowExportStream(allocator, 16_384));
+                      }
+                    }));
+      }
+    }
+  }
+
+  /** Ours is a durable commit to disk, and DuckDB's table is in memory. */
+  private void append(Peer ours, Peer duck) throws Exception {
+    long[] ids = LongStream.range(0, APPENDED_ROWS).toArray();
+    int[] keys = new SplittableRandom(1).ints(APPENDED_ROWS, 0, 1000).toArray();
+    double[] values = new SplittableRandom(2).doubles(APPENDED_ROWS).toArray();
+    String[] sites = Arrays.stream(keys).mapToObj(key -> "site " + key).toArray(String[]::new);
+    compare(
+        "append in bulk",
+        () ->
+            fill(
+                ours,
+                () ->
+                    ours.connection()
+                        .unwrap(Session.class)
+                        .table("target")
+                        .append(ids, keys, values, sites)),
+        () ->
+            fill(
+                duck,
+                () -> {
+                  try (DuckDBAppender appender =
+                      duck.connection().unwrap(DuckDBConnection.class).createAppender("target")) {
+                    for (int row = 0; row < APPENDED_ROWS; row++) {
+                      appender
+                          .beginRow()
+                          .append(ids[row])
+                          .append(keys[row])
+                          .append(values[row])
+                          .append(sites[row])
+                          .endRow();
+                    }
+                  }
+                }));
+  }
+
+  private static double fill(Peer peer, Work work) throws Exception {
+    peer.execute(TARGET);
+    return time(work);
+  }
+
+  private static void drain(ArrowReader reader) throws IOException {
+    try (reader) {
+      long rows = 0;
+      while (reader.loadNextBatch()) {
+        rows += reader.getVectorSchemaRoot().getRowCount();
+      }
+      if (rows != FETCHED_ROWS) {
+        throw new IllegalStateException("Fetched " + rows + " rows");
+      }
+    }
+  }
+
+  private static double process(String... command) throws Exception {
+    return time(
+        () -> {
+          if (new ProcessBuilder(command)
+                  .inheritIO()
+                  .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                  .start()
+                  .waitFor()
+              != 0) {
+            throw new IllegalStateException(command[0] + " failed");
+          }
+        });
+  }
+
+  private static Path home(Class<?> type) throws java.net.URISyntaxException {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
+  private static double time(Work work) throws Exception {
+    long start = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  /** The engines take turns, and as many runs again come first to warm them up. */
+  private void compare(String name, Job ours, Job theirs) throws Exception {
+    if (!name.matches(only)) {
+      return;
+    }
+    double[][] times = new double[2][runs];
+    for (int run = 0; run < 2 * runs; run++) {
+      times[0][run % runs] = ours.run();
+      times[1][run % runs] = theirs.run();
+    }
+    double our = FileTransfers.median(times[0]);
+    double their = FileTransfers.median(times[1]);
+    System.out.printf(Locale.ROOT, "| %s | %.1f | %.1f | %.2f |%n", name, our, their, their / our);
+  }
+}

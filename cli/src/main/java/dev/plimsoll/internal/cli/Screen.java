@@ -1,0 +1,13 @@
+package dev.plimsoll.internal.cli;
+
+/**
+ * The room for a result.
+ *
+ * @param width the terminal's columns, or 0 if the output is no terminal
+ * @param maxRows the most rows to show in a table, or 0 for all
+ */
+record Screen(int width, int maxRows) {
+  boolean isTerminal() {
+    return width > 0;
+  }
+}
