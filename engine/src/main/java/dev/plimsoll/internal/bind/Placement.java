@@ -71,11 +71,7 @@ record Placement(@Nullable Value floor, boolean exact) {
     BigDecimal floor = number.divide(unit, 0, RoundingMode.FLOOR);
     BigInteger units = floor.toBigInteger();
     BigInteger max = maxUnits(type);
-    BigInteger min =
-        type.isUnsigned()
-            ? BigInteger.ZERO
-            : type.id() == TypeId.DECIMAL ? max.negate() : max.not();
-    if (units.compareTo(min) < 0) {
+    if (units.compareTo(minUnits(type)) < 0) {
       return BELOW_ALL;
     }
     Int128 bits = Int128.of(units.min(max));
@@ -84,7 +80,13 @@ record Placement(@Nullable Value floor, boolean exact) {
         units.compareTo(max) <= 0 && floor.multiply(unit).compareTo(number) == 0);
   }
 
-  private static BigInteger maxUnits(DataType type) {
+  static BigInteger minUnits(DataType type) {
+    return type.isUnsigned()
+        ? BigInteger.ZERO
+        : type.id() == TypeId.DECIMAL ? maxUnits(type).negate() : maxUnits(type).not();
+  }
+
+  static BigInteger maxUnits(DataType type) {
     int bits =
         type.isInteger() ? type.integerBits() : type.id() == TypeId.DATE ? Integer.SIZE : Long.SIZE;
     BigInteger end =

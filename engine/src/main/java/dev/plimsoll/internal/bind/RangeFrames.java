@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.kernels.Comparison;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 
@@ -69,6 +70,12 @@ final class RangeFrames {
                 ? Conversions.cast(key, DataType.BIGINT, false, position)
                 : key);
     Term moved = functions.call(operator, List.of(wide, step));
+    if (type.integerBits() == Long.SIZE
+        && downward == isLowerLimit
+        && step instanceof ExactNumber distance
+        && moved.type().equals(type)) {
+      return withinType(key, moved.expr(), distance.value(), downward);
+    }
     boolean onlyWider =
         moved.type().id() == TypeId.DECIMAL
             && moved.type().scale() == type.scale()
@@ -97,6 +104,19 @@ final class RangeFrames {
             new Expr.When(
                 new Expr.And(List.of(new Expr.Not(new Expr.IsNull(key)), wraps)), midnight)),
         moved);
+  }
+
+  /** Stops a limit at the end of its type, where the frame already reaches every row. */
+  private static Expr withinType(Expr key, Expr moved, BigDecimal distance, boolean downward) {
+    DataType type = key.type();
+    BigDecimal end = new BigDecimal(downward ? Placement.minUnits(type) : Placement.maxUnits(type));
+    Placement lastSafe =
+        Placement.onGrid(downward ? end.add(distance) : end.subtract(distance), type);
+    Expr.When beyond =
+        new Expr.When(
+            lastSafe.compare(downward ? Comparison.LESS : Comparison.GREATER, key),
+            new Expr.Literal(Value.ofLane(type, end.longValue())));
+    return new Expr.Case(List.of(beyond), moved);
   }
 
   private static void requireNotNegative(Term offset, Binding binding) {

@@ -4,6 +4,7 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.function.Coercions;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -11,6 +12,7 @@ import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.plan.WindowCall;
+import dev.plimsoll.internal.sql.Expression;
 import dev.plimsoll.internal.sql.Query;
 import dev.plimsoll.kernels.Comparison;
 import java.util.ArrayList;
@@ -47,6 +49,9 @@ final class SetOperations {
       }
       inputs.add(stored.size() == width ? QueryBinder.converted(input, stored, position) : input);
     }
+    if (!operation.byName() && stored.isEmpty()) {
+      adaptLiterals(operation.inputs(), inputs, environment);
+    }
     environment.binding().ascend(1);
     if (isUnion) {
       Plan all =
@@ -58,6 +63,55 @@ final class SetOperations {
       result = compared(withCommonTypes(List.of(result, right), operation), operation);
     }
     return result;
+  }
+
+  /** Binds a query again if a column of plain numbers in it stands beside FLOATs or DECIMALs. */
+  private static void adaptLiterals(
+      List<Query> queries, List<Plan> inputs, Environment environment) {
+    int width = inputs.getFirst().outputs().size();
+    List<DataType> neighbours = new ArrayList<>(Collections.nCopies(width, DataType.NULL));
+    for (int input = 0; input < inputs.size(); input++) {
+      List<Column> outputs = inputs.get(input).outputs();
+      for (int i = 0; i < width; i++) {
+        DataType common = Coercions.commonType(neighbours.get(i), outputs.get(i).type());
+        if (common != null && numbers(queries.get(input), i, width).isEmpty()) {
+          neighbours.set(i, common);
+        }
+      }
+    }
+    for (int input = 0; input < inputs.size(); input++) {
+      List<DataType> types = inputs.get(input).outputs().stream().map(Column::type).toList();
+      List<DataType> adapted = new ArrayList<>(types);
+      for (int i = 0; i < width; i++) {
+        List<Expression> numbers = numbers(queries.get(input), i, width);
+        if (!numbers.isEmpty()
+            && (neighbours.get(i).isFloat() || neighbours.get(i).id() == TypeId.DECIMAL)) {
+          adapted.set(
+              i,
+              Conversions.commonType(
+                  environment.clause("a number", Scope.EMPTY).terms(numbers),
+                  neighbours.get(i),
+                  "a column"));
+        }
+      }
+      if (!adapted.equals(types)) {
+        inputs.set(input, QueryBinder.bind(queries.get(input), environment, adapted));
+      }
+    }
+  }
+
+  /** Returns what is written for a column of a query, or nothing unless it is all numbers. */
+  private static List<Expression> numbers(Query query, int column, int width) {
+    List<Expression> written =
+        switch (query) {
+          case Query.Values values -> values.rows().stream().map(row -> row.get(column)).toList();
+          case Query.Select select
+              when select.items().size() == width
+                  && select.items().get(column) instanceof Query.Output item ->
+              List.of(item.expression());
+          default -> List.of();
+        };
+    return written.stream().allMatch(Expression.Numeral.class::isInstance) ? written : List.of();
   }
 
   private static List<Plan> alignedByName(List<Plan> inputs) {

@@ -268,6 +268,12 @@ final class QueryReader {
   }
 
   Relation aliased(DialectParser.AliasedRelationContext node) {
+    if (node.LATERAL() != null
+        && node.simpleRelation() instanceof DialectParser.DerivedTableContext) {
+      throw reading.unsupported(
+          node,
+          "LATERAL subqueries are not supported; use a join, or a subquery in the select list");
+    }
     Relation relation = simple(node.simpleRelation());
     return node.alias() == null
         ? relation
