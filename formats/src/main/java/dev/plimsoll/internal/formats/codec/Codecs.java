@@ -91,7 +91,10 @@ public enum Codecs {
       case SNAPPY -> SnappyDecompressor.create().decompress(input, output);
       case ZSTD -> ZstdDecompressor.create().decompress(input, output);
       case LZ4_RAW -> Lz4Decompressor.create().decompress(input, output);
-      case LZ4_FRAME -> Lz4FrameDecompressor.create().decompress(input, output);
+      case LZ4_FRAME ->
+          LinkedLz4Frame.isLinked(input)
+              ? LinkedLz4Frame.expand(input, output)
+              : Lz4FrameDecompressor.create().decompress(input, output);
       case LZ4_HADOOP -> expandHadoop(input, output);
       case GZIP -> drain(new GZIPInputStream(stream(input), 1 << 16), output);
       case BROTLI -> drain(new BrotliInputStream(stream(input)), output);

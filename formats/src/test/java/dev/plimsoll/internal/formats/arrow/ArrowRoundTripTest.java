@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.formats.arrow;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -10,6 +11,7 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
@@ -247,6 +249,19 @@ class ArrowRoundTripTest {
       }
     }
     assertTrue(refused > 100);
+  }
+
+  /**
+   * Written by pyarrow's {@code write_feather} with its defaults, from {@code i % 37} for 30,000
+   * rows.
+   */
+  @Test
+  void lz4BlocksMayReferToEachOther() {
+    LaneVector numbers =
+        (LaneVector) read(Path.of("src/test/resources/linked-lz4.arrow"), 2048).getFirst();
+    assertArrayEquals(
+        IntStream.range(0, 30_000).mapToLong(i -> i % 37).toArray(),
+        Arrays.copyOf(numbers.lanes(), numbers.size()));
   }
 
   @Test
