@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.plimsoll.Database;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
@@ -23,6 +25,11 @@ import dev.plimsoll.kernels.Masks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -217,6 +224,27 @@ class RoundTripTest {
     assertEquals("old", Files.readString(file));
     try (Stream<Path> files = Files.list(folder)) {
       assertEquals(List.of(file), files.toList());
+    }
+  }
+
+  @Test
+  void duckDbSeesTheSameValuesThroughOurMarks() throws SQLException {
+    String rows =
+        "(VALUES (1.5::DOUBLE, '2024-01-31'), (NULL, NULL), (2, 'NaN'), (3, 'x')) t(x, s)";
+    try (Database ours = Database.temporary();
+        Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement()) {
+      for (String name : List.of("t.csv", "t.jsonl", "t.csv.gz")) {
+        String file = Names.quoteText(folder.resolve(name).toString());
+        ours.execute("COPY (FROM " + rows + ") TO " + file);
+        try (ResultSet result =
+            statement.executeQuery(
+                "SELECT string_agg(coalesce(x::VARCHAR, '-') || coalesce(s, '-'), ' ') FROM "
+                    + file)) {
+          assertTrue(result.next());
+          assertEquals("1.52024-01-31 -- 2.0NaN 3.0x", result.getString(1), name);
+        }
+      }
     }
   }
 
