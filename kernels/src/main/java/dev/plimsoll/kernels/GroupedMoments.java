@@ -38,7 +38,8 @@ public final class GroupedMoments {
   private byte[] infinities = {};
   private @Nullable Moments[] overflow = {};
   private int overflowCount;
-  private int groups;
+  private int groupCount;
+  private int[] redirected = {};
   private int batchesToWait;
 
   /** Creates a state with no groups. */
@@ -65,12 +66,13 @@ public final class GroupedMoments {
       int capacity =
           Math.max(
               count, (int) Math.min(2L * infinities.length, (Integer.MAX_VALUE - 64) / stride));
-      state = Arrays.copyOf(state, Math.multiplyExact(capacity, stride));
+      state = Arrays.copyOf(state, Math.multiplyExact(capacity + 1, stride));
       infinities = Arrays.copyOf(infinities, capacity);
     }
-    for (; groups < count; groups++) {
-      Arrays.fill(
-          state, groups * stride, groups * stride + 2 * sumOfPair.length, LaneOrder.NEGATIVE_ZERO);
+    for (; groupCount < count; groupCount++) {
+      int at = groupCount * stride;
+      state[at + stride - 1] = 0;
+      Arrays.fill(state, at, at + 2 * sumOfPair.length, LaneOrder.NEGATIVE_ZERO);
     }
   }
 
@@ -158,6 +160,7 @@ public final class GroupedMoments {
   /** Returns about how much memory the state holds. */
   public long retainedBytes() {
     return 8L * state.length
+        + 4L * redirected.length
         + infinities.length
         + 4L * overflow.length
         + (long) overflowCount * (sumOfPair.length + 1) * BYTES_PER_FULL_SUM;
@@ -218,22 +221,34 @@ public final class GroupedMoments {
   private void addLinear(int[] groups, long[] lanes, long[] mask, int rows) {
     // Sums of FLOATs and of whole numbers seldom round at all, so now and then that is tried.
     int missesLeft = --batchesToWait < 0 ? MAX_MISSES : 0;
-    int end = 0;
-    for (int row = Masks.next(mask, 0, rows); row >= 0; row = Masks.next(mask, end, rows)) {
-      end = Masks.nextClear(mask, row, rows);
-      while (row < end) {
-        row =
-            missesLeft > 0
-                ? addWhileExact(groups, lanes, row, end)
-                : addWhileHeld(groups, lanes, row, end);
-        if (row < end) {
-          addRow(groups[row], Double.longBitsToDouble(lanes[row]), 0);
-          row++;
-          missesLeft--;
-        }
+    int[] targets = Masks.count(mask, rows) == rows ? groups : redirected(groups, mask, rows);
+    for (int row = 0; row < rows; row++) {
+      row =
+          missesLeft > 0
+              ? addWhileExact(targets, lanes, row, rows)
+              : addWhileHeld(targets, lanes, row, rows);
+      if (row < rows && targets[row] == groupCount) {
+        Arrays.fill(state, groupCount * stride, (groupCount + 1) * stride, 0);
+      } else if (row < rows) {
+        addRow(targets[row], Double.longBitsToDouble(lanes[row]), 0);
+        missesLeft--;
       }
     }
     batchesToWait = batchesToWait >= 0 ? batchesToWait : missesLeft > 0 ? 0 : MAX_MISSES;
+  }
+
+  /** Sends the rows outside the mask to a spare group, which is cheaper than stepping over them. */
+  private int[] redirected(int[] groups, long[] mask, int rows) {
+    if (redirected.length < 64 * Masks.words(rows)) {
+      redirected = new int[64 * Masks.words(rows)];
+    }
+    System.arraycopy(groups, 0, redirected, 0, rows);
+    for (int word = 0; word < Masks.words(rows); word++) {
+      for (long holes = ~mask[word]; holes != 0; holes &= holes - 1) {
+        redirected[(word << 6) + Long.numberOfTrailingZeros(holes)] = groupCount;
+      }
+    }
+    return redirected;
   }
 
   /** Returns the first row that would round, or that is its group's first. */
@@ -257,13 +272,18 @@ public final class GroupedMoments {
     return row;
   }
 
-  /** Returns the first row that its group's pair cannot hold. */
+  /**
+   * Returns the first row that its group's pair cannot hold. No row changes a result that is NaN.
+   */
   private int addWhileHeld(int[] groups, long[] lanes, int from, int rows) {
     long[] floats = state;
     int width = stride;
     int row = from;
     for (; row < rows; row++) {
       int at = groups[row] * width;
+      if (Double.isNaN(Double.longBitsToDouble(floats[at]))) {
+        continue;
+      }
       if (!tryAdd(floats, at, Double.longBitsToDouble(lanes[row]))) {
         break;
       }
@@ -316,7 +336,8 @@ public final class GroupedMoments {
   }
 
   private void accumulate(int group, int pair, double value) {
-    if (!tryAdd(state, group * stride + 2 * pair, value)) {
+    int at = group * stride + 2 * pair;
+    if (!tryAdd(state, at, value) && !Double.isNaN(read(at))) {
       addRefused(group, pair, value);
     }
   }
@@ -344,9 +365,7 @@ public final class GroupedMoments {
   /** Adds a value to a pair if that loses nothing. An overflow or a NaN fails the same test. */
   private static boolean tryAdd(long[] floats, int at, double value) {
     double total = Double.longBitsToDouble(floats[at]);
-    if (Double.isNaN(total)) {
-      return true;
-    }
+
     double errors = Double.longBitsToDouble(floats[at + 1]);
     double newTotal = total + value;
     double error = roundingError(total, value, newTotal);

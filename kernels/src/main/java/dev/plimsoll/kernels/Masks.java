@@ -135,17 +135,6 @@ public final class Masks {
     return -1;
   }
 
-  /** Returns the first clear row at or after {@code from}, or {@code rows}. */
-  public static int nextClear(long[] mask, int from, int rows) {
-    for (int row = from; row < rows; row = (row | 63) + 1) {
-      long bits = ~mask[row >>> 6] >>> row;
-      if (bits != 0) {
-        return Math.min(rows, row + Long.numberOfTrailingZeros(bits));
-      }
-    }
-    return rows;
-  }
-
   /** Writes the set rows to {@code out} in ascending order, and returns how many there are. */
   public static int toRows(long[] mask, int rows, int[] out) {
     int count = 0;

@@ -21,15 +21,15 @@ final class Count extends GroupArrays {
   public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
     long[] counted = complete(arguments, size, rows, workspace);
     long[] totals = counts;
-    if (Masks.count(counted, size) == size) {
-      for (int row = 0; row < size; row++) {
-        totals[groups[row]]++;
-      }
-      return;
+    // With most rows counting, it is quicker to count them all and take the others off.
+    boolean most = 2 * Masks.count(counted, size) > size;
+    for (int row = 0; most && row < size; row++) {
+      totals[groups[row]]++;
     }
+    long[] walked = most ? Masks.not(counted, size, workspace.mask(size)) : counted;
     for (int word = 0; word < Masks.words(size); word++) {
-      for (long bits = Masks.word(counted, word, size); bits != 0; bits &= bits - 1) {
-        totals[groups[(word << 6) + Long.numberOfTrailingZeros(bits)]]++;
+      for (long bits = Masks.word(walked, word, size); bits != 0; bits &= bits - 1) {
+        totals[groups[(word << 6) + Long.numberOfTrailingZeros(bits)]] += most ? -1 : 1;
       }
     }
   }
