@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -63,6 +64,9 @@ public class KernelBenchmarks {
   private final List<Inputs> inputs = new ArrayList<>();
   private final long[] present = new long[Masks.words(ROWS)];
   private final int[] groups = new int[ROWS];
+  private final int[] starts =
+      IntStream.range(0, ROWS / DIMENSION).map(vector -> vector * DIMENSION).toArray();
+  private final int[] queryStarts = new int[starts.length];
   private final long[] out = new long[ROWS];
   private final byte[] bytes = new byte[ROWS];
   private final Moments sum = new Moments(Statistic.SUM);
@@ -207,29 +211,23 @@ public class KernelBenchmarks {
   }
 
   @Benchmark
-  public double euclideanDistance() {
+  public double[] euclideanDistance() {
     return distances(Distance.EUCLIDEAN);
   }
 
   @Benchmark
-  public double cosineDistance() {
+  public double[] cosineDistance() {
     return distances(Distance.COSINE);
   }
 
   @Benchmark
-  public double innerProduct() {
+  public double[] innerProduct() {
     return distances(Distance.INNER_PRODUCT);
   }
 
-  private double distances(Distance distance) {
-    DistanceMeter meter = new DistanceMeter(kernels, distance, DIMENSION);
-    long[] vectors = next().x();
-    long[] query = inputs.getFirst().y();
-    double total = 0;
-    for (int at = 0; at < ROWS; at += DIMENSION) {
-      total += meter.measure(vectors, at, query, 0);
-    }
-    return total;
+  private double[] distances(Distance distance) {
+    return new DistanceMeter(kernels, distance, DIMENSION)
+        .measure(next().x(), starts, inputs.getFirst().y(), queryStarts, starts.length);
   }
 
   @Benchmark

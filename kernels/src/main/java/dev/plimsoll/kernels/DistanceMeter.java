@@ -11,7 +11,7 @@ public final class DistanceMeter {
   private final Loops loops;
   private final Distance distance;
   private final int dimension;
-  private final double[] partials = new double[Loops.PARTIAL_SUMS];
+  private double[] partials = {};
 
   /** Creates a meter for vectors of {@code dimension} elements. */
   public DistanceMeter(Kernels kernels, Distance distance, int dimension) {
@@ -20,72 +20,107 @@ public final class DistanceMeter {
     this.dimension = dimension;
   }
 
-  /** Returns the number of elements in a vector. */
-  public int dimension() {
-    return dimension;
-  }
-
   /**
    * Returns the distance between the vectors that start at two indexes, or NaN if it is undefined.
    */
   public double measure(long[] left, int leftAt, long[] right, int rightAt) {
-    return switch (distance) {
-      case EUCLIDEAN -> euclidean(left, leftAt, right, rightAt);
-      case COSINE -> 1 - cosine(left, leftAt, right, rightAt, true);
-      case COSINE_SIMILARITY -> cosine(left, leftAt, right, rightAt, true);
-      case INNER_PRODUCT -> sum(false, left, leftAt, right, rightAt);
-      case NEGATIVE_INNER_PRODUCT -> -sum(false, left, leftAt, right, rightAt);
-    };
+    return measure(left, new int[] {leftAt}, right, new int[] {rightAt}, 1)[0];
   }
 
-  private double euclidean(long[] left, int leftAt, long[] right, int rightAt) {
-    double squares = sum(true, left, leftAt, right, rightAt);
-    if (isSafe(squares) || Double.isNaN(squares)) {
-      return Math.sqrt(squares);
+  /**
+   * Returns the distances between the first {@code pairs} pairs of vectors, given by where they
+   * start.
+   */
+  public double[] measure(long[] left, int[] leftAt, long[] right, int[] rightAt, int pairs) {
+    double[] out = sums(distance == Distance.EUCLIDEAN, left, leftAt, right, rightAt, pairs);
+    boolean angles = distance == Distance.COSINE || distance == Distance.COSINE_SIMILARITY;
+    double[] leftSquares = angles ? squares(left, leftAt, pairs) : out;
+    double[] rightSquares = angles ? squares(right, rightAt, pairs) : out;
+    for (int pair = 0; pair < pairs; pair++) {
+      double sum = out[pair];
+      if (angles) {
+        double cosine =
+            isSafe(leftSquares[pair]) && isSafe(rightSquares[pair])
+                ? cosine(sum, leftSquares[pair], rightSquares[pair])
+                : scaledCosine(left, leftAt[pair], right, rightAt[pair]);
+        out[pair] = distance == Distance.COSINE ? 1 - cosine : cosine;
+      } else if (distance == Distance.EUCLIDEAN) {
+        out[pair] =
+            isSafe(sum) || Double.isNaN(sum)
+                ? Math.sqrt(sum)
+                : scaledEuclidean(left, leftAt[pair], right, rightAt[pair]);
+      } else if (distance == Distance.NEGATIVE_INNER_PRODUCT) {
+        out[pair] = -sum;
+      }
     }
+    return out;
+  }
+
+  private static double cosine(double product, double leftSquares, double rightSquares) {
+    return Math.clamp(product / Math.sqrt(leftSquares * rightSquares), -1.0, 1.0);
+  }
+
+  private double scaledEuclidean(long[] left, int leftAt, long[] right, int rightAt) {
     long[] differences = new long[dimension];
     Arrays.setAll(
         differences,
         i -> Double.doubleToRawLongBits(element(left, leftAt + i) - element(right, rightAt + i)));
     int exponent = normalize(differences);
-    return Math.scalb(Math.sqrt(sum(false, differences, 0, differences, 0)), exponent);
+    return Math.scalb(Math.sqrt(product(differences, differences)), exponent);
   }
 
-  private double cosine(long[] left, int leftAt, long[] right, int rightAt, boolean mayScale) {
-    double leftSquares = sum(false, left, leftAt, left, leftAt);
-    double rightSquares = sum(false, right, rightAt, right, rightAt);
-    if (isSafe(leftSquares) && isSafe(rightSquares)) {
-      return Math.clamp(
-          sum(false, left, leftAt, right, rightAt) / Math.sqrt(leftSquares * rightSquares),
-          -1.0,
-          1.0);
-    }
-    if (!mayScale) {
-      return Double.NaN;
-    }
-    long[] scaledLeft = Arrays.copyOfRange(left, leftAt, leftAt + dimension);
-    long[] scaledRight = Arrays.copyOfRange(right, rightAt, rightAt + dimension);
-    normalize(scaledLeft);
-    normalize(scaledRight);
-    return cosine(scaledLeft, 0, scaledRight, 0, false);
+  /**
+   * With a zero vector this divides zero by zero, and with an infinity two things that are not
+   * finite.
+   */
+  private double scaledCosine(long[] left, int leftAt, long[] right, int rightAt) {
+    long[] x = Arrays.copyOfRange(left, leftAt, leftAt + dimension);
+    long[] y = Arrays.copyOfRange(right, rightAt, rightAt + dimension);
+    normalize(x);
+    normalize(y);
+    return cosine(product(x, y), product(x, x), product(y, y));
   }
 
-  /** Sums the squared differences, or the products. */
-  private double sum(boolean differences, long[] left, int leftAt, long[] right, int rightAt) {
-    double[] sums = partials;
+  private double product(long[] left, long[] right) {
+    int[] start = {0};
+    return sums(false, left, start, right, start, 1)[0];
+  }
+
+  /** Returns the vectors' squared lengths. One side of a search is the same vector throughout. */
+  private double[] squares(long[] lanes, int[] starts, int count) {
+    if (count < 2 || !Arrays.equals(starts, 0, count - 1, starts, 1, count)) {
+      return sums(false, lanes, starts, lanes, starts, count);
+    }
+    double[] squares = new double[count];
+    Arrays.fill(squares, squares(lanes, starts, 1)[0]);
+    return squares;
+  }
+
+  /** Sums the squared differences, or the products, of each pair. */
+  private double[] sums(
+      boolean differences, long[] left, int[] leftAt, long[] right, int[] rightAt, int pairs) {
+    if (partials.length < pairs * Loops.PARTIAL_SUMS) {
+      partials = new double[pairs * Loops.PARTIAL_SUMS];
+    }
+    double[] parts = partials;
     int whole = dimension & -Loops.PARTIAL_SUMS;
     if (differences) {
-      loops.sumSquaredDifferences(left, leftAt, right, rightAt, whole, sums);
+      loops.sumSquaredDifferences(left, leftAt, right, rightAt, pairs, whole, parts);
     } else {
-      loops.sumProducts(left, leftAt, right, rightAt, whole, sums);
+      loops.sumProducts(left, leftAt, right, rightAt, pairs, whole, parts);
     }
-    for (int i = whole; i < dimension; i++) {
-      double x = element(left, leftAt + i);
-      double y = element(right, rightAt + i);
-      sums[i - whole] += differences ? (x - y) * (x - y) : x * y;
+    double[] sums = new double[pairs];
+    for (int pair = 0, at = 0; pair < pairs; pair++, at += Loops.PARTIAL_SUMS) {
+      for (int i = whole; i < dimension; i++) {
+        double x = element(left, leftAt[pair] + i);
+        double y = element(right, rightAt[pair] + i);
+        parts[at + i - whole] += differences ? (x - y) * (x - y) : x * y;
+      }
+      sums[pair] =
+          ((parts[at] + parts[at + 1]) + (parts[at + 2] + parts[at + 3]))
+              + ((parts[at + 4] + parts[at + 5]) + (parts[at + 6] + parts[at + 7]));
     }
-    return ((sums[0] + sums[1]) + (sums[2] + sums[3]))
-        + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+    return sums;
   }
 
   private static boolean isSafe(double squares) {

@@ -179,14 +179,14 @@ public final class FloatColumn {
     return kernels;
   }
 
-  void widen(int from, long[] lanes, int count) {
-    format.widen(memory, (long) from * format.bytes(), lanes, 0, count);
+  void widen(int from, long[] lanes, int at, int count) {
+    format.widen(memory, (long) from * format.bytes(), lanes, at, count);
   }
 
   /** Loads a block and its presence, and returns its number of rows. */
   private int load(int from, long[] lanes, long[] presence) {
     int count = Math.min(BLOCK, rows - from);
-    widen(from, lanes, count);
+    widen(from, lanes, 0, count);
     kernels.notNaN(lanes, count, presence);
     return count;
   }

@@ -242,6 +242,11 @@ public final class GroupedMoments {
     if (redirected.length < 64 * Masks.words(rows)) {
       redirected = new int[64 * Masks.words(rows)];
     }
+    // The spare group takes after a real one, so that the test for NaN stays predictable.
+    state[groupCount * stride] =
+        Double.isNaN(read(groups[Masks.next(mask, 0, rows)] * stride))
+            ? LaneOrder.CANONICAL_NAN
+            : 0;
     System.arraycopy(groups, 0, redirected, 0, rows);
     for (int word = 0; word < Masks.words(rows); word++) {
       for (long holes = ~mask[word]; holes != 0; holes &= holes - 1) {

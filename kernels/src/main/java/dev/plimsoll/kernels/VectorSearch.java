@@ -19,6 +19,8 @@ public final class VectorSearch {
       Comparator.<Neighbour>comparingLong(neighbour -> key(neighbour.distance()))
           .thenComparingInt(Neighbour::row);
 
+  private static final int BLOCK_ELEMENTS = 4096;
+
   private final FloatColumn elements;
   private final int dimension;
   private final Distance distance;
@@ -91,13 +93,24 @@ public final class VectorSearch {
     FloatColumn.requireMask(filter, rows);
     DistanceMeter meter = new DistanceMeter(elements.kernels(), distance, dimension);
     long[] target = new long[dimension];
-    long[] vector = new long[dimension];
-    query.widen(0, target, dimension);
-    for (int row = Masks.next(filter, 0, rows); row >= 0; row = Masks.next(filter, row + 1, rows)) {
-      elements.widen(row * dimension, vector, dimension);
-      double measured = meter.measure(vector, 0, target, 0);
-      if (!Double.isNaN(measured)) {
-        visitor.visit(row, measured);
+    int[] picked = new int[Math.max(1, BLOCK_ELEMENTS / dimension)];
+    int[] starts = new int[picked.length];
+    int[] targetStarts = new int[picked.length];
+    long[] block = new long[picked.length * dimension];
+    Arrays.setAll(starts, i -> i * dimension);
+    query.widen(0, target, 0, dimension);
+    int row = Masks.next(filter, 0, rows);
+    while (row >= 0) {
+      int count = 0;
+      for (; row >= 0 && count < picked.length; row = Masks.next(filter, row + 1, rows)) {
+        elements.widen(row * dimension, block, starts[count], dimension);
+        picked[count++] = row;
+      }
+      double[] measured = meter.measure(block, starts, target, targetStarts, count);
+      for (int i = 0; i < count; i++) {
+        if (!Double.isNaN(measured[i])) {
+          visitor.visit(picked[i], measured[i]);
+        }
       }
     }
   }

@@ -75,27 +75,37 @@ enum DistanceFunction implements Builtin {
       int size,
       long[] rows,
       Workspace workspace) {
-    long[] leftLanes = Loops.lanes(left.elements());
-    long[] rightLanes = Loops.lanes(right.elements());
     long[] out = workspace.longs(size);
     long[] presence = workspace.mask(size, false);
     LaneFormat width = result.id() == TypeId.FLOAT ? LaneFormat.FLOAT32 : LaneFormat.FLOAT64;
-    DistanceMeter meter = null;
-    for (int row = Masks.next(rows, 0, size); row >= 0; row = Masks.next(rows, row + 1, size)) {
-      int dimension = left.length(row);
-      if (right.length(row) != dimension) {
-        throw wrongDimension(name, dimension, right.length(row));
+    int[] picked = workspace.ints(size);
+    int[] leftAt = workspace.ints(size);
+    int[] rightAt = workspace.ints(size);
+    int count = Masks.toRows(rows, size, picked);
+    // Each turn takes a run of rows with one dimension, which is nearly always all of them.
+    for (int from = 0, to = 0; from < count; from = to) {
+      int dimension = left.length(picked[from]);
+      for (; to < count && left.length(picked[to]) == dimension; to++) {
+        if (right.length(picked[to]) != dimension) {
+          throw wrongDimension(name, dimension, right.length(picked[to]));
+        }
+        leftAt[to - from] = left.offset(picked[to]);
+        rightAt[to - from] = right.offset(picked[to]);
       }
-      if (meter == null || meter.dimension() != dimension) {
-        meter = new DistanceMeter(workspace.kernels(), distance, dimension);
-      }
-      double measured =
-          hasNull(left, row) || hasNull(right, row)
-              ? Double.NaN
-              : meter.measure(leftLanes, left.offset(row), rightLanes, right.offset(row));
-      if (!Double.isNaN(measured)) {
-        out[row] = width.round(measured);
-        Masks.set(presence, row);
+      double[] measured =
+          new DistanceMeter(workspace.kernels(), distance, dimension)
+              .measure(
+                  Loops.lanes(left.elements()),
+                  leftAt,
+                  Loops.lanes(right.elements()),
+                  rightAt,
+                  to - from);
+      for (int i = 0; i < measured.length; i++) {
+        int row = picked[from + i];
+        if (!Double.isNaN(measured[i]) && !hasNull(left, row) && !hasNull(right, row)) {
+          out[row] = width.round(measured[i]);
+          Masks.set(presence, row);
+        }
       }
     }
     return new LaneVector(result, size, presence, out);

@@ -59,13 +59,28 @@ public interface Loops {
   /** Writes the rounded products of a padded block, and what the rounding dropped. */
   void exactProducts(long[] left, long[] right, int count, long[] products, long[] errors);
 
-  /** Writes the sums of every eighth squared difference. The count is a multiple of eight. */
+  /**
+   * For each pair of starts, writes eight sums, each of every eighth squared difference. The count
+   * is a multiple of eight.
+   */
   void sumSquaredDifferences(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials);
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials);
 
-  /** Writes the sums of every eighth product. The count is a multiple of eight. */
+  /** Like {@link #sumSquaredDifferences}, for the products. */
   void sumProducts(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials);
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials);
 
   /**
    * Sums the products of the selected unsigned bytes from index {@code at} on, minus those marked

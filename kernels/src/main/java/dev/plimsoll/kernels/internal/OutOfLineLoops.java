@@ -171,9 +171,15 @@ public final class OutOfLineLoops implements Loops {
 
   @Override
   public void sumSquaredDifferences(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
     try {
-      sumSquaredDifferences.invokeExact(left, leftAt, right, rightAt, count, partials);
+      sumSquaredDifferences.invokeExact(left, leftAt, right, rightAt, pairs, count, partials);
     } catch (Throwable failure) {
       throw OutOfLine.unchecked(failure);
     }
@@ -181,9 +187,15 @@ public final class OutOfLineLoops implements Loops {
 
   @Override
   public void sumProducts(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
     try {
-      sumProducts.invokeExact(left, leftAt, right, rightAt, count, partials);
+      sumProducts.invokeExact(left, leftAt, right, rightAt, pairs, count, partials);
     } catch (Throwable failure) {
       throw OutOfLine.unchecked(failure);
     }

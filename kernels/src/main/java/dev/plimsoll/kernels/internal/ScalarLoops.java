@@ -171,25 +171,45 @@ public final class ScalarLoops implements Loops {
 
   @Override
   public void sumSquaredDifferences(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
-    for (int part = 0; part < PARTIAL_SUMS; part++) {
-      double sum = 0;
-      for (int i = part; i < count; i += PARTIAL_SUMS) {
-        double difference =
-            longBitsToDouble(left[leftAt + i]) - longBitsToDouble(right[rightAt + i]);
-        sum += difference * difference;
-      }
-      partials[part] = sum;
-    }
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
+    sumTerms(true, left, leftAt, right, rightAt, pairs, count, partials);
   }
 
   @Override
   public void sumProducts(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
-    for (int part = 0; part < PARTIAL_SUMS; part++) {
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
+    sumTerms(false, left, leftAt, right, rightAt, pairs, count, partials);
+  }
+
+  private static void sumTerms(
+      boolean differences,
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
+    for (int part = 0; part < pairs * PARTIAL_SUMS; part++) {
+      int leftStart = leftAt[part / PARTIAL_SUMS];
+      int rightStart = rightAt[part / PARTIAL_SUMS];
       double sum = 0;
-      for (int i = part; i < count; i += PARTIAL_SUMS) {
-        sum += longBitsToDouble(left[leftAt + i]) * longBitsToDouble(right[rightAt + i]);
+      for (int i = part % PARTIAL_SUMS; i < count; i += PARTIAL_SUMS) {
+        double x = longBitsToDouble(left[leftStart + i]);
+        double y = longBitsToDouble(right[rightStart + i]);
+        sum += differences ? (x - y) * (x - y) : x * y;
       }
       partials[part] = sum;
     }

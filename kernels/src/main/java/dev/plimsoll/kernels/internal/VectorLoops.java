@@ -256,27 +256,72 @@ public final class VectorLoops implements Loops {
 
   @Override
   public void sumSquaredDifferences(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
-    for (int part = 0; part < PARTIAL_SUMS; part += STEP) {
-      DoubleVector sum = DoubleVector.zero(DOUBLES);
-      for (int i = part; i < count; i += PARTIAL_SUMS) {
-        DoubleVector difference = floats(left, leftAt + i).sub(floats(right, rightAt + i));
-        sum = sum.add(difference.mul(difference));
-      }
-      sum.intoArray(partials, part);
-    }
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
+    sumTerms(true, left, leftAt, right, rightAt, pairs, count, partials);
   }
 
   @Override
   public void sumProducts(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
-    for (int part = 0; part < PARTIAL_SUMS; part += STEP) {
-      DoubleVector sum = DoubleVector.zero(DOUBLES);
-      for (int i = part; i < count; i += PARTIAL_SUMS) {
-        sum = sum.add(floats(left, leftAt + i).mul(floats(right, rightAt + i)));
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
+    sumTerms(false, left, leftAt, right, rightAt, pairs, count, partials);
+  }
+
+  /** The eight sums take four vectors, two or one, depending on the width. */
+  private static void sumTerms(
+      boolean differences,
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
+    for (int pair = 0; pair < pairs; pair++) {
+      int x = leftAt[pair];
+      int y = rightAt[pair];
+      DoubleVector first = DoubleVector.zero(DOUBLES);
+      DoubleVector second = first;
+      DoubleVector third = first;
+      DoubleVector fourth = first;
+      for (int i = 0; i < count; i += PARTIAL_SUMS) {
+        first = first.add(term(differences, left, x + i, right, y + i));
+        if (STEP < PARTIAL_SUMS) {
+          second = second.add(term(differences, left, x + i + STEP, right, y + i + STEP));
+        }
+        if (2 * STEP < PARTIAL_SUMS) {
+          third = third.add(term(differences, left, x + i + 2 * STEP, right, y + i + 2 * STEP));
+          fourth = fourth.add(term(differences, left, x + i + 3 * STEP, right, y + i + 3 * STEP));
+        }
       }
-      sum.intoArray(partials, part);
+      int at = pair * PARTIAL_SUMS;
+      first.intoArray(partials, at);
+      if (STEP < PARTIAL_SUMS) {
+        second.intoArray(partials, at + STEP);
+      }
+      if (2 * STEP < PARTIAL_SUMS) {
+        third.intoArray(partials, at + 2 * STEP);
+        fourth.intoArray(partials, at + 3 * STEP);
+      }
     }
+  }
+
+  private static DoubleVector term(
+      boolean differences, long[] left, int leftAt, long[] right, int rightAt) {
+    DoubleVector x = floats(left, leftAt);
+    DoubleVector y = floats(right, rightAt);
+    return differences ? x.sub(y).mul(x.sub(y)) : x.mul(y);
   }
 
   @Override

@@ -111,7 +111,8 @@ public final class WarmingLoops implements Loops {
     long[] everyRow = {-1};
     float[] floats = new float[SAMPLE_ROWS];
     byte[] bytes = new byte[SAMPLE_ROWS];
-    double[] partials = new double[PARTIAL_SUMS];
+    double[] partials = new double[2 * PARTIAL_SUMS];
+    int[] starts = new int[2];
     Arithmetic[] operators = Arithmetic.values();
     long start = System.nanoTime();
     for (int call = 0; call < CALLS_PER_ROUND; call++) {
@@ -130,8 +131,10 @@ public final class WarmingLoops implements Loops {
         case SPLIT_SUM -> loops.splitSum(in, SAMPLE_ROWS, 1, partials);
         case EXACT_PRODUCTS -> loops.exactProducts(in, in, SAMPLE_ROWS, out, out);
         case SQUARED_DIFFERENCES ->
-            loops.sumSquaredDifferences(in, 0, in, 0, SAMPLE_ROWS, partials);
-        case PRODUCTS -> loops.sumProducts(in, 0, in, 0, SAMPLE_ROWS, partials);
+            loops.sumSquaredDifferences(
+                in, starts, in, starts, starts.length, SAMPLE_ROWS, partials);
+        case PRODUCTS ->
+            loops.sumProducts(in, starts, in, starts, starts.length, SAMPLE_ROWS, partials);
         case SIGNED_DOT -> loops.signedDot(bytes, bytes, 0, everyRow, in, words);
       }
     }
@@ -200,16 +203,28 @@ public final class WarmingLoops implements Loops {
 
   @Override
   public void sumSquaredDifferences(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
     squaredDifferences
-        .pick(count)
-        .sumSquaredDifferences(left, leftAt, right, rightAt, count, partials);
+        .pick(pairs * count)
+        .sumSquaredDifferences(left, leftAt, right, rightAt, pairs, count, partials);
   }
 
   @Override
   public void sumProducts(
-      long[] left, int leftAt, long[] right, int rightAt, int count, double[] partials) {
-    products.pick(count).sumProducts(left, leftAt, right, rightAt, count, partials);
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int count,
+      double[] partials) {
+    products.pick(pairs * count).sumProducts(left, leftAt, right, rightAt, pairs, count, partials);
   }
 
   @Override

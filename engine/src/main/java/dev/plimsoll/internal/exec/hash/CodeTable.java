@@ -113,6 +113,24 @@ final class CodeTable {
     return signs >= 0;
   }
 
+  /**
+   * Like {@link #find}, in a direct table whose codes are the {@code width} lanes from {@code
+   * start} on.
+   */
+  boolean findLanes(long[] lanes, long start, long width, int count, int[] ids) {
+    int[] table = slots;
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      long code = lanes[i] - start;
+      if (Long.compareUnsigned(code, width) >= 0) {
+        return false;
+      }
+      ids[i] = table[(int) code + 1] - 1;
+      signs |= ids[i];
+    }
+    return signs >= 0;
+  }
+
   private boolean findAtHome(long[] wanted, int count, int[] ids) {
     int[] table = slots;
     long[] stored = codes;

@@ -94,6 +94,17 @@ sealed interface KeyCoder {
       return codes;
     }
 
+    /**
+     * Looks up one key without NULLs in one pass, and returns whether all of its rows were found.
+     */
+    boolean findsAll(Vector[] keys, int count, CodeTable table, int[] ids) {
+      return table.isDirect()
+          && keys.length == 1
+          && keys[0] instanceof LaneVector key
+          && key.presence() == null
+          && table.findLanes(key.lanes(), starts[0], widths[0], count, ids);
+    }
+
     /** Gives -1 for a lane outside the range. */
     private static void toDigits(long[] lanes, long start, long last, int count, long[] digits) {
       for (int i = 0; i < count; i++) {

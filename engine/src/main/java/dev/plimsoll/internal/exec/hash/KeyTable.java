@@ -79,6 +79,11 @@ public final class KeyTable {
     if (count == 0) {
       return ids;
     }
+    if (size > 0
+        && coder instanceof KeyCoder.Packed packed
+        && packed.findsAll(keys, count, table, ids)) {
+      return ids;
+    }
     if (size == 0) {
       chooseCoder(keys, workspace);
     }
