@@ -23,6 +23,7 @@ public final class TableChanges {
   private static final int THREADS = 2;
   private static final int RUNS = 7;
   private static final int LOOKUPS = 3000;
+  private static final int RANGES = 30;
   private static final int INSERTS = 10_000;
   private static final int MERGED_ROWS = 100_000;
 
@@ -102,6 +103,8 @@ public final class TableChanges {
         (engine, run) -> time(requireNonNull(prepared.get(engine)), keys.get(LOOKUPS + run)));
     String range = "SELECT id, a FROM t WHERE a BETWEEN 0.5 AND 0.50001";
     compare("narrow range", 1 + RUNS, (engine, _) -> engine.time(range));
+    compare(
+        "narrow range, the next " + RANGES + " runs", RANGES, (engine, _) -> engine.time(range));
     checkAgreement(range);
     executeOnAll("DROP INDEX i");
   }
@@ -111,9 +114,7 @@ public final class TableChanges {
     executeOnAll(
         "CREATE OR REPLACE TABLE s AS SELECT * REPLACE (CASE WHEN id %% %1$d = 0 THEN id // %1$d + %2$d ELSE id END AS id, b + 1 AS b) FROM t WHERE id %% %3$d = 0"
             .formatted(10 * (rows / MERGED_ROWS), rows, rows / MERGED_ROWS));
-    compare(
-        "merge " + MERGED_ROWS + " rows",
-        1 + RUNS,
+    Job merge =
         (engine, _) -> {
           double millis =
               time(
@@ -127,7 +128,9 @@ public final class TableChanges {
                   + MERGED_ROWS / 10
                   + " END");
           return millis;
-        });
+        };
+    compare("merge " + MERGED_ROWS + " rows", 1 + RUNS, merge);
+    compare("merge, the next " + RUNS + " runs", 1 + RUNS, merge);
     checkAgreement("SELECT count(*), sum(id), count(b), sum(b) FILTER (b < 1e300) FROM t");
   }
 

@@ -4,13 +4,13 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.store.fragment.DeletedRows;
 import dev.plimsoll.internal.store.fragment.Fragment;
 import dev.plimsoll.kernels.Masks;
-import java.util.Collections;
-import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -21,7 +21,8 @@ import org.roaringbitmap.RoaringBitmap;
 final class TableCursor implements Cursor {
   private final TableScan scan;
   private final Workspace workspace;
-  private Iterator<TableScan.Run> runs = Collections.emptyIterator();
+  private List<TableScan.Run> runs = List.of();
+  private int nextRun;
   private TableScan.@Nullable Run run;
   private int position;
 
@@ -32,7 +33,8 @@ final class TableCursor implements Cursor {
 
   @Override
   public void start(int morsel) {
-    runs = scan.runs(morsel).iterator();
+    runs = scan.runs(morsel);
+    nextRun = 0;
     run = null;
   }
 
@@ -40,10 +42,13 @@ final class TableCursor implements Cursor {
   public @Nullable Batch next() {
     while (true) {
       if (run == null || position < 0 || position >= run.to()) {
-        if (!runs.hasNext()) {
+        if (nextRun == runs.size()) {
           return null;
         }
-        run = runs.next();
+        if (runs.get(nextRun).gathered()) {
+          return gather();
+        }
+        run = runs.get(nextRun++);
         position = run.from();
       }
       Batch batch = read(run);
@@ -91,6 +96,41 @@ final class TableCursor implements Cursor {
               ? column.read(current.block(), from, count, wanted, workspace)
               : rowIds(source.position(), from, count, wanted);
         });
+  }
+
+  /** Makes one batch of the next single rows. */
+  private Batch gather() {
+    int first = nextRun;
+    TableScan.Source source = runs.get(first).source();
+    while (nextRun < runs.size()
+        && nextRun - first < source.batchRows()
+        && runs.get(nextRun).gathered()) {
+      nextRun++;
+    }
+    List<TableScan.Run> rows = runs.subList(first, nextRun);
+    return new Batch(
+        rows.size(),
+        Masks.fill(new long[Masks.words(rows.size())], rows.size(), true),
+        source.columns().length,
+        (index, wanted) -> gather(rows, index, wanted));
+  }
+
+  private Vector gather(List<TableScan.Run> rows, int index, long[] wanted) {
+    Fragment.Column example = rows.getFirst().source().columns()[index];
+    VectorBuilder values =
+        new VectorBuilder(example == null ? DataType.BIGINT : example.type(), rows.size());
+    for (TableScan.Run row : rows) {
+      Fragment.Column column = row.source().columns()[index];
+      if (column == null) {
+        values.appendLane(DeletedRows.rowId(row.source().position(), row.from()));
+      } else if (Masks.get(wanted, values.size())) {
+        workspace.reset();
+        values.append(column.read(row.block(), row.from(), 1, null, workspace), 0);
+      } else {
+        values.appendNull();
+      }
+    }
+    return values.build();
   }
 
   private Vector rowIds(int fragment, int from, int count, long[] wanted) {

@@ -12,6 +12,7 @@ import dev.plimsoll.internal.store.fragment.Fragment;
 import dev.plimsoll.internal.store.index.IndexChoice;
 import dev.plimsoll.internal.store.log.FragmentEntry;
 import dev.plimsoll.internal.store.log.TableState;
+import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,9 @@ final class TableScan implements Morsels {
   /** When morsels are cut, a row that an index found weighs as much as this many scanned ones. */
   private static final int HIT_WEIGHT = 64;
 
+  /** Hits this far apart are gathered into batches, or each would pay for a batch of its own. */
+  private static final int SCATTERED_GAP = 512;
+
   /**
    * A fragment as this scan reads it.
    *
@@ -40,14 +44,15 @@ final class TableScan implements Morsels {
       long @Nullable [] deleted,
       @Nullable RoaringBitmap hits) {}
 
-  /** Rows of one block. */
-  record Run(Source source, int block, int from, int to) {}
+  /** Rows of one block, or one row to be gathered with others. */
+  record Run(Source source, int block, int from, int to, boolean gathered) {}
 
   private final TableState table;
   private final FileCache files;
   private final ScanRequest request;
   private final RowFilter firstFilter;
   private final List<List<Run>> morsels = new ArrayList<>();
+  private final long morselRows;
   private long morselWeight = Long.MAX_VALUE;
   private long skippedBlocks;
 
@@ -55,6 +60,7 @@ final class TableScan implements Morsels {
     this.table = table;
     this.files = files;
     this.request = request;
+    this.morselRows = (long) request.batchRows() * BATCHES_PER_MORSEL;
     this.firstFilter = request.filter().get();
     IndexChoice indexes = IndexChoice.of(table, files, firstFilter, request.indexUse());
     long skippedRows = 0;
@@ -76,8 +82,12 @@ final class TableScan implements Morsels {
   private void addFragment(int position, @Nullable RoaringBitmap hits) {
     FragmentEntry entry = table.fragments().get(position);
     Fragment fragment = Fragment.of(files.open(entry.data()));
+    if (hits != null
+        && hits.last() - hits.first() >= (hits.getCardinality() - 1L) * SCATTERED_GAP) {
+      addScattered(source(position, fragment, null), hits);
+      return;
+    }
     Source source = null;
-    long morselRows = (long) request.batchRows() * BATCHES_PER_MORSEL;
     for (int from = 0, to; from < entry.rows(); from = to) {
       from = hits == null ? from : (int) hits.nextValue(from);
       if (from < 0) {
@@ -90,17 +100,31 @@ final class TableScan implements Morsels {
         continue;
       }
       to = (int) Math.min(to, from + morselRows);
-      if (morselWeight >= morselRows) {
-        morsels.add(new ArrayList<>());
-        morselWeight = 0;
-      }
+
       source = source != null ? source : source(position, fragment, hits);
-      morsels.getLast().add(new Run(source, block, from, to));
-      morselWeight +=
+      add(
+          new Run(source, block, from, to, false),
           hits == null
               ? to - from
-              : Math.min(to - from, HIT_WEIGHT * hits.rangeCardinality(from, to));
+              : Math.min(to - from, HIT_WEIGHT * hits.rangeCardinality(from, to)));
     }
+  }
+
+  private void addScattered(Source source, RoaringBitmap hits) {
+    for (int row : hits.toArray()) {
+      if (source.deleted() == null || !Masks.get(source.deleted(), row)) {
+        add(new Run(source, source.fragment().blockOf(row), row, row + 1, true), HIT_WEIGHT);
+      }
+    }
+  }
+
+  private void add(Run run, long weight) {
+    if (morselWeight >= morselRows) {
+      morsels.add(new ArrayList<>());
+      morselWeight = 0;
+    }
+    morsels.getLast().add(run);
+    morselWeight += weight;
   }
 
   private Source source(int position, Fragment fragment, @Nullable RoaringBitmap hits) {

@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.Key;
 import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.IndexUse;
 import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.internal.scan.Workers;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -106,6 +108,24 @@ class IndexTest {
     assertEquals(List.of(), notes(point.otherValues(), IndexUse.AUTO));
     assertEquals(
         kind == IndexKind.BLOOM ? List.of() : named, notes(point.otherValues(), IndexUse.ALWAYS));
+  }
+
+  @Test
+  void scatteredHitsComeInOneBatchWithoutDeletedRows() {
+    Rows.create(store);
+    Rows.edit(store, table -> table.createIndex("i", IndexKind.BTREE, "id"));
+    Rows.insert(store, 0, 20_000);
+    Rows.commit(store, transaction -> Rows.replace(transaction, id -> id == 3000, List.of()));
+    RowFilter filter =
+        new RowFilter.In(
+            0,
+            Domain.anyOf(LongStream.range(0, 20).mapToObj(i -> new Key.Lane(1000 * i)).toList()));
+    try (Transaction transaction = store.begin()) {
+      Table table = transaction.table("t");
+      ScanRequest request = Rows.request(table, filter, IndexUse.AUTO, true, 2048);
+      assertEquals(19, BatchStream.serial(table.scan(request)).next().size());
+      assertEquals(Rows.matching(Rows.read(table), filter), Rows.read(table, request));
+    }
   }
 
   @Test

@@ -23,6 +23,9 @@ import org.roaringbitmap.RoaringBitmap;
 final class SortedIndex implements IndexPart {
   static final int LEAF_KEYS = 512;
 
+  /** Up to here, sorting rows costs less than the buffers of a bitmap's bulk writer. */
+  private static final int FEW_ROWS = 1024;
+
   /** One level of the tree. */
   private interface Keys {
     /**
@@ -151,7 +154,11 @@ final class SortedIndex implements IndexPart {
           .get(rows, filled, length);
       filled += length;
     }
-    return count <= 1 ? RoaringBitmap.bitmapOf(rows) : RoaringBitmap.bitmapOfUnordered(rows);
+    if (count > FEW_ROWS) {
+      return RoaringBitmap.bitmapOfUnordered(rows);
+    }
+    Arrays.sort(rows);
+    return RoaringBitmap.bitmapOf(rows);
   }
 
   private RoaringBitmap united(List<int[]> runs, Section offsets) {
