@@ -1,5 +1,6 @@
 package dev.plimsoll;
 
+import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.session.Engine;
 import java.nio.file.Path;
@@ -15,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * }
  * }
  *
- * <p>Threads may share a database, though a thread that needs its own transaction or settings takes
- * a {@link #newSession}; and several processes may open one folder. Failures are {@link
- * PlimsollException}s.
+ * <p>Threads may share a database, and several processes may open one folder. The methods here use
+ * one default session, so a thread that needs its own transaction or settings takes a {@link
+ * #newSession}. Failures are {@link PlimsollException}s.
  */
 public final class Database implements AutoCloseable {
   private final Engine engine;

@@ -2,6 +2,7 @@ package dev.plimsoll;
 
 import dev.plimsoll.internal.api.Internals;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
@@ -39,5 +40,10 @@ final class InternalAccess implements Internals.Access {
   @Override
   public Result wrap(RowSource rows) {
     return new Result(rows.fields(), BatchStream.serial(rows.scan(ScanRequest.everything(rows))));
+  }
+
+  @Override
+  public Vector of(Values values) {
+    return values.internal();
   }
 }

@@ -145,6 +145,10 @@ public final class Values {
     return copy;
   }
 
+  Vector internal() {
+    return vector;
+  }
+
   void expire() {
     expired = true;
   }

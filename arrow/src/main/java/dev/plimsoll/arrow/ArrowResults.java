@@ -19,7 +19,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * }
  */
 public final class ArrowResults {
-  private static final int DEFAULT_ROWS = 16_384;
+  private static final int DEFAULT_ROWS = 8192;
 
   private ArrowResults() {}
 

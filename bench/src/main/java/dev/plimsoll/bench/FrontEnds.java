@@ -127,7 +127,7 @@ public final class FrontEnds {
                         drain(
                             (ArrowReader)
                                 rows.unwrap(DuckDBResultSet.class)
-                                    .arrowExportStream(allocator, 16_384));
+                                    .arrowExportStream(allocator, 8192));
                       }
                     }));
       }

@@ -5,20 +5,21 @@ import dev.plimsoll.internal.api.Internals;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.formats.arrow.ArrowType;
 import dev.plimsoll.internal.formats.arrow.BatchEncoder;
+import dev.plimsoll.internal.formats.arrow.ByteRun;
 import dev.plimsoll.internal.formats.arrow.SchemaWriter;
 import dev.plimsoll.internal.session.Run;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes a result as the file writer would, and lends each batch's one buffer to the vectors. */
+/** Encodes a result as the file writer would, into buffers of the allocator. */
 public final class ResultReader extends ArrowReader {
   /** Wide rows end a batch early. */
   private static final long MAX_BATCH_BYTES = 32 << 20;
@@ -51,14 +52,28 @@ public final class ResultReader extends ArrowReader {
     if (encoder.rows() == 0) {
       return false;
     }
-    BatchEncoder.Encoded encoded = encoder.flush();
-    int size = encoded.body().size();
-    ArrowBuf body = allocator.buffer(size);
-    body.setBytes(0, encoded.body().array(), 0, size);
-    bytes += size;
-    loadRecordBatch(
-        MessageSerializer.deserializeRecordBatch(
-            Message.getRootAsMessage(ByteBuffer.wrap(encoded.header())), body));
+    int length = encoder.rows();
+    List<ArrowFieldNode> nodes = new ArrayList<>();
+    List<ArrowBuf> buffers = new ArrayList<>();
+    try {
+      encoder.drain(
+          new BatchEncoder.Sink() {
+            @Override
+            public void array(int length, int nulls) {
+              nodes.add(new ArrowFieldNode(length, nulls));
+            }
+
+            @Override
+            public void buffer(ByteRun run) {
+              buffers.add(allocator.buffer(run.size()));
+              buffers.getLast().writeBytes(run.array(), 0, run.size());
+              bytes += run.size();
+            }
+          });
+      loadRecordBatch(new ArrowRecordBatch(length, nodes, buffers));
+    } finally {
+      buffers.forEach(ArrowBuf::close);
+    }
     return true;
   }
 

@@ -54,6 +54,18 @@ public final class Main implements Runnable {
 
   /** Runs a command line, and returns its exit status. */
   static int run(Console console, String... arguments) {
+    try {
+      SqlCommand plain = SqlCommand.ofPlain(arguments);
+      return plain != null ? plain.run(console) : parseAndRun(console, arguments);
+    } catch (IOException | RuntimeException failure) {
+      return report(failure, console);
+    } catch (OutOfMemoryError _) {
+      console.error("The Java heap is full: give it more, as with PLIMSOLL_JAVA_OPTS=-Xmx8g");
+      return ERROR;
+    }
+  }
+
+  private static int parseAndRun(Console console, String[] arguments) {
     return new CommandLine(new Main(console))
         .setOut(console.outWriter())
         .setErr(console.errWriter())

@@ -8,6 +8,10 @@ import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -54,9 +58,43 @@ final class SqlCommand implements Callable<Integer> {
       description = "Statements, separated by semicolons.")
   private @Nullable String sql;
 
+  /**
+   * Reads the commonest command lines without picocli, whose loading takes as long as the rest of a
+   * small query. Returns null for any other, including every wrong one.
+   */
+  static @Nullable SqlCommand ofPlain(String[] arguments) {
+    if (arguments.length % 2 != 0
+        || arguments.length == 0
+        || !arguments[0].equals("sql")
+        || arguments[arguments.length - 1].startsWith("-")) {
+      return null;
+    }
+    SqlCommand command = new SqlCommand();
+    command.sql = arguments[arguments.length - 1];
+    Set<String> seen = new HashSet<>();
+    for (int i = 1; i < arguments.length - 1; i += 2) {
+      String value = arguments[i + 1];
+      if (!seen.add(arguments[i]) || value.startsWith("-")) {
+        return null;
+      }
+      if (arguments[i].equals("--db")) {
+        command.folder = Path.of(value);
+      } else if (arguments[i].equals("--format")
+          && List.of("table", "csv", "json").contains(value)) {
+        command.format = OutputFormat.valueOf(value.toUpperCase(Locale.ROOT));
+      } else {
+        return null;
+      }
+    }
+    return command;
+  }
+
   @Override
   public Integer call() throws IOException {
-    Console console = requireNonNull(main).console();
+    return run(requireNonNull(main).console());
+  }
+
+  int run(Console console) throws IOException {
     if (sql != null && (file != null || sql.matches("-\\S*"))) {
       throw new PlimsollException(
           ErrorCode.INVALID_ARGUMENT,

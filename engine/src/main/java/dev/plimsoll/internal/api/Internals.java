@@ -6,7 +6,9 @@ import dev.plimsoll.Result;
 import dev.plimsoll.Session;
 import dev.plimsoll.Statement;
 import dev.plimsoll.Type;
+import dev.plimsoll.Values;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.session.Prepared;
 import dev.plimsoll.internal.session.Run;
@@ -23,6 +25,8 @@ public final class Internals {
     @Nullable Run of(Result result);
 
     DataType of(Type type);
+
+    Vector of(Values values);
 
     Statement wrap(Prepared prepared);
 
@@ -60,5 +64,9 @@ public final class Internals {
   /** Returns rows in memory as a result that belongs to no session. */
   public static Result wrap(RowSource rows) {
     return requireNonNull(access).wrap(rows);
+  }
+
+  public static Vector of(Values values) {
+    return requireNonNull(access).of(values);
   }
 }

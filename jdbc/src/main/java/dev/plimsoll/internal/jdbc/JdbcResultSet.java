@@ -7,14 +7,16 @@ import dev.plimsoll.Values;
 import dev.plimsoll.internal.api.Internals;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.kernels.Masks;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,13 @@ final class JdbcResultSet extends ValueGetters {
   private final @Nullable JdbcStatement statement;
   private final List<Field> fields;
   private final DataType[] types;
+
+  /**
+   * The batch's columns of floats and of integers that fit a long, which two getters read in place.
+   */
+  private final @Nullable LaneVector[] floats;
+
+  private final @Nullable LaneVector[] integers;
   private final Result result;
   private final Timeout timeout;
   private final long maxRows;
@@ -46,6 +55,8 @@ final class JdbcResultSet extends ValueGetters {
             .map(column -> new Field(column.name(), Internals.of(column.type())))
             .toList();
     this.types = fields.stream().map(Field::type).toArray(DataType[]::new);
+    this.floats = new LaneVector[types.length];
+    this.integers = new LaneVector[types.length];
     this.timeout = timeout;
     this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     this.columns = new Values[result.columns().size()];
@@ -54,7 +65,6 @@ final class JdbcResultSet extends ValueGetters {
   @Override
   public boolean next() throws SQLException {
     checkOpen();
-
     if (!finished && rowsRead < maxRows && (++row < batchSize || fetch())) {
       rowsRead++;
       return true;
@@ -72,7 +82,13 @@ final class JdbcResultSet extends ValueGetters {
     if (rows == null) {
       return false;
     }
-    Arrays.setAll(columns, rows::column);
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = rows.column(i);
+      if (Internals.of(columns[i]) instanceof LaneVector lanes) {
+        floats[i] = types[i].isFloat() ? lanes : null;
+        integers[i] = types[i].isInteger() && types[i].id() != TypeId.UBIGINT ? lanes : null;
+      }
+    }
     batchSize = rows.size();
     row = 0;
     return true;
@@ -87,6 +103,28 @@ final class JdbcResultSet extends ValueGetters {
     Values values = columns[Errors.index(position, columns.length, "column")];
     wasNull = values.isNull(row);
     return wasNull ? null : values;
+  }
+
+  @Override
+  public double getDouble(int position) throws SQLException {
+    LaneVector lanes = onRow(floats, position);
+    return lanes == null ? super.getDouble(position) : Double.longBitsToDouble(lane(lanes));
+  }
+
+  @Override
+  public long getLong(int position) throws SQLException {
+    LaneVector lanes = onRow(integers, position);
+    return lanes == null ? super.getLong(position) : lane(lanes);
+  }
+
+  private @Nullable LaneVector onRow(@Nullable LaneVector[] vectors, int position) {
+    return row >= 0 && position > 0 && position <= vectors.length ? vectors[position - 1] : null;
+  }
+
+  private long lane(LaneVector vector) {
+    long[] presence = vector.presence();
+    wasNull = presence != null && !Masks.get(presence, row);
+    return wasNull ? 0 : vector.lanes()[row];
   }
 
   @Override

@@ -33,13 +33,7 @@ abstract class ValueGetters extends LabelGetters {
 
   @Override
   public double getDouble(int position) throws SQLException {
-    Values values = valuesUnlessNull(position);
-    if (values == null) {
-      return 0;
-    }
-    return type(position).isNumeric()
-        ? values.getDouble(rowInBatch())
-        : convert(values, position, Double.class, null);
+    return Objects.requireNonNullElse(get(position, Double.class, null), 0.0);
   }
 
   @Override
@@ -55,14 +49,7 @@ abstract class ValueGetters extends LabelGetters {
 
   @Override
   public long getLong(int position) throws SQLException {
-    Values values = valuesUnlessNull(position);
-    if (values == null) {
-      return 0;
-    }
-    TypeId id = type(position).id();
-    return id == TypeId.BIGINT || id == TypeId.INTEGER
-        ? values.getLong(rowInBatch())
-        : convert(values, position, Long.class, null);
+    return Objects.requireNonNullElse(get(position, Long.class, null), 0L);
   }
 
   @Override

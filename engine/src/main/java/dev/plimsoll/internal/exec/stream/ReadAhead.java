@@ -19,14 +19,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Delivers rows in order while other threads work a bounded way ahead.
  *
- * <p>The reader takes each stage's first morsel itself, and the helpers start only when it asks for
- * a second batch, so a small result or a small LIMIT involves no other thread and no copy.
+ * <p>The reader starts each stage by itself. Helpers start only when it asks for a second batch,
+ * and only once the rows prove dearer to make than to hand over. So a small result, a small LIMIT
+ * and a plain scan of a table involve no other thread and no copy.
  */
 public final class ReadAhead implements BatchStream {
   /** How many rows one morsel's reader may run ahead. */
   private static final int MAX_WAITING_ROWS = 1 << 16;
 
   private static final int MORSELS_AHEAD_PER_THREAD = 2;
+
+  /** About what it costs to copy a value to another thread. */
+  private static final int HANDOVER_NANOS = 3;
+
+  /** About what it costs to start helpers, for each row of a batch. */
+  private static final int START_NANOS = 150;
 
   /** The part of a morsel that has been read but not delivered. */
   private static final class Waiting {
@@ -41,13 +48,21 @@ public final class ReadAhead implements BatchStream {
   private @Nullable Morsels stage;
   private @Nullable Cursor ownCursor;
   private int ownBatches;
+  private int lastOwnMorsel;
+  private final long startNanos;
+
+  /** How much longer the reader has worked than helpers would have cost. */
+  private long lostNanos;
+
+  private boolean asked;
   private int delivering;
-  private int unclaimed = 1;
+  private int unclaimed;
   private int helpers;
   private boolean helped;
   private volatile boolean closed;
 
-  private ReadAhead(Morsels morsels, Workers workers) {
+  private ReadAhead(Morsels morsels, Workers workers, int batchRows) {
+    this.startNanos = (long) START_NANOS * batchRows;
     this.stage = morsels;
     this.workers = workers;
   }
@@ -57,7 +72,8 @@ public final class ReadAhead implements BatchStream {
    * latest.
    */
   public static BatchStream of(Morsels morsels, Execution execution) {
-    ReadAhead stream = new ReadAhead(morsels, execution.workers());
+    ReadAhead stream =
+        new ReadAhead(morsels, execution.workers(), execution.settings().batchRows());
     execution.own(stream::close);
     return stream;
   }
@@ -70,7 +86,7 @@ public final class ReadAhead implements BatchStream {
         startStage(stage.next());
         continue;
       }
-      Batch batch = delivering == 0 || workers.threads() == 1 ? readOwn(stage) : take(stage);
+      Batch batch = !helped || delivering == lastOwnMorsel ? readOwn(stage) : take();
       if (batch == null) {
         advance();
       } else if (!Masks.isEmpty(batch.selection(), batch.size())) {
@@ -84,7 +100,7 @@ public final class ReadAhead implements BatchStream {
     stage = next;
     ownCursor = null;
     delivering = 0;
-    unclaimed = 1;
+
     helped = false;
   }
 
@@ -95,27 +111,34 @@ public final class ReadAhead implements BatchStream {
   }
 
   private @Nullable Batch readOwn(Morsels morsels) {
+    if (!helped && workers.threads() > 1 && lostNanos > startNanos) {
+      startHelpers(morsels);
+    }
+    long start = System.nanoTime();
     ownCursor = ownCursor == null ? morsels.newCursor() : ownCursor;
     if (ownBatches++ == 0) {
       ownCursor.start(delivering);
-    } else if (!helped && workers.threads() > 1) {
-      startHelpers(morsels);
     }
-    return ownCursor.next();
+    Batch batch = ownCursor.next();
+    int rows = batch == null ? 0 : batch.selectedCount();
+    // Loading is part of the cost, but a LIMIT may want only a few rows of the first batch.
+    long values = batch != null && rows > 0 && asked ? (long) rows * batch.columns().size() : 0;
+    asked |= rows > 0;
+    lostNanos = Math.max(0, lostNanos + System.nanoTime() - start - values * HANDOVER_NANOS);
+    return batch;
   }
 
   private synchronized void startHelpers(Morsels morsels) {
     helped = true;
-    for (int i = 0; i < Math.min(workers.threads(), morsels.count() - 1); i++) {
+    lastOwnMorsel = delivering;
+    unclaimed = delivering + 1;
+    for (int i = 0; i < Math.min(workers.threads(), morsels.count() - unclaimed); i++) {
       workers.executor().execute(() -> help(morsels));
       helpers++;
     }
   }
 
-  private synchronized @Nullable Batch take(Morsels morsels) {
-    if (!helped) {
-      startHelpers(morsels);
-    }
+  private synchronized @Nullable Batch take() {
     Waiting morsel = waitingFor(delivering);
     awaitUntil(() -> !morsel.batches.isEmpty() || morsel.complete || closed);
     Batch batch = morsel.batches.poll();

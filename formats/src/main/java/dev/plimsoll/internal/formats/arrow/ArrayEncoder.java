@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -13,6 +14,9 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.arrow.ArrowType.Kind;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +26,10 @@ import org.jspecify.annotations.Nullable;
  * Gathers the buffers of one array. What lies under a NULL is overwritten, so no stale value leaks.
  */
 final class ArrayEncoder {
+  private static final int SHORT_STRING = 2 * Long.BYTES;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
   final ArrowType type;
   final List<ArrayEncoder> children = new ArrayList<>();
   final @Nullable StringTable dictionary;
@@ -64,18 +72,18 @@ final class ArrayEncoder {
     return bytes;
   }
 
-  /** Copies one of the array's buffers. */
-  void writeBuffer(int index, ByteRun out) {
-    if (index == 0) {
-      if (nulls > 0) {
-        validity.writeTo(out);
-      }
-    } else if (type.kind() == Kind.BOOLEAN) {
-      booleans.writeTo(out);
-    } else {
-      ByteRun buffer = index == 1 ? values : data;
-      out.put(buffer.array(), 0, buffer.size());
+  /**
+   * Returns one of the array's buffers. A bitmap is first written to {@code scratch}, which is
+   * empty.
+   */
+  ByteRun buffer(int index, ByteRun scratch) {
+    if (index > 0 && type.kind() != Kind.BOOLEAN) {
+      return index == 1 ? values : data;
     }
+    if (index > 0 || nulls > 0) {
+      (index == 0 ? validity : booleans).writeTo(scratch);
+    }
+    return scratch;
   }
 
   void append(Vector vector, int from, int count, Workspace workspace) {
@@ -168,13 +176,42 @@ final class ArrayEncoder {
 
   private void appendStrings(BytesVector strings, int from, int count, Workspace workspace) {
     long[] ends = workspace.longs(count);
-    for (int i = 0, row = from; i < count; i++, row++) {
-      if (!strings.isNull(row)) {
-        data.put(strings.heap(), strings.offset(row), strings.length(row));
+    long[] spans = strings.spans();
+    int first = Span.offset(spans[from]);
+    int start = data.size();
+    long size = 0;
+    boolean consecutive = true;
+    for (int i = 0; i < count; i++) {
+      long span = spans[from + i];
+      consecutive &= Span.offset(span) == first + size;
+      size += strings.isNull(from + i) ? 0 : Span.length(span);
+      ends[i] = start + size;
+    }
+    int at = data.extend(size);
+    if (consecutive) {
+      System.arraycopy(strings.heap(), first, data.array(), at, (int) size);
+    } else {
+      for (int i = 0; i < count; at = (int) ends[i++]) {
+        copyForward(
+            strings.heap(), Span.offset(spans[from + i]), data.array(), at, (int) ends[i] - at);
       }
-      ends[i] = data.size();
     }
     values.put(LaneFormat.INT32, ends, 0, count);
+  }
+
+  /**
+   * A copy of a fixed length is a few instructions, so this may write past the end, where the next
+   * string goes.
+   */
+  private static void copyForward(byte[] source, int from, byte[] target, int to, int length) {
+    if (length <= SHORT_STRING
+        && from <= source.length - SHORT_STRING
+        && to <= target.length - SHORT_STRING) {
+      WORD.set(target, to, (long) WORD.get(source, from));
+      WORD.set(target, to + Long.BYTES, (long) WORD.get(source, from + Long.BYTES));
+    } else {
+      System.arraycopy(source, from, target, to, length);
+    }
   }
 
   /** Lists that follow each other in their elements are appended as one run. */

@@ -19,6 +19,15 @@ public final class BatchEncoder {
   /** An encoded message. Its body is borrowed until the encoder's next message. */
   public record Encoded(byte[] header, ByteRun body, boolean isDictionary) {}
 
+  /** Takes a batch's arrays, depth first, each followed by its buffers. */
+  public interface Sink {
+    void array(int length, int nulls);
+
+    /** The bytes are borrowed for this call. */
+    void buffer(ByteRun bytes);
+  }
+
+  private final ByteRun bitmap = new ByteRun();
   private final List<ArrayEncoder> columns = new ArrayList<>();
   private final Workspace workspace = new Workspace(Kernels.scalar());
   private final ByteRun body = new ByteRun();
@@ -94,38 +103,50 @@ public final class BatchEncoder {
     }
   }
 
+  /** Hands over the rows gathered, and starts the next batch. */
+  public void drain(Sink sink) {
+    columns.forEach(column -> drain(column, sink));
+    columns.forEach(ArrayEncoder::clear);
+    rows = 0;
+  }
+
+  private void drain(ArrayEncoder array, Sink sink) {
+    sink.array(array.length, array.nulls);
+    for (int index = 0; index < array.type.kind().buffers(); index++) {
+      bitmap.clear();
+      sink.buffer(array.buffer(index, bitmap));
+    }
+    array.children.forEach(child -> drain(child, sink));
+  }
+
   private int layOut(FlatBufferBuilder out) {
     body.clear();
-    List<ArrayEncoder> arrays = new ArrayList<>();
+    int length = rows;
+    List<int[]> arrays = new ArrayList<>();
     List<int[]> buffers = new ArrayList<>();
-    for (ArrayEncoder column : columns) {
-      copy(column, arrays, buffers);
-    }
+    drain(
+        new Sink() {
+          @Override
+          public void array(int length, int nulls) {
+            arrays.add(new int[] {length, nulls});
+          }
+
+          @Override
+          public void buffer(ByteRun bytes) {
+            buffers.add(new int[] {body.size(), bytes.size()});
+            body.put(bytes.array(), 0, bytes.size());
+            body.zeros(-body.size() & (ArrowFileWriter.ALIGNMENT - 1));
+          }
+        });
     RecordBatch.startNodesVector(out, arrays.size());
-    for (ArrayEncoder array : arrays.reversed()) {
-      FieldNode.createFieldNode(out, array.length, array.nulls);
+    for (int[] array : arrays.reversed()) {
+      FieldNode.createFieldNode(out, array[0], array[1]);
     }
     int nodes = out.endVector();
     RecordBatch.startBuffersVector(out, buffers.size());
     for (int[] buffer : buffers.reversed()) {
       Buffer.createBuffer(out, buffer[0], buffer[1]);
     }
-    int batch = RecordBatch.createRecordBatch(out, rows, nodes, out.endVector(), 0, 0);
-    columns.forEach(ArrayEncoder::clear);
-    rows = 0;
-    return batch;
-  }
-
-  private void copy(ArrayEncoder array, List<ArrayEncoder> arrays, List<int[]> buffers) {
-    arrays.add(array);
-    for (int index = 0; index < array.type.kind().buffers(); index++) {
-      int start = body.size();
-      array.writeBuffer(index, body);
-      buffers.add(new int[] {start, body.size() - start});
-      body.zeros(-body.size() & (ArrowFileWriter.ALIGNMENT - 1));
-    }
-    for (ArrayEncoder child : array.children) {
-      copy(child, arrays, buffers);
-    }
+    return RecordBatch.createRecordBatch(out, length, nodes, out.endVector(), 0, 0);
   }
 }

@@ -1,0 +1,150 @@
+package dev.plimsoll;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.*;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final Path ROOT = Path.of(System.getProperty("plimsoll.root"));
+  private static final String[] PUBLIC = {
+    "dev.plimsoll",
+    "dev.plimsoll.error",
+    "dev.plimsoll.kernels",
+    "dev.plimsoll.jdbc",
+    "dev.plimsoll.arrow"
+  };
+
+  /** From the bottom up. A layer may use only those before it. */
+  private static final List<String> LAYERS =
+      List.of(
+          "kernels..",
+          "error internal.columnar internal.domain internal.scan internal.sort internal.text",
+          "internal.formats..",
+          "internal.store..",
+          "internal.function.. internal.aggregate.. internal.digest..",
+          "internal.plan..",
+          "internal.sql..",
+          "internal.bind.. internal.optimize.. internal.exec..",
+          "internal.command.. internal.files..",
+          "internal.session..",
+          ". internal.api..",
+          "internal.diff..",
+          "jdbc internal.jdbc..",
+          "arrow internal.arrow..",
+          "internal.cli..");
+
+  /** The JDK's orders tell the zeros apart, and its hashes follow them. */
+  private static final Pattern JDK_FLOAT_ORDER =
+      Pattern.compile(
+          "java\\.lang\\.(Double|Float)\\.(compare|compareTo|equals|hashCode)\\(.*"
+              + "|java\\.util\\.Comparator\\.(comparing|thenComparing)Double\\(.*"
+              + "|java\\.util\\.Arrays\\.(sort|parallelSort|binarySearch|compare|equals|hashCode|mismatch)\\(\\[[DF].*"
+              + "|java\\.util\\.stream\\.DoubleStream\\.(sorted|distinct)\\(.*");
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(
+              location ->
+                  !location.matches(Pattern.compile(".*/target/(.*/)?test(-classes)?/.*"))
+                      && !location.contains("/dev/plimsoll/bench/"))
+          .importPackages("dev.plimsoll");
+
+  @Test
+  void eachLayerUsesOnlyThoseBelowIt() {
+    var architecture =
+        layeredArchitecture()
+            .consideringOnlyDependenciesInLayers()
+            .ensureAllClassesAreContainedInArchitecture();
+    for (String layer : LAYERS) {
+      architecture =
+          architecture
+              .layer(layer)
+              .definedBy(
+                  Arrays.stream(layer.split(" "))
+                      .map(name -> name.equals(".") ? "dev.plimsoll" : "dev.plimsoll." + name)
+                      .toArray(String[]::new));
+    }
+    architecture = architecture.whereLayer(LAYERS.getFirst()).mayNotAccessAnyLayer();
+    for (int i = 1; i < LAYERS.size(); i++) {
+      architecture =
+          architecture
+              .whereLayer(LAYERS.get(i))
+              .mayOnlyAccessLayers(LAYERS.subList(0, i).toArray(String[]::new));
+    }
+    architecture.check(PRODUCT);
+  }
+
+  @Test
+  void everythingElseIsInternal() {
+    classes()
+        .that()
+        .resideOutsideOfPackages(PUBLIC)
+        .should()
+        .resideInAPackage("..internal..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void thePublicApiShowsNothingInternal() {
+    List<String> leaks =
+        PRODUCT.stream()
+            .filter(
+                type ->
+                    List.of(PUBLIC).contains(type.getPackageName())
+                        && type.getModifiers().contains(JavaModifier.PUBLIC))
+            .flatMap(type -> type.getMembers().stream())
+            .filter(
+                member ->
+                    member.getModifiers().contains(JavaModifier.PUBLIC)
+                        && member.getAllInvolvedRawTypes().stream()
+                            .anyMatch(resideInAPackage("..internal..")))
+            .map(JavaMember::getFullName)
+            .toList();
+    assertEquals(List.of(), leaks);
+  }
+
+  @Test
+  void nothingUsesTheJdksOrderOfFloats() {
+    noClasses()
+        .should()
+        .accessTargetWhere(
+            DescribedPredicate.describe(
+                "the target orders or hashes floats",
+                access -> JDK_FLOAT_ORDER.matcher(access.getTarget().getFullName()).matches()))
+        .check(PRODUCT);
+  }
+
+  /** Class files do not keep the type arguments of local variables, so this reads the source. */
+  @Test
+  void noCollectionHasABoxedFloatKey() throws IOException {
+    Pattern key =
+        Pattern.compile("(Map|Set|PriorityQueue|Comparator)<\\s*(@Nullable )?(Double|Float)\\b");
+    List<Path> offenders = new ArrayList<>();
+    for (String module :
+        List.of("kernels", "columnar", "formats", "store", "engine", "jdbc", "arrow", "cli")) {
+      try (Stream<Path> files = Files.walk(ROOT.resolve(module + "/src/main/java"))) {
+        for (Path file : files.filter(Files::isRegularFile).toList()) {
+          if (key.matcher(Files.readString(file)).find()) {
+            offenders.add(file);
+          }
+        }
+      }
+    }
+    assertEquals(List.of(), offenders);
+  }
+}

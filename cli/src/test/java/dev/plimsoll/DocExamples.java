@@ -1,0 +1,143 @@
+package dev.plimsoll;
+
+import dev.plimsoll.internal.cli.Printed;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+
+/**
+ * Runs each page's examples in an emptied working folder that holds a copy of the samples. A page's
+ * {@code sql} blocks run in order on one new database, and its {@code java} blocks make up one
+ * method, unless they declare a {@code main}. A {@code result} block holds what the {@code sql}
+ * block before it prints.
+ */
+final class DocExamples {
+  private static final Pattern BLOCK =
+      Pattern.compile("^```(\\w*)\n(.*?)^```$", Pattern.MULTILINE | Pattern.DOTALL);
+
+  private DocExamples() {}
+
+  public static void main(String[] arguments) throws IOException {
+    Path root = Path.of(arguments[0]);
+    try (Stream<Path> files = Files.list(Path.of(""))) {
+      if (files.findAny().isPresent()) {
+        throw new IllegalStateException("The working folder gets emptied, so it must start empty");
+      }
+    }
+    PrintStream report = System.out;
+    System.setOut(new PrintStream(new ByteArrayOutputStream()));
+    int failures = 0;
+    try (Stream<Path> top = Files.list(root);
+        Stream<Path> docs = Files.list(root.resolve("docs"))) {
+      for (Path page :
+          Stream.concat(top, docs)
+              .filter(file -> file.toString().endsWith(".md"))
+              .sorted()
+              .toList()) {
+        List<MatchResult> blocks = BLOCK.matcher(Files.readString(page)).results().toList();
+        for (String language : List.of("sql", "java")) {
+          if (blocks.stream().anyMatch(block -> block.group(1).equals(language))) {
+            try {
+              resetFolder(root);
+              if (language.equals("sql")) {
+                runSql(blocks);
+              } else {
+                runJava(blocks);
+              }
+              report.println("ran " + language + " of " + page.getFileName());
+            } catch (IOException | ReflectiveOperationException | RuntimeException failure) {
+              failures++;
+              report.println(
+                  "FAILED "
+                      + language
+                      + " of "
+                      + page.getFileName()
+                      + ": "
+                      + (failure instanceof ReflectiveOperationException
+                          ? failure.getCause()
+                          : failure));
+            }
+          }
+        }
+      }
+    }
+    System.exit(failures);
+  }
+
+  private static void resetFolder(Path root) throws IOException {
+    Path here = Path.of("").toAbsolutePath();
+    try (Stream<Path> files = Files.walk(here)) {
+      for (Path file : files.skip(1).sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+    try (Stream<Path> samples = Files.walk(root.resolve("samples"))) {
+      for (Path sample : samples.toList()) {
+        Files.copy(sample, root.relativize(sample));
+      }
+    }
+  }
+
+  private static void runSql(List<MatchResult> blocks) throws IOException {
+    try (Database database = Database.temporary();
+        Session session = database.newSession()) {
+      String printed = "";
+      for (MatchResult block : blocks) {
+        if (block.group(1).equals("sql")) {
+          printed = Printed.by(session, block.group(2));
+        } else if (block.group(1).equals("result")
+            && !printed.replaceAll(" +\n", "\n").equals(block.group(2))) {
+          throw new IllegalStateException(
+              "The page shows\n" + block.group(2) + "but the SQL prints\n" + printed);
+        }
+      }
+    }
+  }
+
+  private static void runJava(List<MatchResult> blocks)
+      throws IOException, ReflectiveOperationException {
+    Map<Boolean, String> lines =
+        blocks.stream()
+            .filter(block -> block.group(1).equals("java"))
+            .flatMap(block -> block.group(2).lines())
+            .collect(
+                Collectors.partitioningBy(
+                    line -> line.startsWith("import "), Collectors.joining("\n")));
+    String body = lines.get(false);
+    Path source =
+        Files.writeString(
+            Path.of("Example.java"),
+            "import module java.sql;\nimport dev.plimsoll.*;\n"
+                + lines.get(true)
+                + "\n"
+                + (body.contains("void main(")
+                    ? body
+                    : "void main() throws Exception {\n" + body + "\n}"));
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    if (ToolProvider.getSystemJavaCompiler()
+            .run(null, errors, errors, "-proc:none", "-d", ".", source.toString())
+        != 0) {
+      throw new IllegalStateException(errors.toString(StandardCharsets.UTF_8));
+    }
+    try (URLClassLoader loader = new URLClassLoader(new URL[] {Path.of("").toUri().toURL()})) {
+      var constructor = loader.loadClass("Example").getDeclaredConstructor();
+      var main = constructor.getDeclaringClass().getDeclaredMethod("main");
+      constructor.setAccessible(true);
+      main.setAccessible(true);
+      main.invoke(constructor.newInstance());
+    }
+  }
+}
