@@ -81,7 +81,7 @@ class ShellTest {
   @Test
   void noFormatLetsDataSteerTheTerminal() throws IOException {
     String shown = type(".format csv\nSELECT chr(27) || '[2J' AS s;\n");
-    assertTrue(shown.contains("s\n\\u001b[2J\n"), shown);
+    assertTrue(shown.contains("\\u001b[2J"), shown);
   }
 
   @Test

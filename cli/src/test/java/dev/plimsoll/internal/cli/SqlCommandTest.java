@@ -55,7 +55,7 @@ class SqlCommandTest {
             0, "   x  s\n----  ----------\n-0.0  a,\"b\"\n nan  NULL\n10.5  日本\\u001b\n", ""),
         run("sql", VALUES));
     assertEquals(
-        "x,s\n-0.0,\"a,\"\"b\"\"\"\nnan,\n10.5,日本\033\n",
+        "x,s\n-0.0,\"a,\"\"b\"\"\"\nnan,\n10.5,\"日本\033\"\n",
         run("sql", "--format", "csv", VALUES).out);
     assertEquals(
         "[{\"x\":-0.0,\"s\":\"a,\\\"b\\\"\"},\n {\"x\":\"NaN\",\"s\":null}]\n",
