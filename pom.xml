@@ -345,7 +345,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>1.30.0</version>
                 </googleJavaFormat>
               </java>
             </configuration>
