@@ -243,6 +243,29 @@ class MomentsTest {
     }
   }
 
+  /**
+   * Every rounding in a block goes the same way and is as large as can be, at each span of bits.
+   */
+  @Test
+  void theWorstBlocksLoseNoBit() {
+    long[] everyRow = Fixtures.maskOf(1024, _ -> true);
+    for (int exponent = -80; exponent < 0; exponent++) {
+      double[] x = new double[1024];
+      for (int row = 0; row < x.length; row++) {
+        x[row] =
+            Math.scalb(1.0, exponent)
+                + Math.scalb(random.nextDouble(0.9, 1), Math.min(exponent, -41));
+      }
+      x[0] = 1.5;
+      for (Kernels kernels : Fixtures.BACK_ENDS) {
+        Moments moments = new Moments(Statistic.SUM);
+        moments.add(kernels, Fixtures.lanes(x), everyRow, x.length);
+        Arrays.stream(x).forEach(value -> moments.add(-value));
+        assertEquals(0.0, moments.get(Statistic.SUM));
+      }
+    }
+  }
+
   @Test
   void aRemovedRowLeavesNoTrace() {
     for (int trial = 0; trial < 12; trial++) {

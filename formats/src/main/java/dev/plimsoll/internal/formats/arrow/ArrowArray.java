@@ -26,7 +26,7 @@ public record ArrowArray(
   /**
    * One column of a batch should stay in the second-level cache, and all of them in little memory.
    */
-  private static final long COLUMN_BYTES = 256 << 10;
+  private static final long COLUMN_BYTES = 128 << 10;
 
   private static final long BATCH_BYTES = 8 << 20;
 
