@@ -11,6 +11,7 @@ final class Progress implements AutoCloseable {
   private static final Duration DELAY = Duration.ofSeconds(1);
   private static final Duration STEP = Duration.ofMillis(100);
   private static final int CELLS = 24;
+  private static final String ERASE_LINE = "\r\033[K";
 
   private final @Nullable Thread painter;
 
@@ -44,7 +45,7 @@ final class Progress implements AutoCloseable {
       }
     } catch (InterruptedException _) {
       if (!line.isEmpty()) {
-        terminal.append('\r').append(" ".repeat(line.length())).append('\r').flush();
+        terminal.append(ERASE_LINE).flush();
       }
     }
   }

@@ -33,6 +33,7 @@ final class ScriptRunner {
   private final @Nullable PrintWriter progressTerminal;
   private volatile @Nullable Task task;
   private volatile boolean cancelled;
+  private boolean printed;
 
   ScriptRunner(
       Session session, Console console, OutputFormat format, Screen screen, boolean showsProgress) {
@@ -95,6 +96,7 @@ final class ScriptRunner {
   private void print(Result result, Progress progress, boolean moreToRun) throws IOException {
     try {
       format.print(Internals.of(result), new Shown(progress), screen);
+      printed = true;
       console.out().flush();
     } catch (IOException failure) {
       if (!console.readerIsGone() || !moreToRun) {
@@ -106,6 +108,7 @@ final class ScriptRunner {
   /** Takes whole lines. Output that may reach a terminal ends the bar, and cannot steer it. */
   private final class Shown extends OutputStream {
     private final Progress progress;
+    private boolean needsGap = printed && format == OutputFormat.TABLE;
     private final boolean endsBar =
         progressTerminal != null && !Files.isRegularFile(Path.of("/dev/stdout"));
 
@@ -122,6 +125,10 @@ final class ScriptRunner {
     public void write(byte[] bytes, int offset, int length) throws IOException {
       if (endsBar) {
         progress.close();
+      }
+      if (needsGap) {
+        console.out().write('\n');
+        needsGap = false;
       }
       if (screen.isTerminal()) {
         console.print(Printable.lines(new String(bytes, offset, length, StandardCharsets.UTF_8)));

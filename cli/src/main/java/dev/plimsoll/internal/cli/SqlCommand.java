@@ -109,7 +109,13 @@ final class SqlCommand implements Callable<Integer> {
     try (Database database = folder == null ? Database.temporary() : Database.open(folder);
         Session session = database.newSession()) {
       // After a signal, this removes half-written and temporary files.
-      Runtime.getRuntime().addShutdownHook(new Thread(database::close));
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    session.cancel();
+                    database.close();
+                  }));
       if (script == null) {
         Shell.start(session, console, format);
       } else {
