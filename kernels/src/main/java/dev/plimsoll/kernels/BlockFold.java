@@ -2,7 +2,6 @@ package dev.plimsoll.kernels;
 
 import dev.plimsoll.kernels.internal.Dyadic;
 import dev.plimsoll.kernels.internal.Loops;
-import java.util.Arrays;
 
 /**
  * Adds masked lanes to {@link Moments} a block at a time. Each thread has its own.
@@ -42,37 +41,34 @@ final class BlockFold {
    */
   private static final class Block {
     final long[] lanes = new long[ROWS];
+    final long[] picked = new long[Masks.words(ROWS)];
     int length;
     int bound;
     int unit;
     boolean onlyZeros;
 
-    /** Takes the rows of the mask, among any number of -0.0, which changes no sum. */
+    /** Takes the rows of the mask, among any number of zeros. */
     void gather(Loops loops, long[] source, long[] mask, int from, int to, boolean dense) {
-      int count = dense ? copy(source, mask, from, to) : pick(source, mask, from, to);
-      int padded = (count + Loops.PADDING - 1) & -Loops.PADDING;
-      Arrays.fill(lanes, count, padded, LaneOrder.NEGATIVE_ZERO);
-      long magnitudes = loops.magnitudes(lanes, padded);
+      int words;
+      long magnitudes;
+      if (dense && (to & 63) == 0) {
+        words = (to - from) >>> 6;
+        magnitudes = loops.keep(source, mask, from >>> 6, words, lanes);
+      } else {
+        int count = pick(source, mask, from, to);
+        words = Masks.words(count);
+        magnitudes = loops.keep(lanes, Masks.fill(picked, count, true), 0, words, lanes);
+      }
       onlyZeros = (int) magnitudes == -1;
       int largest = onlyZeros ? 0 : (int) (magnitudes >>> 52) - Double.MAX_EXPONENT;
       int smallest = onlyZeros ? 0 : ((int) magnitudes >>> 20) - Double.MAX_EXPONENT;
-      describe(padded, largest + 1, smallest - 52);
+      describe(words << 6, largest + 1, smallest - 52);
     }
 
     void describe(int newLength, int newBound, int newUnit) {
       length = newLength;
       bound = newBound;
       unit = newUnit;
-    }
-
-    private int copy(long[] source, long[] mask, int from, int to) {
-      System.arraycopy(source, from, lanes, 0, to - from);
-      for (int word = from >>> 6; word < Masks.words(to); word++) {
-        for (long holes = ~mask[word]; holes != 0; holes &= holes - 1) {
-          lanes[(word << 6) + Long.numberOfTrailingZeros(holes) - from] = LaneOrder.NEGATIVE_ZERO;
-        }
-      }
-      return to - from;
     }
 
     private int pick(long[] source, long[] mask, int from, int to) {
@@ -92,14 +88,6 @@ final class BlockFold {
       return power * bound <= MAX_BOUND
           && power * unit >= SMALLEST_UNIT
           && power * (bound - unit) <= MAX_SPAN;
-    }
-
-    boolean onlyNegativeZeros() {
-      long all = LaneOrder.NEGATIVE_ZERO;
-      for (int i = 0; onlyZeros && i < length; i++) {
-        all &= lanes[i];
-      }
-      return onlyZeros && all != 0;
     }
 
     /** Takes the upper bits off every float, and returns their sum. */
@@ -130,7 +118,7 @@ final class BlockFold {
       // A block is as many words as can be copied whole, or as many as fill it when picked from.
       int to = Math.min(rows, from + ROWS);
       int count = count(mask, from, to);
-      boolean dense = 4 * count > 3 * (to - from);
+      boolean dense = 2 * count > to - from;
       while (!dense && to < rows && count <= ROWS - 64) {
         count += Long.bitCount(Masks.word(mask, to >>> 6, rows));
         to = Math.min(rows, to + 64);
@@ -170,7 +158,7 @@ final class BlockFold {
     if (!xs.splits(paired || statistic.needs(Moments.XX) ? 2 : 1) || (paired && !ys.splits(2))) {
       return false;
     }
-    into.addCount(0, !xs.onlyNegativeZeros());
+    into.addCount(0, !xs.onlyZeros || hasPositiveZero(x, mask, from, to));
     if (statistic.needs(Moments.XX)) {
       sumProducts(loops, xs, xs, into.sum(Moments.XX));
     }
@@ -183,6 +171,14 @@ final class BlockFold {
     }
     sum(loops, xs, into.sum(Moments.X));
     return true;
+  }
+
+  private static boolean hasPositiveZero(long[] x, long[] mask, int from, int to) {
+    int row = Masks.next(mask, from, to);
+    while (row >= 0 && x[row] != 0) {
+      row = Masks.next(mask, row + 1, to);
+    }
+    return row >= 0;
   }
 
   private void sumProducts(Loops loops, Block left, Block right, Dyadic sum) {

@@ -1,10 +1,12 @@
 package dev.plimsoll.kernels;
 
+import dev.plimsoll.kernels.internal.InPlaceLoop;
 import dev.plimsoll.kernels.internal.Loops;
 import dev.plimsoll.kernels.internal.OutOfLineLoops;
 import dev.plimsoll.kernels.internal.ScalarLoops;
 import dev.plimsoll.kernels.internal.VectorLoops;
 import dev.plimsoll.kernels.internal.WarmingLoops;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /**
@@ -310,5 +312,76 @@ public final class Kernels {
       int rows,
       long[] out) {
     return IntegerArithmetic.apply(op, format, left, right, checked, rows, out);
+  }
+
+  /**
+   * Like {@link #inRange}, on stored little-endian values where they lie. Returns false, and leaves
+   * {@code out} undefined, if widening them to lanes first would be faster.
+   */
+  public boolean tryInRange(
+      LaneFormat format, MemorySegment values, long lowKey, long highKey, int rows, long[] out) {
+    boolean floats = format == LaneFormat.FLOAT64;
+    long min = floats ? LaneOrder.FLOAT.minKey() : Integer.MIN_VALUE;
+    long max = floats ? LaneOrder.NAN_KEY : Integer.MAX_VALUE;
+    long low = Math.max(lowKey, min);
+    long high = Math.min(highKey, max);
+    if ((!floats && format != LaneFormat.INT32)
+        || !isWholeWords(rows)
+        || low > high
+        || (low == min && high == max)) {
+      return false;
+    }
+    if (!floats) {
+      return loops.inPlace(
+          InPlaceLoop.INTS_BETWEEN, values, values, low, high - low, rows >>> 6, out);
+    }
+    // A range that takes in NaN is the complement of one that does not.
+    boolean complement = high == max;
+    InPlaceLoop loop =
+        complement || low == min ? InPlaceLoop.DOUBLES_UP_TO : InPlaceLoop.DOUBLES_BETWEEN;
+    boolean done =
+        loops.inPlace(
+            loop,
+            values,
+            values,
+            LaneOrder.FLOAT.lane(low),
+            LaneOrder.FLOAT.lane(complement ? low - 1 : high),
+            rows >>> 6,
+            out);
+    if (done && complement) {
+      Masks.not(out, rows, out);
+    }
+    return done;
+  }
+
+  /** Compares two stored columns where they lie, or declines as {@link #tryInRange} does. */
+  public boolean tryCompare(
+      LaneFormat format,
+      Comparison op,
+      MemorySegment left,
+      MemorySegment right,
+      int rows,
+      long[] out) {
+    boolean swaps = op == Comparison.GREATER || op == Comparison.LESS_OR_EQUAL;
+    boolean done =
+        format == LaneFormat.FLOAT64
+            && isWholeWords(rows)
+            && op.holds(-1) != op.holds(1)
+            && loops.inPlace(
+                InPlaceLoop.DOUBLES_LESS,
+                swaps ? right : left,
+                swaps ? left : right,
+                0,
+                0,
+                rows >>> 6,
+                out);
+    if (done && op.holds(0)) {
+      Masks.not(out, rows, out);
+    }
+    return done;
+  }
+
+  private static boolean isWholeWords(int rows) {
+    return rows > 0 && (rows & 63) == 0;
   }
 }

@@ -225,9 +225,12 @@ public enum LaneFormat {
   }
 
   private void widenInts(int[] ints, long[] lanes, int at, int count) {
-    long keep = this == INT32 ? -1 : 0xffff_ffffL;
+    // The compiler makes SIMD of each of these plain loops, but not of one that does both.
     for (int i = 0; i < count; i++) {
-      lanes[at + i] = ints[i] & keep;
+      lanes[at + i] = ints[i];
+    }
+    for (int i = 0; this == UINT32 && i < count; i++) {
+      lanes[at + i] &= 0xffff_ffffL;
     }
   }
 

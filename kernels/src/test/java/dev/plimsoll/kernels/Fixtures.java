@@ -6,7 +6,6 @@ import dev.plimsoll.kernels.internal.Loops;
 import dev.plimsoll.kernels.internal.VectorLoops;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -28,19 +27,31 @@ final class Fixtures {
 
   private Fixtures() {}
 
-  /** The species are constants, so each width needs its own copy of the class. */
+  /** The species are constants, so each width needs its own copy of the classes. */
   private static Kernels simd(int bits) {
     System.setProperty(VectorLoops.WIDTH_PROPERTY, Integer.toString(bits));
-    try (InputStream code = Loops.class.getResourceAsStream("VectorLoops.class")) {
-      Class<?> copy =
-          MethodHandles.privateLookupIn(Loops.class, MethodHandles.lookup())
-              .defineHiddenClass(code.readAllBytes(), true)
-              .lookupClass();
+    ClassLoader loader =
+        new ClassLoader(Loops.class.getClassLoader()) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.contains("VectorLoops")) {
+              return super.loadClass(name, resolve);
+            }
+            try (InputStream file = getResourceAsStream(name.replace('.', '/') + ".class")) {
+              byte[] code = file.readAllBytes();
+              return defineClass(name, code, 0, code.length);
+            } catch (IOException failure) {
+              throw new ClassNotFoundException(name, failure);
+            }
+          }
+        };
+    try {
+      Class<?> copy = Class.forName(VectorLoops.class.getName(), true, loader);
       var step = copy.getDeclaredField("STEP");
       step.setAccessible(true);
       assertEquals(bits / 64, step.getInt(null));
       return new Kernels("SIMD " + bits, "a test", (Loops) copy.getConstructor().newInstance());
-    } catch (IOException | ReflectiveOperationException failure) {
+    } catch (ReflectiveOperationException failure) {
       throw new LinkageError("Cannot load the loops at " + bits + " bits", failure);
     } finally {
       System.clearProperty(VectorLoops.WIDTH_PROPERTY);

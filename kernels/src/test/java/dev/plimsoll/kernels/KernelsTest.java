@@ -6,7 +6,9 @@ import static dev.plimsoll.kernels.Fixtures.maskOf;
 import static dev.plimsoll.kernels.Fixtures.place;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -71,6 +73,7 @@ class KernelsTest {
                     kernels.compare(order, op, x.lanes, constants.lanes[i], rows, out));
           }
         }
+        checkInPlace(format, x, y, constants);
         for (int i : random.ints(4, 0, 39).toArray()) {
           check(
               format + " BETWEEN",
@@ -92,6 +95,52 @@ class KernelsTest {
         }
       }
     }
+  }
+
+  /** A back end may decline to work in place, but each SIMD one must take the commonest case. */
+  private void checkInPlace(LaneFormat format, Sample x, Sample y, Sample constants) {
+    int rows = x.lanes.length;
+    MemorySegment left = stored(format, x);
+    LaneOrder order = format.order();
+    for (Comparison op : Comparison.values()) {
+      check(
+          format + " in place " + op,
+          rows,
+          row -> op.holds(x.places[row].compareTo(y.places[row])),
+          (kernels, out) -> {
+            if (!kernels.tryCompare(format, op, left, stored(format, y), rows, out)) {
+              assertFalse(
+                  kernels.name().startsWith("SIMD")
+                      && format == LaneFormat.FLOAT64
+                      && op == Comparison.LESS
+                      && rows == 64);
+              kernels.compare(order, op, x.lanes, y.lanes, rows, out);
+            }
+          });
+    }
+    for (int i = 0; i < 39; i++) {
+      BigInteger from = i % 3 == 0 ? null : constants.places[i];
+      BigInteger to = i % 3 == 1 ? null : constants.places[i + 1];
+      long low = from == null ? Long.MIN_VALUE : order.key(constants.lanes[i]);
+      long high = to == null ? Long.MAX_VALUE : order.key(constants.lanes[i + 1]);
+      check(
+          format + " in place from " + from + " to " + to,
+          rows,
+          row ->
+              (from == null || x.places[row].compareTo(from) >= 0)
+                  && (to == null || x.places[row].compareTo(to) <= 0),
+          (kernels, out) -> {
+            if (!kernels.tryInRange(format, left, low, high, rows, out)) {
+              kernels.inRange(order, x.lanes, low, high, rows, out);
+            }
+          });
+    }
+  }
+
+  private static MemorySegment stored(LaneFormat format, Sample sample) {
+    byte[] bytes = new byte[sample.lanes.length * format.bytes()];
+    format.narrow(sample.lanes, 0, bytes, 0, sample.lanes.length);
+    return MemorySegment.ofArray(bytes);
   }
 
   @Test

@@ -22,6 +22,13 @@ public final class Batch {
   public interface Loader {
     /** Returns a vector of the batch's size, which is right at least in the {@code wanted} rows. */
     Vector load(int column, long[] wanted);
+
+    /**
+     * Returns a column where it lies, if it is stored as plain numbers and most of it is wanted.
+     */
+    default @Nullable StoredLanes stored(int column, long[] wanted) {
+      return null;
+    }
   }
 
   private final int size;
@@ -61,6 +68,11 @@ public final class Batch {
       columns[index] = column;
     }
     return column;
+  }
+
+  /** Returns a column that has not been loaded, if its source offers it in place. */
+  public @Nullable StoredLanes stored(int index) {
+    return columns[index] == null ? loader.stored(index, selection) : null;
   }
 
   public List<Vector> columns() {

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.domain;
 
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -53,6 +54,34 @@ public final class DomainMatcher {
       Masks.or(out, Masks.andNot(rows, present, size, workspace.mask(size)), size, out);
     }
     return out;
+  }
+
+  /**
+   * Returns whether {@link #trySelect} can succeed: the domain is one range of lanes, without NULL.
+   */
+  public boolean isOneRange() {
+    return ranges.size() == 1
+        && !domain.hasNull()
+        && (ranges.getFirst().from() instanceof Key.Lane
+            || ranges.getFirst().to() instanceof Key.Lane);
+  }
+
+  /** Like {@link #select}, on a column where it lies; null if it should be loaded instead. */
+  public long @Nullable [] trySelect(
+      StoredLanes column, int size, long[] rows, Workspace workspace) {
+    Domain.Range range = ranges.getFirst();
+    long[] out = workspace.mask(size);
+    return workspace
+            .kernels()
+            .tryInRange(
+                column.format(),
+                column.values(),
+                range.firstLaneKey(),
+                range.lastLaneKey(),
+                size,
+                out)
+        ? Masks.and(out, column.present(rows, size, workspace), size, out)
+        : null;
   }
 
   private void selectLanes(LaneVector vector, long[] rows, long[] out, Workspace workspace) {

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.exec;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -11,6 +12,7 @@ import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A compiled expression, for one thread. Its results borrow from the batch and the workspace. */
 public interface Evaluator {
@@ -26,6 +28,13 @@ public interface Evaluator {
     long[] out = workspace.mask(batch.size());
     workspace.kernels().inRange(LaneOrder.SIGNED, result.lanes(), 1, 1, batch.size(), out);
     return Masks.and(out, Vectors.present(result, rows, workspace), batch.size(), out);
+  }
+
+  /**
+   * Returns the values where they lie, if this is a bare column that {@link Batch#stored} offers.
+   */
+  default @Nullable StoredLanes stored(Batch batch) {
+    return null;
   }
 
   /** Compiles expressions over the columns of a batch. */

@@ -12,6 +12,8 @@ import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.sql.SqlParser;
 import dev.plimsoll.internal.store.Transaction;
 import dev.plimsoll.internal.store.log.ColumnDefinition;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +27,19 @@ import org.jspecify.annotations.Nullable;
  * take turns.
  */
 public final class Session implements AutoCloseable {
+  private static final int RECENT_SCRIPTS = 64;
+  private static final int MAX_RECENT_LENGTH = 8192;
+
+  /** A text that comes again is not parsed again, and keeps its plan as a prepared one does. */
+  private final Map<String, List<Prepared>> recent =
+      Collections.synchronizedMap(
+          new LinkedHashMap<>(RECENT_SCRIPTS, 1, true) {
+            @Override
+            protected boolean removeEldestEntry(Map.Entry<String, List<Prepared>> eldest) {
+              return size() > RECENT_SCRIPTS;
+            }
+          });
+
   private final Engine engine;
   private final Set<Run> runs = ConcurrentHashMap.newKeySet();
   private final Map<String, RowSource> registered = new ConcurrentHashMap<>();
@@ -40,12 +55,20 @@ public final class Session implements AutoCloseable {
   /** Parses a script. Names are looked up when each statement runs. */
   public List<Prepared> prepare(String script) {
     checkOpen();
-    return Failures.explained(
-        script,
-        () ->
-            SqlParser.parse(script).stream()
-                .map(parsed -> new Prepared(this, script, parsed))
-                .toList());
+    List<Prepared> statements = recent.get(script);
+    if (statements == null) {
+      statements =
+          Failures.explained(
+              script,
+              () ->
+                  SqlParser.parse(script).stream()
+                      .map(parsed -> new Prepared(this, script, parsed))
+                      .toList());
+      if (script.length() <= MAX_RECENT_LENGTH) {
+        recent.put(script, statements);
+      }
+    }
+    return statements;
   }
 
   /** Runs a script to its end, and returns the last statement's result, which the caller closes. */

@@ -1,6 +1,7 @@
 package dev.plimsoll.kernels.internal;
 
 import dev.plimsoll.kernels.Arithmetic;
+import java.lang.foreign.MemorySegment;
 
 /**
  * The innermost loops, which are all that differs between back ends. They take whole words or
@@ -40,11 +41,12 @@ public interface Loops {
   void arithmetic(Arithmetic op, long[] left, long[] right, int count, long[] out);
 
   /**
-   * Returns the upper halves of two magnitudes in a padded block of floats: in the upper half of
-   * the result that of the largest, and in the lower that of the float just below the smallest that
-   * is not zero. With only zeros, the lower half is all ones.
+   * Copies some words' floats to the start of {@code out}, with 0.0 for each row outside the mask,
+   * and returns the upper halves of two of their magnitudes: in the upper half of the result that
+   * of the largest, and in the lower that of the float just below the smallest that is not zero.
+   * With only zeros, the lower half is all ones.
    */
-  long magnitudes(long[] lanes, int count);
+  long keep(long[] lanes, long[] mask, int firstWord, int words, long[] out);
 
   /**
    * Adds the floats of a padded block to a running total that starts at {@code offset}, and adds up
@@ -87,4 +89,19 @@ public interface Loops {
    * negative.
    */
   int signedDot(byte[] left, byte[] right, int at, long[] selected, long[] negative, int words);
+
+  /**
+   * Runs a comparison on at least one word of stored values, or returns false if copying them first
+   * is faster.
+   */
+  default boolean inPlace(
+      InPlaceLoop loop,
+      MemorySegment left,
+      MemorySegment right,
+      long low,
+      long high,
+      int words,
+      long[] out) {
+    return false;
+  }
 }

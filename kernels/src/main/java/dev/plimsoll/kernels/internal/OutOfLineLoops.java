@@ -22,7 +22,7 @@ public final class OutOfLineLoops implements Loops {
   private final MethodHandle integersLess;
   private final MethodHandle integersEqual;
   private final MethodHandle arithmetic;
-  private final MethodHandle magnitudes;
+  private final MethodHandle keep;
   private final MethodHandle splitSum;
   private final MethodHandle widen;
   private final MethodHandle exactProducts;
@@ -39,7 +39,7 @@ public final class OutOfLineLoops implements Loops {
     integersLess = bind(loops, "integersLess");
     integersEqual = bind(loops, "integersEqual");
     arithmetic = bind(loops, "arithmetic");
-    magnitudes = bind(loops, "magnitudes");
+    keep = bind(loops, "keep");
     splitSum = bind(loops, "splitSum");
     widen = bind(loops, "widen");
     exactProducts = bind(loops, "exactProducts");
@@ -134,9 +134,9 @@ public final class OutOfLineLoops implements Loops {
   }
 
   @Override
-  public long magnitudes(long[] lanes, int count) {
+  public long keep(long[] lanes, long[] mask, int firstWord, int words, long[] out) {
     try {
-      return (long) magnitudes.invokeExact(lanes, count);
+      return (long) keep.invokeExact(lanes, mask, firstWord, words, out);
     } catch (Throwable failure) {
       throw OutOfLine.unchecked(failure);
     }

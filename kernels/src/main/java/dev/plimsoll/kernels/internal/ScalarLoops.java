@@ -34,16 +34,18 @@ public final class ScalarLoops implements Loops {
 
   private static void between(
       long[] lanes, long flipIfNegative, long low, long span, int words, long[] out) {
+    // The test below takes at most half of all values, so a wider range goes by its complement.
+    boolean wide = span < 0;
+    long first = wide ? low + span + 1 : low;
+    long last = wide ? ~span - 1 : span;
     for (int word = 0; word < words; word++) {
       long outside = 0;
-      for (int bit = 63; bit >= 0; bit--) {
-        long lane = lanes[(word << 6) + bit];
-        outside =
-            outside << 1
-                | (long) Long.compareUnsigned(span, (lane ^ (lane >> 63 & flipIfNegative)) - low)
-                    >>> 63;
+      for (int row = (word << 6) + 62; row >= word << 6; row -= 2) {
+        long even = (lanes[row] ^ (lanes[row] >> 63 & flipIfNegative)) - first;
+        long odd = (lanes[row + 1] ^ (lanes[row + 1] >> 63 & flipIfNegative)) - first;
+        outside = outside << 2 | (odd | (last - odd)) >>> 63 << 1 | (even | (last - even)) >>> 63;
       }
-      out[word] = ~outside;
+      out[word] = wide ? outside : ~outside;
     }
   }
 
@@ -51,11 +53,15 @@ public final class ScalarLoops implements Loops {
   public void floatsLess(long[] left, long[] right, int words, long[] out) {
     for (int word = 0; word < words; word++) {
       long bits = 0;
-      for (int bit = 63; bit >= 0; bit--) {
-        bits =
-            bits << 1
-                | below(
-                    unsignedKey(left[(word << 6) + bit]), unsignedKey(right[(word << 6) + bit]));
+      for (int row = (word << 6) + 63; row >= word << 6; row--) {
+        // The difference is negative just where two numbers are in order: adding 0.0 turns a
+        // difference of -0.0 into 0.0, and doubleToLongBits clears the sign of a NaN.
+        long less =
+            Double.doubleToLongBits(
+                longBitsToDouble(left[row]) - longBitsToDouble(right[row]) + 0.0);
+        long leftIsNaN = LaneOrder.INFINITY - (left[row] & Long.MAX_VALUE);
+        long rightIsNaN = LaneOrder.INFINITY - (right[row] & Long.MAX_VALUE);
+        bits = bits << 1 | (less | (rightIsNaN & ~leftIsNaN)) >>> 63;
       }
       out[word] = bits;
     }
@@ -106,11 +112,17 @@ public final class ScalarLoops implements Loops {
   }
 
   @Override
-  public long magnitudes(long[] lanes, int count) {
+  public long keep(long[] lanes, long[] mask, int firstWord, int words, long[] out) {
+    System.arraycopy(lanes, firstWord << 6, out, 0, words << 6);
+    for (int word = 0; word < words; word++) {
+      for (long holes = ~mask[firstWord + word]; holes != 0; holes &= holes - 1) {
+        out[(word << 6) + Long.numberOfTrailingZeros(holes)] = 0;
+      }
+    }
     long largest = 0;
     long smallest = Long.MAX_VALUE;
-    for (int i = 0; i < count; i++) {
-      long magnitude = lanes[i] & Long.MAX_VALUE;
+    for (int i = 0; i < words << 6; i++) {
+      long magnitude = out[i] & Long.MAX_VALUE;
       largest = Math.max(largest, magnitude);
       smallest = Math.min(smallest, magnitude + Long.MAX_VALUE);
     }

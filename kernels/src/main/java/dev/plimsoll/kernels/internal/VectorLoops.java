@@ -16,6 +16,7 @@ import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import dev.plimsoll.kernels.Arithmetic;
+import java.lang.foreign.MemorySegment;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
@@ -42,19 +43,25 @@ public final class VectorLoops implements Loops {
               WIDTH_PROPERTY,
               Math.clamp(
                   Integer.highestOneBit(VectorShape.preferredShape().vectorBitSize()), 128, 512)));
-  private static final VectorSpecies<Long> LONGS = VectorSpecies.of(long.class, SHAPE);
-  private static final VectorSpecies<Double> DOUBLES = VectorSpecies.of(double.class, SHAPE);
-  private static final VectorSpecies<Integer> INTS = VectorSpecies.of(int.class, SHAPE);
+  static final VectorSpecies<Long> LONGS = VectorSpecies.of(long.class, SHAPE);
+  static final VectorSpecies<Double> DOUBLES = VectorSpecies.of(double.class, SHAPE);
+  static final VectorSpecies<Integer> INTS = VectorSpecies.of(int.class, SHAPE);
   private static final VectorSpecies<Byte> BYTES = VectorSpecies.of(byte.class, SHAPE);
   private static final VectorSpecies<Float> FLOATS = VectorSpecies.of(float.class, SHAPE);
   private static final VectorSpecies<Float> HALF_FLOATS =
       VectorSpecies.of(float.class, VectorShape.forBitSize(SHAPE.vectorBitSize() / 2));
-  private static final int STEP = LONGS.length();
+  static final int STEP = LONGS.length();
   private static final long[] WEIGHTS = new long[64];
   private static final byte[] BIT_IN_BYTE = new byte[64];
   private static final byte[] BYTE_IN_WORD = new byte[64];
 
+  /** For each way to set a vector's bits of a mask, those bits spread over whole lanes. */
+  private static final long[] SPREAD_BITS = new long[(1 << STEP) * STEP];
+
   static {
+    for (int i = 0; i < SPREAD_BITS.length; i++) {
+      SPREAD_BITS[i] = -(((i / STEP) >> (i % STEP)) & 1);
+    }
     for (int bit = 0; bit < 64; bit++) {
       WEIGHTS[bit] = 1L << bit;
       BIT_IN_BYTE[bit] = (byte) (1 << (bit % 8));
@@ -194,16 +201,24 @@ public final class VectorLoops implements Loops {
   }
 
   @Override
-  public long magnitudes(long[] lanes, int count) {
+  public long keep(long[] lanes, long[] mask, int firstWord, int words, long[] out) {
     // Only ints have a minimum and a maximum on every processor; those of the lower halves go
     // unused.
     LongVector unsigned = LongVector.broadcast(LONGS, Long.MAX_VALUE);
     IntVector largest = IntVector.zero(INTS);
     IntVector smallest = unsigned.reinterpretAsInts();
-    for (int i = 0; i < count; i += STEP) {
-      LongVector magnitude = longs(lanes, i).and(unsigned);
-      largest = largest.max(magnitude.reinterpretAsInts());
-      smallest = smallest.min(magnitude.add(unsigned).reinterpretAsInts());
+    for (int word = 0; word < words; word++) {
+      int from = (firstWord + word) << 6;
+      long bits = mask[firstWord + word];
+      for (int bit = 0; bit < 64; bit += STEP) {
+        LongVector kept =
+            longs(lanes, from + bit)
+                .and(longs(SPREAD_BITS, ((int) (bits >>> bit) & ((1 << STEP) - 1)) * STEP));
+        kept.intoArray(out, (word << 6) + bit);
+        LongVector magnitude = kept.and(unsigned);
+        largest = largest.max(magnitude.reinterpretAsInts());
+        smallest = smallest.min(magnitude.add(unsigned).reinterpretAsInts());
+      }
     }
     return largest.reinterpretAsLongs().reduceLanes(MAX) >>> 32 << 32
         | (smallest.reinterpretAsLongs().reduceLanes(MIN) ^ Long.MIN_VALUE) >>> 32;
@@ -211,18 +226,21 @@ public final class VectorLoops implements Loops {
 
   @Override
   public void splitSum(long[] lanes, int count, double offset, double[] sums) {
+    // Two running totals, since each addition waits for the one before it.
     DoubleVector offsets = DoubleVector.broadcast(DOUBLES, offset);
-    DoubleVector total = offsets;
+    DoubleVector even = offsets;
+    DoubleVector odd = offsets;
     DoubleVector dropped = DoubleVector.zero(DOUBLES);
     for (int i = 0; i < count; i += 2 * STEP) {
       DoubleVector first = floats(lanes, i);
       DoubleVector second = floats(lanes, i + STEP);
-      DoubleVector between = total.add(first);
-      DoubleVector next = between.add(second);
-      dropped = dropped.add(first.sub(between.sub(total)).add(second.sub(next.sub(between))));
-      total = next;
+      DoubleVector nextEven = even.add(first);
+      DoubleVector nextOdd = odd.add(second);
+      dropped = dropped.add(first.sub(nextEven.sub(even)).add(second.sub(nextOdd.sub(odd))));
+      even = nextEven;
+      odd = nextOdd;
     }
-    sums[0] = total.sub(offsets).reduceLanes(ADD);
+    sums[0] = even.sub(offsets).add(odd.sub(offsets)).reduceLanes(ADD);
     sums[1] = dropped.reduceLanes(ADD);
   }
 
@@ -381,7 +399,7 @@ public final class VectorLoops implements Loops {
     return LongVector.zero(LONGS).blend(longs(WEIGHTS, bit), set);
   }
 
-  private static LongVector floatWeights(int bit, VectorMask<Double> set) {
+  static LongVector floatWeights(int bit, VectorMask<Double> set) {
     return DoubleVector.zero(DOUBLES).blend(floats(WEIGHTS, bit), set).reinterpretAsLongs();
   }
 
@@ -390,5 +408,18 @@ public final class VectorLoops implements Loops {
         .blend(x, x.compare(EQ, x))
         .reinterpretAsLongs()
         .intoArray(out, at);
+  }
+
+  @Override
+  public boolean inPlace(
+      InPlaceLoop loop,
+      MemorySegment left,
+      MemorySegment right,
+      long low,
+      long high,
+      int words,
+      long[] out) {
+    InPlaceVectorLoops.run(loop, left, right, low, high, words, out);
+    return true;
   }
 }

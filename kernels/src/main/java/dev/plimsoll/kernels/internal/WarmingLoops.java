@@ -1,8 +1,11 @@
 package dev.plimsoll.kernels.internal;
 
 import dev.plimsoll.kernels.Arithmetic;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToLongFunction;
 
 /**
  * Runs each loop in scalar form until its SIMD form is compiled.
@@ -24,6 +27,12 @@ public final class WarmingLoops implements Loops {
    */
   private static final int COMPILED_WITHIN = 3;
 
+  /**
+   * One loop warms at a time: the compiler takes them in turn anyway, and one may make the next
+   * needless.
+   */
+  private static final AtomicBoolean BUSY = new AtomicBoolean();
+
   private enum Loop {
     FLOATS_BETWEEN,
     INTEGERS_BETWEEN,
@@ -32,7 +41,7 @@ public final class WarmingLoops implements Loops {
     INTEGERS_LESS,
     INTEGERS_EQUAL,
     ARITHMETIC,
-    MAGNITUDES,
+    KEEP,
     FLOATS_UP_TO,
     WIDEN,
     SPLIT_SUM,
@@ -43,9 +52,9 @@ public final class WarmingLoops implements Loops {
   }
 
   /** One loop's state. Threads race on {@code rows}, which only delays the start a little. */
-  private static final class Switch implements Runnable {
+  private static final class Switch {
     private final Loop loop;
-    private final AtomicBoolean started = new AtomicBoolean();
+    private volatile boolean started;
     private volatile Loops current = ScalarLoops.INSTANCE;
     private long rows;
 
@@ -54,22 +63,32 @@ public final class WarmingLoops implements Loops {
     }
 
     Loops pick(int work) {
-      if (!started.get()) {
-        rows += work;
-        if (rows >= ROWS_BEFORE_WARMING && started.compareAndSet(false, true)) {
-          inBackground(this);
-        }
+      if (isDue(work)) {
+        inBackground(
+            () -> warm(new OutOfLineLoops(VectorLoops.create()), simd -> time(loop, simd)));
       }
       return current;
     }
 
-    @Override
-    public void run() {
-      Loops simd = new OutOfLineLoops(VectorLoops.create());
+    /** Returns true once, when the loop has had enough work. */
+    boolean isDue(int work) {
+      if (started || BUSY.get()) {
+        return false;
+      }
+      rows += work;
+      boolean due = rows >= ROWS_BEFORE_WARMING && BUSY.compareAndSet(false, true);
+      if (due) {
+        started = true;
+      }
+      return due;
+    }
+
+    void warm(Loops simd, ToLongFunction<Loops> timer) {
       long scalarNanos = Long.MAX_VALUE;
       for (int round = 0; round < MAX_ROUNDS; round++) {
         scalarNanos = Math.min(scalarNanos, time(loop, ScalarLoops.INSTANCE));
-        if (time(loop, simd) < COMPILED_WITHIN * scalarNanos && round >= ROUNDS_BEFORE_PAUSING) {
+        if (timer.applyAsLong(simd) < COMPILED_WITHIN * scalarNanos
+            && round >= ROUNDS_BEFORE_PAUSING) {
           current = simd;
           return;
         }
@@ -80,6 +99,10 @@ public final class WarmingLoops implements Loops {
     }
   }
 
+  private final Switch[] inPlace =
+      Arrays.stream(InPlaceLoop.values())
+          .map(_ -> new Switch(Loop.FLOATS_UP_TO))
+          .toArray(Switch[]::new);
   private final Switch floatsBetween = new Switch(Loop.FLOATS_BETWEEN);
   private final Switch integersBetween = new Switch(Loop.INTEGERS_BETWEEN);
   private final Switch floatsLess = new Switch(Loop.FLOATS_LESS);
@@ -87,7 +110,7 @@ public final class WarmingLoops implements Loops {
   private final Switch integersLess = new Switch(Loop.INTEGERS_LESS);
   private final Switch integersEqual = new Switch(Loop.INTEGERS_EQUAL);
   private final Switch arithmetic = new Switch(Loop.ARITHMETIC);
-  private final Switch magnitudes = new Switch(Loop.MAGNITUDES);
+  private final Switch keep = new Switch(Loop.KEEP);
   private final Switch floatsUpTo = new Switch(Loop.FLOATS_UP_TO);
   private final Switch widen = new Switch(Loop.WIDEN);
   private final Switch splitSum = new Switch(Loop.SPLIT_SUM);
@@ -101,7 +124,14 @@ public final class WarmingLoops implements Loops {
         .daemon()
         .name("plimsoll-simd-warm-up")
         .inheritInheritableThreadLocals(false)
-        .start(task);
+        .start(
+            () -> {
+              try {
+                task.run();
+              } finally {
+                BUSY.set(false);
+              }
+            });
   }
 
   private static long time(Loop loop, Loops loops) {
@@ -125,7 +155,7 @@ public final class WarmingLoops implements Loops {
         case INTEGERS_EQUAL -> loops.integersEqual(in, in, words, out);
         case ARITHMETIC ->
             loops.arithmetic(operators[call % operators.length], in, in, SAMPLE_ROWS, out);
-        case MAGNITUDES -> loops.magnitudes(in, SAMPLE_ROWS);
+        case KEEP -> loops.keep(in, everyRow, 0, words, out);
         case FLOATS_UP_TO -> loops.floatsUpTo(in, 1, words, out);
         case WIDEN -> loops.widen(floats, SAMPLE_ROWS, out, 0);
         case SPLIT_SUM -> loops.splitSum(in, SAMPLE_ROWS, 1, partials);
@@ -177,8 +207,8 @@ public final class WarmingLoops implements Loops {
   }
 
   @Override
-  public long magnitudes(long[] lanes, int count) {
-    return magnitudes.pick(count).magnitudes(lanes, count);
+  public long keep(long[] lanes, long[] mask, int firstWord, int words, long[] out) {
+    return keep.pick(words << 6).keep(lanes, mask, firstWord, words, out);
   }
 
   @Override
@@ -231,5 +261,46 @@ public final class WarmingLoops implements Loops {
   public int signedDot(
       byte[] left, byte[] right, int at, long[] selected, long[] negative, int words) {
     return signedDot.pick(words << 6).signedDot(left, right, at, selected, negative, words);
+  }
+
+  /**
+   * Only mapped files qualify: a loop that has met two kinds of segment is several times slower.
+   */
+  @Override
+  public boolean inPlace(
+      InPlaceLoop loop,
+      MemorySegment left,
+      MemorySegment right,
+      long low,
+      long high,
+      int words,
+      long[] out) {
+    if (!left.isMapped() || !right.isMapped()) {
+      return false;
+    }
+    Switch state = inPlace[loop.ordinal()];
+    if (words << 6 >= SAMPLE_ROWS && state.isDue(words << 6)) {
+      inBackground(() -> warmInPlace(state, loop, left));
+    }
+    return state.current.inPlace(loop, left, right, low, high, words, out);
+  }
+
+  /** Practises on the caller's own file, so that the compiler sees that kind of segment. */
+  private static void warmInPlace(Switch state, InPlaceLoop loop, MemorySegment sample) {
+    long[] out = new long[SAMPLE_ROWS / 64];
+    try {
+      state.warm(
+          VectorLoops.create(),
+          simd -> {
+            long start = System.nanoTime();
+            for (int call = 0; call < CALLS_PER_ROUND; call++) {
+              simd.inPlace(loop, sample, sample, 0, 1, out.length, out);
+            }
+            return System.nanoTime() - start;
+          });
+    } catch (IllegalStateException | InternalError _) {
+      // The file was closed or cut short meanwhile. A later scan brings another.
+      state.started = false;
+    }
   }
 }

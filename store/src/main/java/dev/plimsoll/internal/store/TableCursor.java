@@ -3,6 +3,7 @@ package dev.plimsoll.internal.store;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -90,11 +91,22 @@ final class TableCursor implements Cursor {
         count,
         selection,
         source.columns().length,
-        (index, wanted) -> {
-          Fragment.Column column = source.columns()[index];
-          return column != null
-              ? column.read(current.block(), from, count, wanted, workspace)
-              : rowIds(source.position(), from, count, wanted);
+        new Batch.Loader() {
+          @Override
+          public Vector load(int index, long[] wanted) {
+            Fragment.Column column = source.columns()[index];
+            return column != null
+                ? column.read(current.block(), from, count, wanted, workspace)
+                : rowIds(source.position(), from, count, wanted);
+          }
+
+          @Override
+          public @Nullable StoredLanes stored(int index, long[] wanted) {
+            Fragment.Column column = source.columns()[index];
+            return column == null
+                ? null
+                : column.stored(current.block(), from, count, wanted, workspace);
+          }
         });
   }
 

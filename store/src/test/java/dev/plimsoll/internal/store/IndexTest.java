@@ -147,8 +147,8 @@ class IndexTest {
               IndexUse.AUTO,
               true,
               2048);
-      assertEquals(8192, Rows.read(table, request).size());
-      assertEquals(Map.of("blocks skipped by statistics", 2L), request.report().counts());
+      assertEquals(16_384, Rows.read(table, request).size());
+      assertEquals(Map.of("blocks skipped by statistics", 1L), request.report().counts());
       assertEquals(Domain.between(new Key.Lane(0), new Key.Lane(19_999)), table.bounds(0));
       assertTrue(table.bounds(1).contains(Key.NAN) && table.bounds(1).hasNull());
     }

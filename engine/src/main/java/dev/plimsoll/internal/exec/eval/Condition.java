@@ -36,7 +36,7 @@ public interface Condition extends Evaluator {
   static Condition of(Evaluator evaluator) {
     return evaluator instanceof Condition condition
         ? condition
-        : new DomainTest(
+        : new DomainCondition(
             evaluator,
             Domain.compare(Comparison.EQUAL, Key.of(Value.TRUE)),
             Domain.compare(Comparison.EQUAL, Key.of(Value.FALSE)));

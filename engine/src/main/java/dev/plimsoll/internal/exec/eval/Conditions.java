@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.exec.eval;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -9,6 +10,7 @@ import dev.plimsoll.internal.exec.Evaluator;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Masks;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Comparisons and three-valued logic. */
 final class Conditions {
@@ -16,12 +18,38 @@ final class Conditions {
 
   static Condition compare(Comparison op, Evaluator left, Evaluator right) {
     return (batch, rows, workspace) -> {
+      Truth inPlace = compareStored(op, left.stored(batch), right, batch, rows, workspace);
+      if (inPlace != null) {
+        return inPlace;
+      }
       Vector one = left.evaluate(batch, rows, workspace);
       Vector other = right.evaluate(batch, rows, workspace);
       long[] known = Vectors.present(one, Vectors.present(other, rows, workspace), workspace);
       return Truth.of(
           ValueOrder.select(op, one, other, known, workspace), known, batch.size(), workspace);
     };
+  }
+
+  private static @Nullable Truth compareStored(
+      Comparison op,
+      @Nullable StoredLanes one,
+      Evaluator right,
+      Batch batch,
+      long[] rows,
+      Workspace workspace) {
+    StoredLanes other = one == null ? null : right.stored(batch);
+    int size = batch.size();
+    long[] holds = workspace.mask(size);
+    if (one == null
+        || other == null
+        || one.format() != other.format()
+        || !workspace
+            .kernels()
+            .tryCompare(one.format(), op, one.values(), other.values(), size, holds)) {
+      return null;
+    }
+    long[] known = one.present(other.present(rows, size, workspace), size, workspace);
+    return Truth.of(Masks.and(holds, known, size, holds), known, size, workspace);
   }
 
   static Condition notDistinct(Evaluator left, Evaluator right) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -56,6 +57,18 @@ public final class ExprCompiler implements Evaluator.Compiler {
     return new Scope(inputs).conjunction(Exprs.conjuncts(condition));
   }
 
+  private record Input(int position) implements Evaluator {
+    @Override
+    public Vector evaluate(Batch batch, long[] rows, Workspace workspace) {
+      return batch.column(position);
+    }
+
+    @Override
+    public @Nullable StoredLanes stored(Batch batch) {
+      return batch.stored(position);
+    }
+  }
+
   /** A variable of a {@link Expr.Let}, set before its body runs. */
   private static final class Variable implements Evaluator {
     @Nullable Vector value;
@@ -71,8 +84,7 @@ public final class ExprCompiler implements Evaluator.Compiler {
 
     Scope(List<Column> inputs) {
       for (int i = 0; i < inputs.size(); i++) {
-        int position = i;
-        columns.put(inputs.get(i), (batch, _, _) -> batch.column(position));
+        columns.put(inputs.get(i), new Input(i));
       }
     }
 
@@ -80,7 +92,7 @@ public final class ExprCompiler implements Evaluator.Compiler {
       if (useDomains && expr.type().id() == TypeId.BOOLEAN && !(expr instanceof Expr.Ref)) {
         Restriction restriction = Restriction.of(expr);
         if (restriction != null) {
-          return domainTest(restriction);
+          return domainCondition(restriction);
         }
       }
       return switch (expr) {
@@ -99,7 +111,7 @@ public final class ExprCompiler implements Evaluator.Compiler {
             Conditions.compare(compare.op(), compile(compare.left()), compile(compare.right()));
         case Expr.NotDistinct same ->
             Conditions.notDistinct(compile(same.left()), compile(same.right()));
-        case Expr.In _, Expr.IsNull _ -> domainTest(requireNonNull(Restriction.of(expr)));
+        case Expr.In _, Expr.IsNull _ -> domainCondition(requireNonNull(Restriction.of(expr)));
         case Expr.Not not -> Conditions.not(condition(not.operand()));
         case Expr.And and -> conjunction(Exprs.conjuncts(and));
         case Expr.Or or -> Conditions.or(or.terms().stream().map(this::condition).toList());
@@ -119,8 +131,8 @@ public final class ExprCompiler implements Evaluator.Compiler {
       return Condition.of(compile(expr));
     }
 
-    private Condition domainTest(Restriction restriction) {
-      return new DomainTest(
+    private Condition domainCondition(Restriction restriction) {
+      return new DomainCondition(
           compile(restriction.operand()), restriction.whenTrue(), restriction.whenFalse());
     }
 
@@ -141,7 +153,7 @@ public final class ExprCompiler implements Evaluator.Compiler {
           .forEach(
               restriction ->
                   (Exprs.mayFail(restriction.operand()) ? fallible : total)
-                      .add(domainTest(restriction)));
+                      .add(domainCondition(restriction)));
       others.forEach(term -> (Exprs.mayFail(term) ? fallible : total).add(condition(term)));
       return new Conjunction(total, fallible);
     }

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.formats.arrow;
 
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.arrow.ArrowType.Kind;
@@ -51,6 +52,11 @@ public record ArrowArray(
    */
   public Vector read(long from, int count, long @Nullable [] wanted, Workspace workspace) {
     return ArrowDecoder.read(this, from, count, wanted, workspace);
+  }
+
+  /** Returns some rows where they lie, if they are plain numbers and most of them are wanted. */
+  public @Nullable StoredLanes stored(long from, int count, long[] wanted, Workspace workspace) {
+    return ArrowDecoder.stored(this, from, count, wanted, workspace);
   }
 
   /** Returns about how many bytes one row takes in a vector. */

@@ -7,6 +7,7 @@ import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -60,6 +61,21 @@ final class ArrowDecoder {
     ArrowProblem.require(
         from >= 0 && from <= array.length() - count, "an array is shorter than its parent needs");
     return new ArrowDecoder(array, from, count, wanted, workspace).decode();
+  }
+
+  static @Nullable StoredLanes stored(
+      ArrowArray array, long from, int count, long[] wanted, Workspace workspace) {
+    if (array.type().kind() != Kind.LANE) {
+      return null;
+    }
+    ArrowDecoder decoder = new ArrowDecoder(array, from, count, wanted, workspace);
+    LaneFormat format = decoder.type.format();
+    return decoder.sparse != null
+        ? null
+        : new StoredLanes(
+            format,
+            decoder.buffer(1).asSlice(from * format.bytes(), (long) count * format.bytes()),
+            decoder.presence);
   }
 
   private Vector decode() {

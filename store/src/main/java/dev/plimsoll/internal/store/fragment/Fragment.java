@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Fragment {
   public static final int MAX_ROWS = 1 << 21;
-  static final int BLOCK_ROWS = 8192;
+  static final int BLOCK_ROWS = 1 << 14;
   static final String SUMMARY_KEY = "plimsoll.summary";
 
   private final CheckedFile file;
@@ -159,8 +160,25 @@ public final class Fragment {
       try {
         return arrays.get(block).read(firstRow - blockStarts[block], count, wanted, workspace);
       } catch (RuntimeException e) {
-        throw file.explain("the column " + Names.quote(arrow.columns().get(position).name()), e);
+        throw explain(e);
       }
+    }
+
+    /** Returns rows of one block where they lie, as {@link Batch.Loader#stored} asks. */
+    public @Nullable StoredLanes stored(
+        int block, int firstRow, int count, long[] wanted, Workspace workspace) {
+      try {
+        return position < 0
+            ? null
+            : arrays.get(block).stored(firstRow - blockStarts[block], count, wanted, workspace);
+      } catch (RuntimeException e) {
+        throw explain(e);
+      }
+    }
+
+    private RuntimeException explain(RuntimeException failure) {
+      return file.explain(
+          "the column " + Names.quote(arrow.columns().get(position).name()), failure);
     }
   }
 

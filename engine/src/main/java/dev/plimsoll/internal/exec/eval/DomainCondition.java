@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.exec.eval;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.Domain;
@@ -9,13 +10,13 @@ import dev.plimsoll.internal.exec.Evaluator;
 import org.jspecify.annotations.Nullable;
 
 /** A condition that is true in one domain of its operand and false in another. */
-final class DomainTest implements Condition {
+final class DomainCondition implements Condition {
   private final Evaluator operand;
   private final DomainMatcher whenTrue;
   private final Domain falseDomain;
   private @Nullable DomainMatcher whenFalse;
 
-  DomainTest(Evaluator operand, Domain whenTrue, Domain whenFalse) {
+  DomainCondition(Evaluator operand, Domain whenTrue, Domain whenFalse) {
     this.operand = operand;
     this.whenTrue = new DomainMatcher(whenTrue);
     this.falseDomain = whenFalse;
@@ -23,7 +24,12 @@ final class DomainTest implements Condition {
 
   @Override
   public long[] select(Batch batch, long[] rows, Workspace workspace) {
-    return whenTrue.select(operand.evaluate(batch, rows, workspace), rows, workspace);
+    StoredLanes stored = whenTrue.isOneRange() ? operand.stored(batch) : null;
+    long[] selected =
+        stored == null ? null : whenTrue.trySelect(stored, batch.size(), rows, workspace);
+    return selected != null
+        ? selected
+        : whenTrue.select(operand.evaluate(batch, rows, workspace), rows, workspace);
   }
 
   @Override
