@@ -102,11 +102,12 @@ final class TableScan implements Morsels {
       to = (int) Math.min(to, from + morselRows);
 
       source = source != null ? source : source(position, fragment, hits);
-      add(
-          new Run(source, block, from, to, false),
+      long rows =
           hits == null
               ? to - from
-              : Math.min(to - from, HIT_WEIGHT * hits.rangeCardinality(from, to)));
+              : Math.min(to - from, HIT_WEIGHT * hits.rangeCardinality(from, to));
+      // Wide rows come in smaller batches, and weigh as much more.
+      add(new Run(source, block, from, to, false), rows * request.batchRows() / source.batchRows());
     }
   }
 
