@@ -22,10 +22,8 @@ final class BlockFold {
 
   private static final int SPLIT_BITS = UPPER_BITS + 53 - ROW_BITS;
 
-  /** Past this, adding row by row is faster than taking the bits off in turns. */
-  private static final int MAX_SPAN = 400;
-
   private static final int MAX_BOUND = Double.MAX_EXPONENT - ROW_BITS - 2;
+  private static final long FRACTION = (1L << 52) - 1;
   private static final int SMALLEST_UNIT = Double.MIN_EXPONENT - 52;
   private static final ThreadLocal<BlockFold> LOCAL = ThreadLocal.withInitial(BlockFold::new);
 
@@ -34,6 +32,9 @@ final class BlockFold {
   private final Block products = new Block();
   private final Block errors = new Block();
   private final double[] sums = new double[2];
+
+  /** One for each 32 exponents. A block adds less than 2^63 to each. */
+  private final long[] bins = new long[65];
 
   /**
    * Floats that are multiples of two to the {@code unit}, and at most two to the {@code bound} in
@@ -85,23 +86,7 @@ final class BlockFold {
      * Returns whether the floats, or with {@code power} 2 their products, stay well within DOUBLE.
      */
     boolean splits(int power) {
-      return power * bound <= MAX_BOUND
-          && power * unit >= SMALLEST_UNIT
-          && power * (bound - unit) <= MAX_SPAN;
-    }
-
-    /** Takes the upper bits off every float, and returns their sum. */
-    double peel() {
-      double offset = offset();
-      double total = offset;
-      for (int i = 0; i < length; i++) {
-        double value = Double.longBitsToDouble(lanes[i]);
-        double next = total + value;
-        lanes[i] = Double.doubleToRawLongBits(value - (next - total));
-        total = next;
-      }
-      bound -= UPPER_BITS;
-      return total - offset;
+      return power * bound <= MAX_BOUND && power * unit >= SMALLEST_UNIT;
     }
 
     /** Returns the middle of a binade that is so wide that no sum of the block leaves it. */
@@ -146,7 +131,7 @@ final class BlockFold {
     }
   }
 
-  /** Adds a block's sums, unless its floats are too extreme or too far apart. */
+  /** Adds a block's sums, unless its floats are too extreme. */
   private boolean addBlock(
       Loops loops, long[] x, long[] y, long[] mask, int from, int to, boolean dense, Moments into) {
     Statistic statistic = into.statistic();
@@ -189,10 +174,32 @@ final class BlockFold {
     sum(loops, errors, sum);
   }
 
-  /** Adds a block to a sum, and uses the block up. */
+  /**
+   * For floats that lie too far apart to split: each goes into the two integers that its exponent
+   * picks.
+   */
+  private void sumByExponent(Block block, Dyadic sum) {
+    for (int i = 0; i < block.length; i++) {
+      long bits = block.lanes[i];
+      int stored = (int) (bits >>> 52) & 0x7ff;
+      // A subnormal has no leading one, and the scale of the smallest normal float.
+      int isNormal = -stored >>> 31;
+      int exponent = stored - isNormal;
+      long significand =
+          (((bits & FRACTION) | (long) isNormal << 52) ^ (bits >> 63)) - (bits >> 63);
+      bins[exponent >>> 5] += (significand << (exponent & 31)) & 0xffff_ffffL;
+      bins[(exponent >>> 5) + 1] += significand >> (32 - (exponent & 31));
+    }
+    for (int bin = 0; bin < bins.length; bin++) {
+      sum.add(bins[bin], SMALLEST_UNIT + 32 * bin);
+      bins[bin] = 0;
+    }
+  }
+
   private void sum(Loops loops, Block block, Dyadic sum) {
-    while (block.bound - block.unit > SPLIT_BITS) {
-      sum.add(block.peel());
+    if (block.bound - block.unit > SPLIT_BITS) {
+      sumByExponent(block, sum);
+      return;
     }
     loops.splitSum(block.lanes, block.length, block.offset(), sums);
     sum.add(sums[0]);

@@ -8,19 +8,21 @@ import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tests the rows of vectors against one domain. Each thread has its own. */
 public final class DomainMatcher {
-  /** Up to here, one kernel pass for each range beats a search for each row. */
-  private static final int MAX_KERNEL_PASSES = 12;
+  /** Up to here, one kernel pass for each range beats a look-up for each row. */
+  private static final int MAX_KERNEL_PASSES = 3;
+
+  private static final int MAX_MEMBER_BITS = 1 << 20;
 
   private final Domain domain;
   private final List<Domain.Range> ranges;
   private long @Nullable [] firstLaneKeys;
   private long @Nullable [] lastLaneKeys;
+  private long @Nullable [] members;
   private @Nullable BytesVector judgedEntries;
 
   /** For each dictionary entry: 0 until judged, then 2 for outside and 3 for inside. */
@@ -38,7 +40,7 @@ public final class DomainMatcher {
     long[] out = workspace.mask(size, domain.hasAllValues());
     if (domain.hasValues() && !domain.hasAllValues()) {
       if (vector instanceof LaneVector lanes) {
-        selectLanes(lanes, present, out, workspace);
+        selectLanes(lanes, out, workspace);
       } else if (vector instanceof BytesVector bytes && bytes.dictionary() != null) {
         selectCodes(bytes.dictionary(), present, size, out);
       } else {
@@ -84,28 +86,57 @@ public final class DomainMatcher {
         : null;
   }
 
-  private void selectLanes(LaneVector vector, long[] rows, long[] out, Workspace workspace) {
+  private void selectLanes(LaneVector vector, long[] out, Workspace workspace) {
     if (firstLaneKeys == null || lastLaneKeys == null) {
       firstLaneKeys = ranges.stream().mapToLong(Domain.Range::firstLaneKey).toArray();
       lastLaneKeys = ranges.stream().mapToLong(Domain.Range::lastLaneKey).toArray();
+      members =
+          vector.type().order() == LaneOrder.SIGNED ? members(firstLaneKeys, lastLaneKeys) : null;
     }
-    int size = vector.size();
-    LaneOrder order = vector.type().order();
-    if (ranges.size() <= MAX_KERNEL_PASSES) {
-      long[] inRange = ranges.size() == 1 ? out : workspace.mask(size);
-      for (int i = 0; i < ranges.size(); i++) {
-        workspace
-            .kernels()
-            .inRange(order, vector.lanes(), firstLaneKeys[i], lastLaneKeys[i], size, inRange);
-        Masks.or(out, inRange, size, out);
+    if (members == null) {
+      workspace
+          .kernels()
+          .inRanges(
+              vector.type().order(),
+              vector.lanes(),
+              firstLaneKeys,
+              lastLaneKeys,
+              vector.size(),
+              out);
+    } else {
+      selectMembers(members, firstLaneKeys[0], vector.lanes(), vector.size(), out);
+    }
+  }
+
+  /**
+   * Returns a bit for each key from the first on, if there are several ranges and they lie close
+   * together.
+   */
+  private static long @Nullable [] members(long[] firstKeys, long[] lastKeys) {
+    long span = lastKeys[lastKeys.length - 1] - firstKeys[0];
+    if (firstKeys.length <= MAX_KERNEL_PASSES || span < 0 || span >= MAX_MEMBER_BITS) {
+      return null;
+    }
+    long[] members = new long[2 * Integer.highestOneBit(Masks.words((int) span + 1))];
+    for (int i = 0; i < firstKeys.length; i++) {
+      Masks.setRange(
+          members, (int) (firstKeys[i] - firstKeys[0]), (int) (lastKeys[i] - firstKeys[0]) + 1);
+    }
+    return members;
+  }
+
+  private static void selectMembers(
+      long[] members, long firstKey, long[] lanes, int size, long[] out) {
+    long last = 64L * members.length - 1;
+    for (int start = 0; start < size; start += 64) {
+      long matches = 0;
+      for (int row = start, end = Math.min(size, start + 64); row < end; row++) {
+        long place = lanes[row] - firstKey;
+        long inside = ~(place | (last - place)) >>> 63;
+        matches |=
+            ((members[(int) (place >>> 6) & (members.length - 1)] >>> place) & inside) << row;
       }
-      return;
-    }
-    for (int row = Masks.next(rows, 0, size); row >= 0; row = Masks.next(rows, row + 1, size)) {
-      long key = order.key(vector.lanes()[row]);
-      int found = Arrays.binarySearch(firstLaneKeys, key);
-      out[row >>> 6] |=
-          (found >= 0 || (found < -1 && key <= lastLaneKeys[-found - 2]) ? 1L : 0L) << row;
+      out[start >>> 6] = matches;
     }
   }
 

@@ -5,15 +5,19 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Masks;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -72,6 +76,34 @@ class DomainTest {
       boolean overlaps = one.domain.overlaps(other.domain);
       assertEquals(!one.domain.intersect(other.domain).isEmpty(), overlaps);
       assertTrue(overlaps || IntStream.rangeClosed(0, NULL).noneMatch(one.holds.and(other.holds)));
+    }
+  }
+
+  @Test
+  void listsOfIntegersMatchJustTheirMembers() {
+    for (long first : new long[] {Long.MIN_VALUE, -70, Long.MAX_VALUE - 300}) {
+      Set<Long> members =
+          random.longs(40, 0, 301).mapToObj(offset -> first + offset).collect(Collectors.toSet());
+      // Those far away would land on a member if only their low bits counted.
+      long[] lanes =
+          LongStream.range(-400, 900)
+              .flatMap(
+                  offset ->
+                      LongStream.of(
+                          first + offset,
+                          first + offset + (1L << 40),
+                          first + offset + Long.MIN_VALUE))
+              .toArray();
+      Workspace workspace = Workspace.unpooled();
+      long[] matched =
+          new DomainMatcher(Domain.anyOf(members.stream().map(Key.Lane::new).toList()))
+              .select(
+                  new LaneVector(DataType.BIGINT, lanes.length, null, lanes),
+                  workspace.mask(lanes.length, true),
+                  workspace);
+      for (int row = 0; row < lanes.length; row++) {
+        assertEquals(members.contains(lanes[row]), Masks.get(matched, row));
+      }
     }
   }
 
