@@ -25,6 +25,7 @@
     <module>jdbc</module>
     <module>arrow</module>
     <module>cli</module>
+    <module>spark</module>
     <module>bench</module>
   </modules>
 

@@ -136,7 +136,8 @@ class ArchitectureTest {
         Pattern.compile("(Map|Set|PriorityQueue|Comparator)<\\s*(@Nullable )?(Double|Float)\\b");
     List<Path> offenders = new ArrayList<>();
     for (String module :
-        List.of("kernels", "columnar", "formats", "store", "engine", "jdbc", "arrow", "cli")) {
+        List.of(
+            "kernels", "columnar", "formats", "store", "engine", "jdbc", "arrow", "cli", "spark")) {
       try (Stream<Path> files = Files.walk(ROOT.resolve(module + "/src/main/java"))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
           if (key.matcher(Files.readString(file)).find()) {

@@ -3,6 +3,7 @@ package dev.plimsoll.internal.columnar;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.kernels.LaneOrder;
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -14,7 +15,8 @@ import java.util.stream.Collectors;
  * @param length an ARRAY's number of elements
  * @param fields a STRUCT's members, or the one element of a LIST, ARRAY or MAP
  */
-public record DataType(TypeId id, int precision, int scale, int length, List<Field> fields) {
+public record DataType(TypeId id, int precision, int scale, int length, List<Field> fields)
+    implements Serializable {
   public static final int MAX_DECIMAL_DIGITS = 38;
   public static final int MAX_LANE_DIGITS = 18;
 

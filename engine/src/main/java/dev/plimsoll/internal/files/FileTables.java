@@ -78,6 +78,11 @@ public final class FileTables {
     return FileTargets.write(path, new FileOptions(options), columns, rows, workers);
   }
 
+  /** Returns the dialect's types and casts, as readers of files need them. */
+  public static TypeSystem types() {
+    return new SqlTypes();
+  }
+
   private static final class SqlTypes implements TypeSystem {
     @Override
     public DataType named(String name) {

@@ -53,6 +53,11 @@ public final class Store implements AutoCloseable {
     return new Store(Folder.open(folder, operations, true));
   }
 
+  /** Opens the database in a folder, and fails if there is none. */
+  public static Store openExisting(Path folder) {
+    return new Store(Folder.open(folder, FileOperations.system(true), false));
+  }
+
   /** Returns a database that is gone when it is closed. */
   public static Store temporary() {
     return new Store(Folder.temporary());

@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.store.file.CheckedFile;
 import dev.plimsoll.internal.store.file.FileCache;
 import dev.plimsoll.internal.store.file.FileName;
 import dev.plimsoll.internal.store.file.NewFiles;
@@ -72,6 +73,19 @@ public final class TableEditor {
         operation,
         deleted != null);
     return table.withFragments(added).liveRows();
+  }
+
+  /** Adds {@link Transaction#adopt adopted} fragments after the table's rows, or in their place. */
+  public void attach(List<FragmentEntry> added, boolean replace) {
+    // Another machine wrote them, so a folder that is not really shared must fail before the
+    // commit.
+    added.forEach(
+        fragment ->
+            fragment.forEachFile(
+                file -> CheckedFile.open(transaction.files().folder(), file).close()));
+    List<FragmentEntry> fragments = new ArrayList<>(replace ? List.of() : table().fragments());
+    fragments.addAll(added);
+    putVersion(table().withFragments(fragments), replace ? "OVERWRITE" : "INSERT", replace);
   }
 
   boolean mergeTail() {

@@ -11,6 +11,7 @@ import dev.plimsoll.internal.store.file.FileName;
 import dev.plimsoll.internal.store.file.NewFiles;
 import dev.plimsoll.internal.store.index.IndexBuilder;
 import dev.plimsoll.internal.store.log.ColumnDefinition;
+import dev.plimsoll.internal.store.log.FragmentEntry;
 import dev.plimsoll.internal.store.log.Rebase;
 import dev.plimsoll.internal.store.log.Relation;
 import dev.plimsoll.internal.store.log.Retention;
@@ -143,6 +144,22 @@ public final class Transaction implements AutoCloseable {
   @CanIgnoreReturnValue
   public long append(String name, Morsels rows, Workers workers) {
     return edit(name, workers).append(rows);
+  }
+
+  /** Packs some fragments of a table for another process, to use while this transaction is open. */
+  public Parcel pack(TableState table, List<FragmentEntry> fragments) {
+    return Parcel.of(store.folder, base.commit(), table.withFragments(fragments));
+  }
+
+  /**
+   * Takes over the files that a {@link ParcelWriter} wrote. Unless a commit names them, they are
+   * deleted at the end.
+   */
+  @CanIgnoreReturnValue
+  public List<FragmentEntry> adopt(Parcel written) {
+    TableState table = written.state(store.folder);
+    table.forEachFile(files()::adopt);
+    return table.fragments();
   }
 
   /** Returns the ways to change a table. */

@@ -50,11 +50,17 @@ final class FileSet implements RowSource {
 
   private final Set<RowSource> scanning = ConcurrentHashMap.newKeySet();
 
+  /** The columns start with {@code known}, which the files may widen. */
   FileSet(
-      String description, List<TableFile> files, Map<String, Vector> fromPaths, TypeSystem types) {
+      String description,
+      List<Field> known,
+      List<TableFile> files,
+      Map<String, Vector> fromPaths,
+      TypeSystem types) {
     this.description = description;
     this.files = files;
     this.types = types;
+    known.forEach(this::position);
     files.forEach(this::addColumns);
     fromPaths.forEach(
         (name, values) -> constants.put(position(new Field(name, values.type())), values));

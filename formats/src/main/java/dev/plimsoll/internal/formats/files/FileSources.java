@@ -98,7 +98,7 @@ public final class FileSources {
                     patterns.size() > 1 ? " and others" : "",
                     files.size(),
                     files.size() == 1 ? "" : "s");
-        source = new FileSet(description, files, fromPaths, types);
+        source = new FileSet(description, List.of(), files, fromPaths, types);
       }
       closers.clear();
       return nanAsNull ? new NanAsNull(source) : source;

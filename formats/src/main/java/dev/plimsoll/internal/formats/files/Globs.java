@@ -44,7 +44,7 @@ public final class Globs {
   /**
    * Returns whether the text stands for any number of files. A name that exists is never a pattern.
    */
-  static boolean isPlural(String text) {
+  public static boolean isPlural(String text) {
     return (hasWildcard(text) && !new File(text).exists()) || Files.isDirectory(path(text));
   }
 

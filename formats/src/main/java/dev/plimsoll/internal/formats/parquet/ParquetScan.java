@@ -41,7 +41,7 @@ final class ParquetScan implements Morsels {
 
   private final List<Morsel> morsels = new ArrayList<>();
 
-  ParquetScan(ParquetFile file, ScanRequest request) {
+  ParquetScan(ParquetFile file, int firstGroup, int endGroup, ScanRequest request) {
     this.file = file;
     this.request = request;
     Map<Integer, Integer> mentions = new HashMap<>();
@@ -72,7 +72,7 @@ final class ParquetScan implements Morsels {
             (long) MIN_MORSEL_BATCHES * request.batchRows(),
             (long) MAX_MORSEL_BATCHES * request.batchRows());
     long morselRows = Math.clamp(total / MAX_MORSELS, Math.min(share, 1 << 30), 1 << 30);
-    for (int group = 0; group < file.groupCount(); group++) {
+    for (int group = firstGroup; group < endGroup; group++) {
       long rows = file.rows(group);
       long step = rows == 0 ? 1 : Math.ceilDiv(rows, Math.ceilDiv(rows, morselRows));
       for (long first = 0; first < rows; first += step) {

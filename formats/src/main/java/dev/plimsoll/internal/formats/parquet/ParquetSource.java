@@ -73,7 +73,17 @@ public final class ParquetSource implements RowSource {
 
   @Override
   public Morsels scan(ScanRequest request) {
-    return new ParquetScan(file, request);
+    return scan(request, 0, file.groupCount());
+  }
+
+  /** Scans the row groups from {@code firstGroup} up to, but not including, {@code endGroup}. */
+  public Morsels scan(ScanRequest request, int firstGroup, int endGroup) {
+    return new ParquetScan(file, firstGroup, endGroup, request);
+  }
+
+  /** Returns the number of rows in each row group. */
+  public long[] groupRows() {
+    return IntStream.range(0, file.groupCount()).mapToLong(file::rows).toArray();
   }
 
   @Override

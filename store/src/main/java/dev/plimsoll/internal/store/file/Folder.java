@@ -62,6 +62,10 @@ public final class Folder {
     return folder;
   }
 
+  public static boolean holdsDatabase(Path root) {
+    return Files.exists(root.resolve(MARKER));
+  }
+
   /** Returns a folder that exists from its first write until it is closed. */
   public static Folder temporary() {
     Path root =

@@ -48,6 +48,12 @@ public final class NewFiles {
     }
   }
 
+  /** Takes over a file that another process wrote and synced under this writer's pin. */
+  public void adopt(StoredFile file) {
+    created.add(file.name());
+    syncs.put(file.name(), CompletableFuture.completedFuture(file.name()));
+  }
+
   private void finished(StoredFile file) {
     unfinished.remove(file.name());
     if (file.size() >= BACKGROUND_SYNC_BYTES && !folder.isTemporary()) {

@@ -97,7 +97,8 @@ public final class Loader {
     return stretches.subList(1, stretches.size());
   }
 
-  private void append(Batch batch, FragmentSeries series, Workspace workspace) {
+  /** Checks a batch against the table's columns, and adds it to a series. */
+  public void append(Batch batch, FragmentSeries series, Workspace workspace) {
     if (Masks.isEmpty(batch.selection(), batch.size())) {
       return;
     }

@@ -1,0 +1,93 @@
+package dev.plimsoll.internal.formats.files;
+
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.formats.parquet.ParquetSource;
+import dev.plimsoll.internal.formats.plain.TextFile;
+import dev.plimsoll.internal.scan.PartialSource;
+import dev.plimsoll.internal.scan.RowSource;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Consecutive row groups of a Parquet file, named so that another process can read them.
+ *
+ * @param stamp the file's size and time when the groups were listed
+ */
+public record RowGroups(String path, String stamp, int first, int end, long rows)
+    implements Serializable {
+  /** Lists a file's row groups, one by one. */
+  public static List<RowGroups> list(Path file) {
+    String path = file.toAbsolutePath().toString();
+    String stamp = stamp(file);
+    try (ParquetSource source = ParquetSource.open(file)) {
+      long[] rows = source.groupRows();
+      return IntStream.range(0, rows.length)
+          .mapToObj(group -> new RowGroups(path, stamp, group, group + 1, rows[group]))
+          .toList();
+    }
+  }
+
+  /** Returns these groups and the others as one, or null if the others do not follow directly. */
+  public @Nullable RowGroups join(RowGroups others) {
+    return path.equals(others.path) && end == others.first
+        ? new RowGroups(path, stamp, first, others.end, rows + others.rows)
+        : null;
+  }
+
+  /**
+   * Opens the groups as rows of the set of files that they belong to. The caller closes the source.
+   *
+   * @param fields the columns of the whole set
+   * @param folderColumns whether folders such as {@code year=2024} are among them
+   */
+  public RowSource open(List<Field> fields, boolean folderColumns, TypeSystem types) {
+    Path file = Path.of(path);
+    ParquetSource whole = ParquetSource.open(file);
+    try {
+      if (!stamp(file).equals(stamp)) {
+        throw TextFile.changed(file);
+      }
+      RowSource groups =
+          new PartialSource(whole, request -> whole.scan(request, first, end), whole::close);
+      if (whole.fields().equals(fields)) {
+        return groups;
+      }
+      Map<String, Vector> fromPath = folderColumns ? Partitions.of(List.of(file)) : new HashMap<>();
+      // One NULL does not show its column's type, and a column that is missing is NULL too.
+      fromPath.values().removeIf(value -> value.isNull(0));
+      RowSource set =
+          new FileSet(
+              whole.describe(),
+              fields,
+              List.of(new TableFile(file, whole.fields(), rows, groups, () -> groups)),
+              fromPath,
+              types);
+      if (!set.fields().subList(0, fields.size()).equals(fields)) {
+        throw TextFile.changed(file);
+      }
+      return set;
+    } catch (RuntimeException failure) {
+      whole.close();
+      throw failure;
+    }
+  }
+
+  private static String stamp(Path file) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return attributes.size() + " " + attributes.lastModifiedTime();
+    } catch (IOException e) {
+      throw PlimsollException.io("read", file, e);
+    }
+  }
+}

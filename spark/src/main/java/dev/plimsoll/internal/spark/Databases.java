@@ -1,0 +1,56 @@
+package dev.plimsoll.internal.spark;
+
+import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.formats.FileOptions;
+import dev.plimsoll.internal.formats.files.Globs;
+import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.store.Store;
+import dev.plimsoll.internal.store.Transaction;
+import dev.plimsoll.internal.store.file.Folder;
+import dev.plimsoll.internal.store.log.TableState;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The driver's short visits to a database. */
+public final class Databases {
+  private Databases() {}
+
+  /**
+   * Returns a path that Spark was given, which may start with {@code file:}, as executors will use
+   * it.
+   */
+  public static String localPath(String text) {
+    String path = text.replaceFirst("^file:(//)?", "");
+    if (path.isEmpty()) {
+      throw FileOptions.invalid("path", "a folder, a file or a pattern");
+    }
+    return Globs.path(path).toAbsolutePath().toString();
+  }
+
+  /**
+   * Returns the names of the tables, without views and rules. A folder with no database has none.
+   */
+  public static List<String> tables(Path database) {
+    if (!Folder.holdsDatabase(database)) {
+      return List.of();
+    }
+    try (Store store = Store.openExisting(database);
+        Transaction transaction = store.begin()) {
+      return transaction.snapshot().tables().stream().map(TableState::name).sorted().toList();
+    }
+  }
+
+  public static boolean hasTable(Path database, String name) {
+    return tables(database).stream().map(Names::fold).anyMatch(Names.fold(name)::equals);
+  }
+
+  /** Commits a change, creating the database if there is none. */
+  public static void change(Path database, Consumer<Transaction> change) {
+    try (Store store = Store.open(database);
+        Transaction transaction = store.begin()) {
+      change.accept(transaction);
+      transaction.commit(Workers.serial());
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.plimsoll.internal.spark;
+
+import dev.plimsoll.internal.spark.read.PinnedVersion;
+import dev.plimsoll.internal.spark.write.SparkWrite;
+import dev.plimsoll.internal.spark.write.Target;
+import java.nio.file.Path;
+import java.util.Set;
+import org.apache.spark.sql.connector.catalog.SupportsWrite;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.WriteBuilder;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table that is read at the version that was the latest when it was opened, and can be written.
+ */
+public final class LatestTable extends ReadTable implements SupportsWrite {
+  private final Target target;
+
+  public LatestTable(Path database, PinnedVersion version, @Nullable StructType declared) {
+    super(version, declared);
+    this.target = new Target(database, version.table().name(), version.table().columns(), _ -> {});
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return Set.of(
+        TableCapability.BATCH_READ, TableCapability.BATCH_WRITE, TableCapability.TRUNCATE);
+  }
+
+  @Override
+  public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    return new SparkWrite(target, () -> {});
+  }
+}

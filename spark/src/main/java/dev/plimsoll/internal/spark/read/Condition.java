@@ -1,0 +1,130 @@
+package dev.plimsoll.internal.spark.read;
+
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.LaneVector;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.DomainMatcher;
+import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.kernels.Comparison;
+import dev.plimsoll.kernels.Masks;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A test of rows. It answers only where it is TRUE: a NOT is pushed to the leaves when it is built.
+ */
+sealed interface Condition {
+  Condition TRUE = new All(List.of());
+  Condition FALSE = new Any(List.of());
+
+  /** Returns those of {@code rows} that pass. */
+  long[] select(Batch batch, long[] rows, Workspace workspace);
+
+  /** Returns what lets a source skip rows, given where the batch's columns are in that source. */
+  RowFilter pruning(List<Integer> columns);
+
+  /**
+   * Returns the conjunction, with one domain for each column, so that two bounds become one range.
+   */
+  static Condition allOf(List<Condition> conditions) {
+    Map<Integer, Within> domains = new LinkedHashMap<>();
+    List<Condition> others = new ArrayList<>();
+    for (Condition condition : conditions) {
+      for (Condition term : condition instanceof All all ? all.terms() : List.of(condition)) {
+        if (term instanceof Within within) {
+          domains.merge(
+              within.column(),
+              within,
+              (left, right) ->
+                  new Within(
+                      left.column(), left.prunes(), left.domain().intersect(right.domain())));
+        } else {
+          others.add(term);
+        }
+      }
+    }
+    others.addAll(0, domains.values());
+    return others.size() == 1 ? others.getFirst() : new All(others);
+  }
+
+  /**
+   * A column's value is in a domain. Sources keep no statistics of nested columns, so those do not
+   * prune.
+   */
+  record Within(int column, boolean prunes, Domain domain, DomainMatcher matcher)
+      implements Condition {
+    Within(int column, boolean prunes, Domain domain) {
+      this(column, prunes, domain, new DomainMatcher(domain));
+    }
+
+    @Override
+    public long[] select(Batch batch, long[] rows, Workspace workspace) {
+      return matcher.select(batch.column(column), rows, workspace);
+    }
+
+    @Override
+    public RowFilter pruning(List<Integer> columns) {
+      return prunes ? new RowFilter.In(columns.get(column), domain) : RowFilter.all();
+    }
+  }
+
+  /** Two columns of lanes compare in a way. */
+  record Compared(int left, Comparison operator, int right) implements Condition {
+    @Override
+    public long[] select(Batch batch, long[] rows, Workspace workspace) {
+      LaneVector first = (LaneVector) batch.column(left);
+      LaneVector second = (LaneVector) batch.column(right);
+      long[] out = workspace.mask(batch.size());
+      workspace
+          .kernels()
+          .compare(
+              first.type().order(), operator, first.lanes(), second.lanes(), batch.size(), out);
+      return Masks.and(
+          out,
+          Vectors.present(first, Vectors.present(second, rows, workspace), workspace),
+          batch.size(),
+          out);
+    }
+
+    @Override
+    public RowFilter pruning(List<Integer> columns) {
+      return RowFilter.all();
+    }
+  }
+
+  record All(List<Condition> terms) implements Condition {
+    @Override
+    public long[] select(Batch batch, long[] rows, Workspace workspace) {
+      long[] left = rows;
+      for (int i = 0; i < terms.size() && !Masks.isEmpty(left, batch.size()); i++) {
+        left = terms.get(i).select(batch, left, workspace);
+      }
+      return left;
+    }
+
+    @Override
+    public RowFilter pruning(List<Integer> columns) {
+      return new RowFilter.And(terms.stream().map(term -> term.pruning(columns)).toList());
+    }
+  }
+
+  record Any(List<Condition> terms) implements Condition {
+    @Override
+    public long[] select(Batch batch, long[] rows, Workspace workspace) {
+      long[] out = workspace.mask(batch.size(), false);
+      for (Condition term : terms) {
+        Masks.or(out, term.select(batch, rows, workspace), batch.size(), out);
+      }
+      return out;
+    }
+
+    @Override
+    public RowFilter pruning(List<Integer> columns) {
+      return new RowFilter.Or(terms.stream().map(term -> term.pruning(columns)).toList());
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package dev.plimsoll.internal.spark.read;
+
+import dev.plimsoll.internal.columnar.Field;
+import java.util.List;
+import org.apache.spark.sql.types.StructType;
+
+/** What the driver knows of a table's version or a set of files. Its rows never change. */
+public interface Origin {
+  String name();
+
+  List<Field> fields();
+
+  StructType schema();
+
+  /** Returns the number of rows in each fragment or row group, in order. */
+  long[] unitRows();
+
+  /** Returns the units from {@code from} up to, but not including, {@code to}. */
+  List<Piece> pieces(int from, int to);
+}

@@ -1,0 +1,87 @@
+package dev.plimsoll.internal.spark.read;
+
+import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.spark.type.SparkTypes;
+import dev.plimsoll.internal.store.Store;
+import dev.plimsoll.internal.store.Table;
+import dev.plimsoll.internal.store.Transaction;
+import dev.plimsoll.internal.store.log.FragmentEntry;
+import java.lang.ref.Cleaner;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a table, kept from VACUUM for as long as this object can be reached. Spark never
+ * says that a DataFrame is done with, and may run it again at any time.
+ */
+public final class PinnedVersion implements Origin {
+  private static final Cleaner CLEANER = Cleaner.create();
+
+  private final Transaction transaction;
+  private final Table table;
+
+  private PinnedVersion(Transaction transaction, Table table) {
+    this.transaction = transaction;
+    this.table = table;
+  }
+
+  /** Pins a version, by number or by tag, or else the latest. Fails if there is none. */
+  public static PinnedVersion open(Path database, String name, @Nullable String version) {
+    Store store = Store.openExisting(database);
+    try {
+      Transaction transaction = store.begin();
+      PinnedVersion pinned =
+          new PinnedVersion(
+              transaction,
+              version == null
+                  ? transaction.table(name, transaction.state(name).version().number())
+                  : version.matches("-?\\d{1,18}")
+                      ? transaction.table(name, Long.parseLong(version))
+                      : transaction.taggedTable(name, version));
+      CLEANER.register(pinned, store::close);
+      return pinned;
+    } catch (RuntimeException failure) {
+      store.close();
+      throw failure;
+    }
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  @Override
+  public String name() {
+    return table.describe();
+  }
+
+  @Override
+  public List<Field> fields() {
+    return table.fields();
+  }
+
+  @Override
+  public StructType schema() {
+    return DataTypes.createStructType(
+        table.columns().stream()
+            .map(
+                column ->
+                    SparkTypes.column(new Field(column.name(), column.type()), !column.notNull()))
+            .toList());
+  }
+
+  @Override
+  public long[] unitRows() {
+    return table.state().fragments().stream().mapToLong(FragmentEntry::liveRows).toArray();
+  }
+
+  @Override
+  public List<Piece> pieces(int from, int to) {
+    return List.of(
+        new TablePiece(
+            transaction.pack(table.state(), table.state().fragments().subList(from, to))));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.plimsoll.internal.spark.read;
+
+import dev.plimsoll.internal.scan.PartialSource;
+import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.store.Parcel;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Fragments of a table. An executor keeps them open for a while after a task, so that the next
+ * query need not map and verify them again.
+ */
+record TablePiece(Parcel parcel) implements Piece {
+  private static final int MAX_IDLE = 256;
+
+  /** A mapping holds a vacuumed file's disk space, so none is kept for long. */
+  private static final Executor LATER =
+      CompletableFuture.delayedExecutor(30, TimeUnit.SECONDS, Runnable::run);
+
+  /** A task takes its entry out, so no two use one at once. */
+  private static final Map<Contents, Idle> IDLE = new ConcurrentHashMap<>();
+
+  private record Contents(String root, ByteBuffer table) {}
+
+  /** Equal only to itself, so that a timer ends just the wait that started it. */
+  private static final class Idle {
+    final RowSource source;
+
+    Idle(RowSource source) {
+      this.source = source;
+    }
+  }
+
+  @Override
+  public RowSource open() {
+    Contents contents = new Contents(parcel.root(), ByteBuffer.wrap(parcel.table()));
+    Idle idle = IDLE.remove(contents);
+    RowSource source = idle != null ? idle.source : parcel.open();
+    return new PartialSource(source, source::scan, () -> keep(contents, new Idle(source)));
+  }
+
+  private static void keep(Contents contents, Idle idle) {
+    if (IDLE.size() >= MAX_IDLE || IDLE.putIfAbsent(contents, idle) != null) {
+      idle.source.close();
+      return;
+    }
+    LATER.execute(
+        () -> {
+          if (IDLE.remove(contents, idle)) {
+            idle.source.close();
+          }
+        });
+  }
+}

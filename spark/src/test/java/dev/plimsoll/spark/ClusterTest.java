@@ -1,0 +1,78 @@
+package dev.plimsoll.spark;
+
+import static dev.plimsoll.spark.Sparks.*;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.plimsoll.internal.store.DatabaseCheck;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.spark.api.java.function.FilterFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Executors in processes of their own. */
+class ClusterTest {
+  @TempDir Path folder;
+
+  @Test
+  void anExecutorThatDiesDuringAWriteLeavesNoTrace() throws Exception {
+    Path home = Path.of(System.getenv("SPARK_HOME"));
+    Files.createDirectories(home.resolve("jars"));
+    Files.writeString(home.resolve("RELEASE"), "");
+    Path database = folder.resolve("db");
+    String killed = folder.resolve("killed").toString();
+    execute(
+        database,
+        "CREATE TABLE t AS SELECT i id, sin(i) * pow(10, i % 30) x FROM range(60000) r(i)",
+        "INSERT INTO t SELECT id + 60000, -x / 3 FROM t",
+        "CREATE TABLE copied (id BIGINT, x DOUBLE)");
+    long driver = ProcessHandle.current().pid();
+
+    stop();
+    try {
+      SparkSession spark =
+          builder("local-cluster[2,1,1024]")
+              .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
+              .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+              .config("spark.executorEnv.JAVA_HOME", System.getProperty("java.home"))
+              .getOrCreate();
+      Dataset<Row> rows =
+          spark.read().format("plimsoll").option("table", "t").load(database.toString());
+      write(
+          rows.filter(
+              (FilterFunction<Row>)
+                  row -> {
+                    // By this row the task has started a file.
+                    if (row.getLong(0) == 119_000
+                        && ProcessHandle.current().pid() != driver
+                        && !Files.exists(Path.of(killed))) {
+                      Files.createFile(Path.of(killed));
+                      Runtime.getRuntime().halt(137);
+                    }
+                    return true;
+                  }),
+          "append",
+          database,
+          "copied");
+      assertTrue(Files.exists(Path.of(killed)));
+      List<String> expected =
+          engine(database, "SELECT count(*), sum(x), var_samp(x), content_hash(*) FROM t");
+      assertEquals(
+          expected,
+          engine(database, "SELECT count(*), sum(x), var_samp(x), content_hash(*) FROM copied"));
+      assertEquals(
+          expected,
+          lines(
+              rows.selectExpr("count(*)", "exact_sum(x)", "exact_var_samp(x)", "content_hash(*)")));
+    } finally {
+      stop();
+    }
+    assertEquals(2, engine(database, "SHOW VERSIONS FROM copied").size());
+    assertEquals(List.of(), DatabaseCheck.of(database).problems());
+  }
+}

@@ -1,0 +1,205 @@
+package dev.plimsoll.spark;
+
+import static dev.plimsoll.spark.Sparks.*;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.plimsoll.internal.store.DatabaseCheck;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.function.FilterFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.DataTypes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WriteTest {
+  @TempDir Path folder;
+
+  private static Dataset<Row> numbers(long rows, int partitions) {
+    return local().range(0, rows, 1, partitions).toDF();
+  }
+
+  @Test
+  void appendsAndOverwritesAreOneVersionEach() {
+    write(numbers(10, 2), "append", folder, "t");
+    execute(folder, "CREATE INDEX by_id ON t USING btree (id)");
+    write(numbers(100, 7), "append", folder, "t");
+    assertEquals(List.of("110|4995"), engine(folder, "SELECT count(*), sum(id) FROM t"));
+    write(table(folder, "t").where("id < 2"), "overwrite", folder, "t");
+    assertEquals(List.of("0", "1", "0", "1"), engine(folder, "SELECT id FROM t"));
+    assertEquals(
+        110,
+        reader().option("table", "t").option("versionAsOf", 3).load(folder.toString()).count());
+    write(numbers(0, 1), "overwrite", folder, "t");
+    assertEquals(0, table(folder, "t").count());
+    assertEquals(5, engine(folder, "SHOW VERSIONS FROM t").size());
+    assertEquals(List.of(), DatabaseCheck.of(folder).problems());
+  }
+
+  @Test
+  void everyTypeComesBackTheSame() {
+    execute(
+        folder,
+        """
+        CREATE TABLE a AS SELECT true b, (-1)::TINYINT i1, (-2)::SMALLINT i2, -3 i4, (-4)::BIGINT i8, 255::UTINYINT u1, 65535::USMALLINT u2,
+          4294967295::UINTEGER u4, 18446744073709551615::UBIGINT u8, 0.1::FLOAT16 h, '-NaN'::FLOAT f, double_from_bits(9218868437227405313) d,
+          -1.25::DECIMAL(9,2) narrow, -12345678901234567890.123::DECIMAL(30,3) wide, 'é' s, 'x'::BLOB bytes, DATE '1500-02-28' AS day, TIME '23:59:59' AS clock,
+          TIMESTAMP '2024-01-01 01:02:03.456789' moment, TIMESTAMPTZ '1969-01-01 00:00:00+00' zoned, '2024-01-01 00:00:00.000000001'::TIMESTAMP_NS fine,
+           [[1, NULL], NULL, []] lists, [0.5, -0.0]::FLOAT16[2] pair, {x: 1, y: ['a']} members""",
+        "INSERT INTO a (b) VALUES (NULL)",
+        "CREATE TABLE b AS SELECT * FROM a WHERE false");
+    Dataset<Row> rows = table(folder, "a");
+    assertEquals(
+        List.of(
+            "255|65535|4294967295|18446744073709551615|-12345678901234567890.123|1704067200000000001|[[1, null], null, []]|{1, [a]}"),
+        lines(
+            rows.where("b")
+                .selectExpr(
+                    "u1", "u2", "u4", "u8", "wide", "fine", "string(lists)", "string(members)")));
+
+    assertEquals(DataTypes.FloatType, rows.schema().apply("h").dataType());
+    write(rows, "append", folder, "b");
+    List<String> hash = engine(folder, "SELECT content_hash(*) FROM a");
+    assertEquals(hash, engine(folder, "SELECT content_hash(*) FROM b"));
+    assertEquals(hash, lines(rows.selectExpr("content_hash(*)")));
+    assertEquals(
+        List.of("4290772992|9218868437227405313"),
+        engine(folder, "SELECT float_bits(f), float_bits(d) FROM b WHERE b"));
+  }
+
+  @Test
+  void intervalsAreReadToTheMicrosecond() {
+    execute(folder, "CREATE TABLE t AS SELECT INTERVAL '1 month 2 days 3.000001 seconds' span");
+    assertEquals(
+        List.of("1 months 2 days 3.000001 seconds"),
+        lines(table(folder, "t").selectExpr("string(span)")));
+    assertEquals(
+        engine(folder, "SELECT content_hash(*) FROM t"),
+        lines(table(folder, "t").selectExpr("content_hash(*)")));
+  }
+
+  @Test
+  void sparksNestedValuesMakeANewTable() {
+    Dataset<Row> rows =
+        local()
+            .range(0, 5000, 1, 2)
+            .selectExpr(
+                "if(id % 3 = 0, NULL, map(string(id), id / 2, 'none', NULL)) m",
+                "if(id % 5 = 0, NULL, array(named_struct('x', id, 's', repeat('s', int(id % 4))), NULL)) l");
+    write(rows, "overwrite", folder, "t");
+    assertEquals(lines(rows), lines(table(folder, "t")));
+    assertEquals(
+        engine(folder, "SELECT content_hash(*) FROM t"), lines(rows.selectExpr("content_hash(*)")));
+  }
+
+  @Test
+  void aValueThatDoesNotFitFailsTheWrite() {
+    execute(folder, "CREATE TABLE t (u UTINYINT, h FLOAT16, v FLOAT[2], s VARCHAR)");
+    Map.of(
+            "256s u, 1f h, array(1f, 1f) v, '' s",
+            "\"u\" is UTINYINT, so it cannot hold 256",
+            "1s u, 1e6f h, array(1f, 1f) v, '' s",
+            "cannot hold 1000000.0",
+            "1s u, 1f h, array(1f) v, '' s",
+            "an array of 1 elements",
+            "1s u, 1f h, array(1f, 1f) v, string(X'ff') s",
+            "not UTF-8")
+        .forEach(
+            (values, message) ->
+                assertFails(
+                    message, () -> write(local().sql("SELECT " + values), "append", folder, "t")));
+    assertFails(
+        "which Plimsoll lacks",
+        () -> write(local().sql("SELECT INTERVAL 1 YEAR i"), "append", folder, "other"));
+    assertEquals(1, engine(folder, "SHOW VERSIONS FROM t").size());
+  }
+
+  /** Fails the second of two partitions when it has started a file, on so many attempts. */
+  private static Dataset<Row> failing(int attempts) {
+    return numbers(100_000, 2)
+        .filter(
+            (FilterFunction<Row>)
+                row -> {
+                  if (row.getLong(0) == 99_000 && TaskContext.get().attemptNumber() < attempts) {
+                    throw new IllegalStateException("planned failure");
+                  }
+                  return true;
+                });
+  }
+
+  @Test
+  void aRetriedTaskLeavesNoDuplicate() throws IOException {
+    write(failing(1), "append", folder, "t");
+    assertEquals(
+        List.of("100000|100000"), engine(folder, "SELECT count(*), count(DISTINCT id) FROM t"));
+    assertEquals(2, dataFiles(folder).size());
+  }
+
+  @Test
+  void aFailedJobChangesNothing() throws Exception {
+    execute(folder, "CREATE TABLE t AS SELECT 7::BIGINT id");
+    assertFails("planned failure", () -> write(failing(2), "overwrite", folder, "t"));
+    assertFails("planned failure", () -> write(failing(2), "append", folder, "other"));
+    assertEquals(List.of("7"), engine(folder, "SELECT * FROM t"));
+    assertEquals(1, engine(folder, "SHOW TABLES").size());
+    assertVacuumLeaves(1, folder, "t");
+    assertEquals(List.of(), DatabaseCheck.of(folder).problems());
+  }
+
+  @Test
+  void vacuumAndOtherAppendsDuringAWriteLoseNothing() {
+    String database = folder.toString();
+    execute(folder, "CREATE TABLE other (id BIGINT)");
+    write(
+        numbers(50_000, 1)
+            .filter(
+                (FilterFunction<Row>)
+                    row -> {
+                      if (row.getLong(0) == 49_000) {
+                        execute(
+                            Path.of(database),
+                            "INSERT INTO other VALUES (1)",
+                            "VACUUM other",
+                            "VACUUM other");
+                      }
+                      return true;
+                    }),
+        "append",
+        folder,
+        "t");
+    assertEquals(
+        List.of("50000|1"),
+        engine(folder, "SELECT count(DISTINCT id), (SELECT count(*) FROM other) FROM t"));
+  }
+
+  @Test
+  void theCatalogSeesTablesByNameAndVersion() {
+    local().conf().set("spark.sql.catalog.lake", PlimsollCatalog.class.getName());
+    local().conf().set("spark.sql.catalog.lake.path", folder.toString());
+    sql("CREATE TABLE lake.t AS SELECT 1 x");
+    sql("INSERT INTO lake.t VALUES (2)");
+    execute(folder, "CREATE TAG two ON t");
+    sql("INSERT OVERWRITE lake.t VALUES (3)");
+    assertEquals(List.of("3"), sql("SELECT * FROM lake.t"));
+    assertEquals(List.of("1"), sql("SELECT * FROM lake.t VERSION AS OF 1"));
+    assertEquals(List.of("1", "2"), sql("SELECT * FROM lake.T VERSION AS OF 'two'"));
+    assertFails("TABLE_OR_VIEW_NOT_FOUND", () -> sql("SELECT * FROM lake.missing"));
+    assertFails("ALREADY_EXISTS", () -> sql("CREATE TABLE lake.t (x INT)"));
+    assertFails(
+        "planned", () -> sql("REPLACE TABLE lake.t AS SELECT int(raise_error('planned')) x"));
+    sql("ALTER TABLE lake.t ADD COLUMN y STRING");
+    sql("ALTER TABLE lake.t RENAME COLUMN x TO z");
+    sql("ALTER TABLE lake.t RENAME TO lake.u");
+    assertEquals(List.of("3|null"), engine(folder, "SELECT z, y FROM u"));
+    sql("CREATE OR REPLACE TABLE lake.u AS SELECT z + 1 w FROM lake.u");
+    assertEquals(List.of("4"), sql("SELECT w FROM lake.u"));
+    sql("CREATE TABLE lake.v (x INT NOT NULL)");
+    assertFails("NOT_NULL", () -> sql("INSERT INTO lake.v VALUES (NULL)"));
+    sql("DROP TABLE lake.u");
+    assertEquals(List.of("|v|false"), sql("SHOW TABLES IN lake"));
+  }
+}
