@@ -94,14 +94,12 @@ public interface Loops {
    * Runs a comparison on at least one word of stored values, or returns false if copying them first
    * is faster.
    */
-  default boolean inPlace(
+  boolean inPlace(
       InPlaceLoop loop,
       MemorySegment left,
       MemorySegment right,
       long low,
       long high,
       int words,
-      long[] out) {
-    return false;
-  }
+      long[] out);
 }

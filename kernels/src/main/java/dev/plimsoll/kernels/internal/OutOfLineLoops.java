@@ -1,6 +1,7 @@
 package dev.plimsoll.kernels.internal;
 
 import dev.plimsoll.kernels.Arithmetic;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -29,8 +30,10 @@ public final class OutOfLineLoops implements Loops {
   private final MethodHandle sumSquaredDifferences;
   private final MethodHandle sumProducts;
   private final MethodHandle signedDot;
+  private final Loops loops;
 
   public OutOfLineLoops(Loops loops) {
+    this.loops = loops;
     floatsBetween = bind(loops, "floatsBetween");
     floatsUpTo = bind(loops, "floatsUpTo");
     integersBetween = bind(loops, "integersBetween");
@@ -209,5 +212,18 @@ public final class OutOfLineLoops implements Loops {
     } catch (Throwable failure) {
       throw OutOfLine.unchecked(failure);
     }
+  }
+
+  /** These loops keep themselves out of line. */
+  @Override
+  public boolean inPlace(
+      InPlaceLoop loop,
+      MemorySegment left,
+      MemorySegment right,
+      long low,
+      long high,
+      int words,
+      long[] out) {
+    return loops.inPlace(loop, left, right, low, high, words, out);
   }
 }

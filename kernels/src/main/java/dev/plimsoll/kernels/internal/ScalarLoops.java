@@ -5,6 +5,7 @@ import static java.lang.Double.longBitsToDouble;
 
 import dev.plimsoll.kernels.Arithmetic;
 import dev.plimsoll.kernels.LaneOrder;
+import java.lang.foreign.MemorySegment;
 
 /**
  * The loops in plain Java. Comparisons use integer arithmetic, which no profile turns into a
@@ -246,5 +247,17 @@ public final class ScalarLoops implements Loops {
       sum += Byte.toUnsignedInt(left[row]) * Byte.toUnsignedInt(right[row]);
     }
     return sum;
+  }
+
+  @Override
+  public boolean inPlace(
+      InPlaceLoop loop,
+      MemorySegment left,
+      MemorySegment right,
+      long low,
+      long high,
+      int words,
+      long[] out) {
+    return false;
   }
 }

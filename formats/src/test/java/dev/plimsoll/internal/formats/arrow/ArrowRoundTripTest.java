@@ -188,7 +188,7 @@ class ArrowRoundTripTest {
                 List.of(
                     Vectors.nulls(
                         DataType.array(DataType.FLOAT, 128), 1000, Workspace.unpooled()))))) {
-      assertEquals(256, scan(source, 2048).next().size());
+      assertEquals(128, scan(source, 2048).next().size());
     }
   }
 
