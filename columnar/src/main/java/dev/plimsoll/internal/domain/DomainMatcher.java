@@ -1,9 +1,12 @@
 package dev.plimsoll.internal.domain;
 
 import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.StoredLanes;
+import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
@@ -23,6 +26,8 @@ public final class DomainMatcher {
   private long @Nullable [] firstLaneKeys;
   private long @Nullable [] lastLaneKeys;
   private long @Nullable [] members;
+  private boolean triedListing;
+  private @Nullable BytesVector listed;
   private @Nullable BytesVector judgedEntries;
 
   /** For each dictionary entry: 0 until judged, then 2 for outside and 3 for inside. */
@@ -47,7 +52,7 @@ public final class DomainMatcher {
         for (int row = Masks.next(present, 0, size);
             row >= 0;
             row = Masks.next(present, row + 1, size)) {
-          out[row >>> 6] |= (domain.contains(Key.of(vector, row)) ? 1L : 0L) << row;
+          out[row >>> 6] |= (contains(vector, row) ? 1L : 0L) << row;
         }
       }
     }
@@ -140,6 +145,37 @@ public final class DomainMatcher {
     }
   }
 
+  /** Returns the strings of a domain that is only a few of them, and null for any other. */
+  private @Nullable BytesVector listed() {
+    if (!triedListing) {
+      triedListing = true;
+      List<Key> points = domain.points(MAX_KERNEL_PASSES);
+      if (points != null) {
+        VectorBuilder strings = new VectorBuilder(DataType.BLOB);
+        for (Key point : points) {
+          byte[] bytes = ((Key.Bytes) point).key();
+          strings.appendBytes(bytes, 0, bytes.length);
+        }
+        listed = (BytesVector) strings.build();
+      }
+    }
+    return listed;
+  }
+
+  private boolean contains(Vector vector, int row) {
+    BytesVector few = vector instanceof BytesVector ? listed() : null;
+    if (few == null) {
+      return domain.contains(Key.of(vector, row));
+    }
+    BytesVector strings = (BytesVector) vector;
+    boolean found = false;
+    for (int i = 0; i < few.size(); i++) {
+      found |=
+          ValueOrder.equalBytes(strings.heap(), strings.spans()[row], few.heap(), few.spans()[i]);
+    }
+    return found;
+  }
+
   @SuppressWarnings("ReferenceEquality") // Entries are cached by identity.
   private void selectCodes(BytesVector.Dictionary dictionary, long[] rows, int size, long[] out) {
     if (dictionary.entries() != judgedEntries) {
@@ -148,16 +184,34 @@ public final class DomainMatcher {
     }
     int[] codes = dictionary.codes();
     for (int word = 0; word < Masks.words(size); word++) {
+      long wanted = Masks.word(rows, word, size);
+      if (wanted == -1 && tryJudged(codes, word, out)) {
+        continue;
+      }
       long matches = 0;
-      for (long bits = Masks.word(rows, word, size); bits != 0; bits &= bits - 1) {
+      for (long bits = wanted; bits != 0; bits &= bits - 1) {
         int bit = Long.numberOfTrailingZeros(bits);
         int code = codes[(word << 6) + bit];
         if (verdicts[code] == 0) {
-          verdicts[code] = (byte) (domain.contains(Key.of(dictionary.entries(), code)) ? 3 : 2);
+          verdicts[code] = (byte) (contains(dictionary.entries(), code) ? 3 : 2);
         }
         matches |= (verdicts[code] & 1L) << bit;
       }
       out[word] = matches;
     }
+  }
+
+  /** Looks up all 64 rows of a word, and returns whether each one's entry has been judged. */
+  private boolean tryJudged(int[] codes, int word, long[] out) {
+    byte[] known = verdicts;
+    long matches = 0;
+    int judged = 2;
+    for (int row = word << 6, end = row + 64; row < end; row++) {
+      byte verdict = known[codes[row]];
+      judged &= verdict;
+      matches = (matches >>> 1) | ((long) verdict << 63);
+    }
+    out[word] = matches;
+    return judged != 0;
   }
 }

@@ -25,7 +25,10 @@ import java.util.Arrays;
  * sum, so an error does not depend on the order of the rows either.
  */
 final class IntegerSum extends GroupArrays {
-  /** A group is its count, and its sum in 192 bits from the lowest word up. */
+  /**
+   * A group is its count, and its sum in three words from the lowest up. The lowest is signed, so
+   * that adding to it seldom touches the others.
+   */
   private static final int WORDS = 4;
 
   private static final BigInteger DECIMAL_LIMIT = BigInteger.TEN.pow(DataType.MAX_DECIMAL_DIGITS);
@@ -56,7 +59,8 @@ final class IntegerSum extends GroupArrays {
   private void add(int group, long rows, long top, long high, long low) {
     int at = group * WORDS;
     long lowSum = state[at + 1] + low;
-    long highSum = state[at + 2] + high + carry(state[at + 1], low, lowSum);
+    long highSum =
+        state[at + 2] + high + carry(state[at + 1] ^ Long.MIN_VALUE, low, lowSum ^ Long.MIN_VALUE);
     state[at] += rows;
     state[at + 3] += top + carry(state[at + 2], high, highSum);
     state[at + 2] = highSum;
@@ -81,12 +85,46 @@ final class IntegerSum extends GroupArrays {
   public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
     long[] present = complete(arguments, size, rows, workspace);
     Vector values = arguments[0];
+    long[] low = values instanceof WideVector wide ? wide.low() : lanes(values);
+    boolean inLongs = fitsLongs(values, size);
     for (int word = 0; word < Masks.words(size); word++) {
-      for (long bits = Masks.word(present, word, size); bits != 0; bits &= bits - 1) {
+      long bits = Masks.word(present, word, size);
+      for (bits = inLongs ? addLongs(groups, low, word << 6, bits) : bits;
+          bits != 0;
+          bits &= bits - 1) {
         int row = (word << 6) + Long.numberOfTrailingZeros(bits);
         addRow(groups[row], values, row, 0);
       }
     }
+  }
+
+  private boolean fitsLongs(Vector values, int size) {
+    if (!(values instanceof WideVector wide)) {
+      return signed != 0;
+    }
+    long[] low = wide.low();
+    long[] high = wide.high();
+    long misfits = 0;
+    for (int row = 0; row < size; row++) {
+      misfits |= high[row] ^ (low[row] >> 63);
+    }
+    return misfits == 0;
+  }
+
+  /** Adds the rows of one word of a mask until one would carry, and returns those that are left. */
+  private long addLongs(int[] groups, long[] values, int first, long rows) {
+    long[] words = state;
+    for (long bits = rows; bits != 0; bits &= bits - 1) {
+      int row = first + Long.numberOfTrailingZeros(bits);
+      int at = groups[row] * WORDS;
+      long sum = words[at + 1] + values[row];
+      if (((sum ^ words[at + 1]) & (sum ^ values[row])) < 0) {
+        return bits;
+      }
+      words[at + 1] = sum;
+      words[at]++;
+    }
+    return 0;
   }
 
   @Override
@@ -120,7 +158,7 @@ final class IntegerSum extends GroupArrays {
     long[] others = ((IntegerSum) other).state;
     for (int i = 0; i < count; i++) {
       int at = from[i] * WORDS;
-      add(into[i], others[at], others[at + 3], others[at + 2], others[at + 1]);
+      add(into[i], others[at], top(others, at), high(others, at), others[at + 1]);
     }
   }
 
@@ -133,6 +171,15 @@ final class IntegerSum extends GroupArrays {
     return out.build();
   }
 
+  /** Returns the middle word of a sum in two's complement. */
+  private static long high(long[] state, int at) {
+    return state[at + 2] + (state[at + 1] >> 63);
+  }
+
+  private static long top(long[] state, int at) {
+    return state[at + 3] + (state[at + 2] == 0 ? state[at + 1] >> 63 : 0);
+  }
+
   long count(int group) {
     return state[group * WORDS];
   }
@@ -141,8 +188,8 @@ final class IntegerSum extends GroupArrays {
     int at = group * WORDS;
     return new BigInteger(
         ByteBuffer.allocate(24)
-            .putLong(state[at + 3])
-            .putLong(state[at + 2])
+            .putLong(top(state, at))
+            .putLong(high(state, at))
             .putLong(state[at + 1])
             .array());
   }
@@ -150,7 +197,7 @@ final class IntegerSum extends GroupArrays {
   private void append(int group, VectorBuilder out) {
     int at = group * WORDS;
     long low = state[at + 1];
-    boolean small = state[at + 2] == low >> 63 && state[at + 3] == low >> 63;
+    boolean small = state[at + 2] == 0 && state[at + 3] == 0;
     if (count(group) == 0) {
       out.appendNull();
     } else if (result.id() == TypeId.DECIMAL) {
@@ -162,7 +209,7 @@ final class IntegerSum extends GroupArrays {
                 + " does not fit "
                 + result);
       }
-      out.appendWide(new Int128(state[at + 2], low));
+      out.appendWide(new Int128(high(state, at), low));
     } else if (result.id() == TypeId.BIGINT) {
       out.appendLane(low);
     } else if (result.id() != TypeId.DOUBLE) {

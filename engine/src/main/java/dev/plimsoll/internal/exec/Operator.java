@@ -17,4 +17,12 @@ public interface Operator {
    * towards the scans where that changes no other row, and are free to ignore it.
    */
   default void restrict(int output, Supplier<Domain> domain) {}
+
+  /**
+   * Offers the operator, before it is opened, a test that every useful row passes in an output.
+   * Returns whether a join or a grouping, here or below, will spare itself the other rows.
+   */
+  default boolean sift(int output, Sieve sieve) {
+    return false;
+  }
 }

@@ -10,8 +10,6 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.text.Decimals;
-import dev.plimsoll.kernels.Arithmetic;
-import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
 
 /** Arithmetic on decimals, with DuckDB's result types. */
@@ -23,8 +21,8 @@ final class DecimalOperators {
     boolean total = result.precision() > common.precision();
     call.castingAll(result).totalIf(total);
     if (result.layout() == Layout.LANE) {
-      return Operators.onIntegerLanes(
-          call, subtracts ? Arithmetic.SUBTRACT : Arithmetic.ADD, LaneFormat.INT64, result);
+      return call.batch(
+          result, (in, _, _, workspace) -> addLanes(in, subtracts, result, workspace));
     }
     return call.batch(
         result,
@@ -55,6 +53,19 @@ final class DecimalOperators {
           }
           return new WideVector(result, size, null, high, low);
         });
+  }
+
+  /** The result has a digit more than its operands, so it cannot overflow. */
+  private static Vector addLanes(
+      Vector[] in, boolean subtracts, DataType result, Workspace workspace) {
+    int size = in[0].size();
+    long[] left = Loops.lanes(in[0]);
+    long[] right = Loops.lanes(in[1]);
+    long[] out = workspace.longs(size);
+    for (int row = 0; row < size; row++) {
+      out[row] = subtracts ? left[row] - right[row] : left[row] + right[row];
+    }
+    return new LaneVector(result, size, null, out);
   }
 
   static ScalarFunction multiply(Call call, DataType common) {

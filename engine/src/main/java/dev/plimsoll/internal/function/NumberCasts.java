@@ -206,8 +206,11 @@ final class NumberCasts {
 
   private static Vector growLane(Run run) {
     long[] in = run.lanes();
-    long[] out = run.workspace.longs(run.size);
     long factor = Decimals.power(run.to.scale() - run.input.type().scale());
+    if (factor == 1) {
+      return run.result(in);
+    }
+    long[] out = run.workspace.longs(run.size);
     for (int row = 0; row < run.size; row++) {
       out[row] = in[row] * factor;
     }

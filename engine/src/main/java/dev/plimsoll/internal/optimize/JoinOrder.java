@@ -1,7 +1,5 @@
 package dev.plimsoll.internal.optimize;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
@@ -9,11 +7,16 @@ import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plan.JoinKind;
 import dev.plimsoll.internal.plan.Plans;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Orders inner joins greedily, the smallest result first, and holds the smaller side of each join
@@ -24,12 +27,12 @@ final class JoinOrder {
   private static final class Part {
     final Plan plan;
     final Estimate estimate;
-    final Set<Column> columns;
+    final int number;
 
-    Part(Plan plan, Estimate estimate) {
+    Part(Plan plan, Estimate estimate, int number) {
       this.plan = plan;
       this.estimate = estimate;
-      this.columns = new HashSet<>(plan.outputs());
+      this.number = number;
     }
   }
 
@@ -42,6 +45,9 @@ final class JoinOrder {
   private final List<Part> parts = new ArrayList<>();
   private final List<Term> terms = new ArrayList<>();
   private final List<Expr> conditions = new ArrayList<>();
+
+  private final Map<Column, Part> owners = new HashMap<>();
+  private int partsMade;
 
   private JoinOrder() {}
 
@@ -97,12 +103,18 @@ final class JoinOrder {
       conditions.addAll(Exprs.conjuncts(join.condition()));
     } else {
       Plan ordered = apply(plan);
-      parts.add(new Part(ordered, Estimate.of(ordered)));
+      add(ordered, Estimate.of(ordered));
     }
   }
 
+  private void add(Plan plan, Estimate estimate) {
+    Part part = new Part(plan, estimate, partsMade++);
+    parts.add(part);
+    plan.outputs().forEach(column -> owners.put(column, part));
+  }
+
   private void joinBest(List<Term> above) {
-    Candidate best = best(terms);
+    Candidate best = best();
     if (!best.hasKey && parts.size() == 2) {
       // The last join sees the same pairs of rows as the filter above it, so it may take a computed
       // key from there.
@@ -113,50 +125,62 @@ final class JoinOrder {
                       && !Decorrelation.hasCorrelatedSubquery(term.condition))
           .forEach(terms::add);
       above.removeAll(terms);
-      best = best(terms);
+      best = best();
     }
     terms.removeAll(best.terms);
     parts.remove(best.left);
     parts.remove(best.right);
     boolean swap = best.left.estimate.rows() < best.right.estimate.rows();
     Expr condition = Exprs.and(best.terms.stream().map(Term::condition).toList());
-    parts.add(
-        new Part(
-            new Plan.Join(
-                JoinKind.INNER,
-                (swap ? best.right : best.left).plan,
-                (swap ? best.left : best.right).plan,
-                condition),
-            best.estimate));
+    add(
+        new Plan.Join(
+            JoinKind.INNER,
+            (swap ? best.right : best.left).plan,
+            (swap ? best.left : best.right).plan,
+            condition),
+        best.estimate);
   }
 
-  private Candidate best(List<Term> available) {
-    Candidate best = null;
-    for (int i = 0; i < parts.size(); i++) {
-      for (int j = i + 1; j < parts.size(); j++) {
-        Part left = parts.get(i);
-        Part right = parts.get(j);
-        List<Term> usable =
-            available.stream()
-                .filter(
-                    term ->
-                        term.columns.stream()
-                            .allMatch(
-                                column ->
-                                    left.columns.contains(column)
-                                        || right.columns.contains(column)))
-                .toList();
-        boolean hasKey = usable.stream().anyMatch(term -> Decorrelation.isEquality(term.condition));
-        if (best == null || hasKey || !best.hasKey) {
-          Estimate estimate =
-              left.estimate.join(right.estimate, usable.stream().map(Term::condition).toList());
-          if (best == null || hasKey != best.hasKey || estimate.rows() < best.estimate.rows()) {
-            best = new Candidate(left, right, usable, estimate, hasKey);
-          }
-        }
-      }
+  /** Tries the pairs of parts that a term connects, and the smallest cross product. */
+  private Candidate best() {
+    Map<List<Part>, List<Term>> termsByParts = new LinkedHashMap<>();
+    for (Term term : terms) {
+      termsByParts
+          .computeIfAbsent(inOrder(term.columns.stream().map(owners::get)), _ -> new ArrayList<>())
+          .add(term);
     }
-    return requireNonNull(best);
+    termsByParts.putIfAbsent(
+        inOrder(
+            parts.stream()
+                .sorted(Comparator.comparingDouble(part -> part.estimate.rows()))
+                .limit(2)),
+        List.of());
+    return termsByParts.keySet().stream()
+        .filter(connected -> connected.size() == 2)
+        .map(pair -> candidate(pair.getFirst(), pair.getLast(), termsByParts))
+        .min(
+            Comparator.comparing((Candidate candidate) -> !candidate.hasKey)
+                .thenComparingDouble(candidate -> candidate.estimate.rows()))
+        .orElseThrow();
+  }
+
+  private static List<Part> inOrder(Stream<Part> parts) {
+    return parts.distinct().sorted(Comparator.comparingInt(part -> part.number)).toList();
+  }
+
+  private static Candidate candidate(
+      Part left, Part right, Map<List<Part>, List<Term>> termsByParts) {
+    List<Term> usable =
+        Stream.<List<Part>>of(List.of(left, right), List.of(left), List.of(right), List.of())
+            .flatMap(used -> termsByParts.getOrDefault(used, List.of()).stream())
+            .toList();
+    List<Expr> conditions = usable.stream().map(Term::condition).toList();
+    return new Candidate(
+        left,
+        right,
+        usable,
+        left.estimate.join(right.estimate, conditions),
+        conditions.stream().anyMatch(Decorrelation::isEquality));
   }
 
   private static JoinKind mirror(JoinKind kind) {

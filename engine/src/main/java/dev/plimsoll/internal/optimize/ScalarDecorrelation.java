@@ -150,14 +150,13 @@ final class ScalarDecorrelation {
       return null;
     }
 
-    // Groups that no outer row asks for cost time, and must not raise an error.
+    // Groups that no outer row asks for must not raise an error.
     boolean mayFail = !filters.isEmpty() || values.stream().anyMatch(Exprs::mayFail);
-    boolean repeatable = Plans.isRepeatable(outer);
-    if (mayFail && !(certain && repeatable)) {
+    if (mayFail && !(certain && Plans.isRepeatable(outer))) {
       return null;
     }
     Plan rows = Decorrelation.apply(inner.rows());
-    if (mayFail || (repeatable && isWorthNarrowing(rows))) {
+    if (mayFail) {
       rows = new Plan.Join(JoinKind.SEMI, rows, outer, Exprs.and(equalities));
     }
 
@@ -188,11 +187,6 @@ final class ScalarDecorrelation {
                   List.of(new Expr.When(found.ref(), result)), new Expr.Literal(empty)));
     }
     return results;
-  }
-
-  /** Reading the outer rows a second time pays when they are far fewer than the inner ones. */
-  private boolean isWorthNarrowing(Plan rows) {
-    return Estimate.of(JoinOrder.apply(outer)).rows() * 20 < Estimate.of(rows).rows();
   }
 
   /**

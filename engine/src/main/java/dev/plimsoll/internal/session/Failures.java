@@ -29,7 +29,8 @@ final class Failures {
     } catch (OutOfMemoryError failure) {
       throw new PlimsollException(
           ErrorCode.OUT_OF_MEMORY,
-          "The Java heap is full: raise -Xmx, or lower memory_limit so that the query spills sooner",
+          "The Java heap is full: raise -Xmx, or lower memory_limit so that the query spills sooner"
+              + " (one group of a quantile, list or string_agg cannot spill)",
           failure);
     } catch (StackOverflowError failure) {
       throw new PlimsollException(

@@ -14,6 +14,7 @@ import dev.plimsoll.internal.store.log.StoredColumn;
 import dev.plimsoll.internal.store.log.TableState;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One version of a table. It can be read while a transaction that holds this version is open. */
 public final class Table implements RowSource {
@@ -27,6 +28,18 @@ public final class Table implements RowSource {
     for (StoredColumn column : state.columns()) {
       fields.add(new Field(column.name(), column.type()));
     }
+  }
+
+  /** Two look-ups of one state of a table are equal, so that a query can share work on them. */
+  @Override
+  @SuppressWarnings("ReferenceEquality") // States are too large to compare.
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Table table && state == table.state;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(state);
   }
 
   /** Returns the name as it was created. */

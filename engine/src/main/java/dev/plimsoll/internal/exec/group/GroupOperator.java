@@ -6,7 +6,9 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.Sieve;
 import dev.plimsoll.internal.exec.sort.SortOperator;
+import dev.plimsoll.internal.exec.stream.SiftOperator;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Plan;
@@ -47,6 +49,15 @@ public final class GroupOperator implements Operator {
     if (output < plan.keys().size()) {
       input.restrict(positionOf(plan.keys().get(output)), domain);
     }
+  }
+
+  @Override
+  public boolean sift(int output, Sieve sieve) {
+    if (output >= plan.keys().size()) {
+      return false;
+    }
+    rows = SiftOperator.of(rows, positionOf(plan.keys().get(output)), sieve, execution);
+    return true;
   }
 
   @Override

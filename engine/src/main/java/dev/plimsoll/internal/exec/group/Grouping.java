@@ -39,7 +39,7 @@ final class Grouping {
   /**
    * With this many rows a group, the keys are clustered or skewed, and those in use stay cached.
    */
-  private static final int CLUSTERED_ROWS = 16;
+  private static final int CLUSTERED_ROWS = 3;
 
   private final GroupSpec spec;
   private final Execution execution;

@@ -3,6 +3,8 @@ package dev.plimsoll.internal.exec.hash;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
+import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
 
 /**
  * Maps 64-bit codes to ids, for up to a fixed number of them.
@@ -90,14 +92,14 @@ final class CodeTable {
 
   /** Writes each code's id, or -1, and returns whether all were found. */
   @CanIgnoreReturnValue
-  boolean find(long[] wanted, int count, int[] ids) {
+  boolean find(long[] wanted, int count, int[] ids, Workspace workspace) {
     if (direct) {
       return findDirectly(wanted, count, ids);
     }
     if (capacity > CACHED_IDS) {
       readHomes(wanted, count, ids);
       followTags(wanted, count, ids);
-      return confirm(wanted, count, ids);
+      return confirm(wanted, Vectors.gather(codes, ids, count, workspace), count, ids);
     }
     return findAtHome(wanted, count, ids) || findMissing(wanted, count, ids);
   }
@@ -156,13 +158,16 @@ final class CodeTable {
     return signs >= 0;
   }
 
-  /** Reads each code's first slot. No branch waits for a load, so many cache misses overlap. */
+  /** Reads each code's first slot. The shorter the loop that loads, the more misses overlap. */
   void readHomes(long[] wanted, int count, int[] entries) {
     if (!direct) {
       int[] table = slots;
       int shift = Long.SIZE - slotBits;
       for (int i = 0; i < count; i++) {
-        entries[i] = table[(int) (scatter(wanted[i]) >>> shift) & (table.length - 1)];
+        entries[i] = (int) (scatter(wanted[i]) >>> shift);
+      }
+      for (int i = 0; i < count; i++) {
+        entries[i] = table[entries[i] & (table.length - 1)];
       }
     }
   }
@@ -183,16 +188,17 @@ final class CodeTable {
   }
 
   /** Turns entries into ids. A tag seldom misleads, so one test after the loop serves all rows. */
-  private boolean confirm(long[] wanted, int count, int[] ids) {
-    long[] stored = codes;
+  private boolean confirm(long[] wanted, long[] found, int count, int[] ids) {
     long differences = 0;
     for (int i = 0; i < count; i++) {
       int entry = ids[i];
-      differences |= (stored[entry] ^ wanted[i]) & (-entry >> 31);
+      differences |= (found[i] ^ wanted[i]) & (-entry >> 31);
       ids[i] = entry - 1;
     }
     for (int i = 0; differences != 0 && i < count; i++) {
-      ids[i] = stored[ids[i] + 1] == wanted[i] || ids[i] < 0 ? ids[i] : idOf(wanted[i]);
+      if (((found[i] ^ wanted[i]) & (~ids[i] >> 31)) != 0) {
+        ids[i] = idOf(wanted[i]);
+      }
     }
     return !KeyRows.anyNegative(ids, count);
   }

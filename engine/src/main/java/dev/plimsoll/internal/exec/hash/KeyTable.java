@@ -92,7 +92,7 @@ public final class KeyTable {
       coded = rebuild(keys, coded, count, workspace);
     }
     long[] codes = coder.encode(coded, count, workspace);
-    if (!table.find(codes, count, ids)) {
+    if (!table.find(codes, count, ids, workspace)) {
       if (coder instanceof KeyCoder.Packed && anyNegative(codes, count)) {
         coded = rebuild(keys, coded, count, workspace);
         codes = coder.encode(coded, count, workspace);
@@ -119,7 +119,7 @@ public final class KeyTable {
       return ids;
     }
     long[] codes = coder.encode(numbered(keys, count, false, workspace), count, workspace);
-    table.find(codes, count, ids);
+    table.find(codes, count, ids, workspace);
     settleCollisions(keys, codes, count, ids, false, workspace);
     return ids;
   }
@@ -250,7 +250,7 @@ public final class KeyTable {
       if (adding) {
         addMissing(keys, codes, count, ids, workspace);
       } else {
-        table.find(codes, count, ids);
+        table.find(codes, count, ids, workspace);
       }
     }
   }

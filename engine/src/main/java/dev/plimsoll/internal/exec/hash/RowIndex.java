@@ -3,6 +3,7 @@ package dev.plimsoll.internal.exec.hash;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -22,6 +23,7 @@ public final class RowIndex {
   private final KeyCoder coder;
   private final CodeTable table;
   private final @Nullable CodeFilter filter;
+  private final @Nullable LaneBitmap bitmap;
   private final int[] next;
 
   /** In the rare case that two keys share a hash, the index is of their ids in this table. */
@@ -35,7 +37,16 @@ public final class RowIndex {
     int rows = keys[0].size();
     coder = KeyCoder.forKeys(keys).covering(keys, rows);
     table = new CodeTable(rows, coder.codeLimit());
-    filter = table.isDirect() ? null : new CodeFilter(rows, coder.codeLimit());
+    long range = coder.codeLimit();
+    boolean mostlyFull = table.isDirect() && rows > range / 2;
+    bitmap =
+        !mostlyFull
+                && keys.length == 1
+                && keys[0] instanceof LaneVector key
+                && LaneBitmap.suits(rows, range)
+            ? new LaneBitmap(key, range)
+            : null;
+    filter = table.isDirect() || bitmap != null ? null : new CodeFilter(rows);
     next = new int[rows];
     repeats = new ChainBuilder(table, filter, next).build(keys, coder, wanted, execution);
   }
@@ -120,7 +131,6 @@ public final class RowIndex {
     private static final int MOST_ENTRIES = 1 << 16;
 
     private int unfiltered;
-    private boolean fewPassed;
 
     private @Nullable BytesVector seenEntries;
 
@@ -134,6 +144,40 @@ public final class RowIndex {
      * each chain to {@code heads}, and returns how many there are.
      */
     public int find(
+        Vector[] wanted, int size, long[] selection, int[] rows, int[] heads, Workspace workspace) {
+      long[] candidates = selection;
+      if (bitmap != null && ids == null && isFiltering()) {
+        candidates = bitmap.select((LaneVector) wanted[0], selection, workspace);
+        noteFiltered(Masks.count(selection, size), Masks.count(candidates, size));
+      }
+      return findSelected(wanted, size, candidates, rows, heads, workspace);
+    }
+
+    /** Returns the mask of the selected rows that may have a chain. */
+    public long[] sift(Vector[] wanted, int size, long[] selection, Workspace workspace) {
+      if (bitmap != null && ids == null) {
+        return bitmap.select((LaneVector) wanted[0], selection, workspace);
+      }
+      int[] rows = workspace.ints(size);
+      long[] found = workspace.mask(size, false);
+      for (int i = find(wanted, size, selection, rows, workspace.ints(size), workspace) - 1;
+          i >= 0;
+          i--) {
+        Masks.set(found, rows[i]);
+      }
+      return found;
+    }
+
+    private boolean isFiltering() {
+      unfiltered = Math.max(-1, unfiltered - 1);
+      return unfiltered < 0;
+    }
+
+    private void noteFiltered(int tested, int passed) {
+      unfiltered = passed > tested - tested / 8 ? UNFILTERED_BATCHES : 0;
+    }
+
+    private int findSelected(
         Vector[] wanted, int size, long[] selection, int[] rows, int[] heads, Workspace workspace) {
       int selectedCount = Masks.count(selection, size);
       // Looking up a few rows in vain, such as a table's deleted ones, costs less than picking the
@@ -216,18 +260,16 @@ public final class RowIndex {
     }
 
     private int findCodes(long[] codes, int count, int[] rows, int[] heads, Workspace workspace) {
-      if (filter == null || unfiltered > 0) {
-        unfiltered = Math.max(0, unfiltered - 1);
-        table.find(codes, count, heads);
+      if (filter == null || !isFiltering()) {
+        table.find(codes, count, heads, workspace);
         for (int i = 0; i < count; i++) {
           rows[i] = i;
         }
         return dropMisses(rows, heads, count);
       }
-      int passed = filter.select(codes, count, rows, fewPassed, workspace);
-      fewPassed = passed < count / 32;
-      unfiltered = passed > count - count / 8 ? UNFILTERED_BATCHES : 0;
-      table.find(Vectors.gather(codes, rows, passed, workspace), passed, heads);
+      int passed = filter.select(codes, count, rows, workspace);
+      noteFiltered(count, passed);
+      table.find(Vectors.gather(codes, rows, passed, workspace), passed, heads, workspace);
       return dropMisses(rows, heads, passed);
     }
 

@@ -7,11 +7,14 @@ import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Evaluator;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.Sieve;
 import dev.plimsoll.internal.exec.hash.Allowance;
 import dev.plimsoll.internal.exec.hash.Partitions;
 import dev.plimsoll.internal.exec.hash.Stages;
+import dev.plimsoll.internal.exec.stream.SiftOperator;
 import dev.plimsoll.internal.exec.stream.WrappedMorsels;
 import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
@@ -34,8 +37,9 @@ public final class JoinOperator implements Operator {
   private static final double PARTITION_SHARES = 4;
 
   private final JoinSpec spec;
-  private final Operator left;
-  private final Operator right;
+  private final Plan.Join plan;
+  private Operator left;
+  private Operator right;
   private final Execution execution;
   private final Allowance memory;
 
@@ -48,6 +52,7 @@ public final class JoinOperator implements Operator {
       Operator right,
       Evaluator.Compiler compiler,
       Execution execution) {
+    this.plan = plan;
     this.left = left;
     this.right = right;
     this.execution = execution;
@@ -61,19 +66,43 @@ public final class JoinOperator implements Operator {
     memory = new Allowance(execution, TABLE_SHARES);
   }
 
-  /** Taking a row from one side must not leave a row of the other side newly unmatched. */
   @Override
   public void restrict(int output, Supplier<Domain> domain) {
-    JoinRules rules = spec.rules();
-    int leftOutputs =
-        rules.pairs() || rules.left() != JoinRules.Alone.NONE ? spec.left().size() : 0;
-    if (output < leftOutputs) {
-      if (rules.right() == JoinRules.Alone.NONE) {
-        left.restrict(output, domain);
-      }
-    } else if (rules.left() == JoinRules.Alone.NONE) {
-      right.restrict(output - leftOutputs, domain);
+    if (!mayThin(output)) {
+      return;
     }
+    if (output < leftOutputs()) {
+      left.restrict(output, domain);
+    } else {
+      right.restrict(output - leftOutputs(), domain);
+    }
+  }
+
+  @Override
+  public boolean sift(int output, Sieve sieve) {
+    boolean ofLeft = output < leftOutputs();
+    // A column is computed only when it is asked for, and a sieve asks in rows that may not match.
+    if (!mayThin(output) || Plans.mayFail(ofLeft ? plan.left() : plan.right())) {
+      return false;
+    }
+    if (ofLeft) {
+      left = SiftOperator.of(left, output, sieve, execution);
+    } else {
+      right = SiftOperator.of(right, output - leftOutputs(), sieve, execution);
+    }
+    return true;
+  }
+
+  private int leftOutputs() {
+    return spec.rules().pairs() || spec.rules().left() != JoinRules.Alone.NONE
+        ? spec.left().size()
+        : 0;
+  }
+
+  /** Taking a row from an output's side must not leave a row of the other side newly unmatched. */
+  private boolean mayThin(int output) {
+    return (output < leftOutputs() ? spec.rules().right() : spec.rules().left())
+        == JoinRules.Alone.NONE;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.exec.join;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.BytesVector;
@@ -14,6 +16,7 @@ import dev.plimsoll.internal.domain.Key;
 import dev.plimsoll.internal.exec.Evaluator;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.Settings;
+import dev.plimsoll.internal.exec.Sieve;
 import dev.plimsoll.internal.exec.hash.RowIndex;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.Morsels;
@@ -35,6 +38,9 @@ final class JoinTable {
 
   /** Up to this many keys are pushed to the left input one by one, and more by their bounds. */
   private static final int EXACT_KEYS = 256;
+
+  /** Up to this many rows are indexed again by each of several keys, to sift the left input. */
+  private static final int SIEVE_ROWS = 1 << 16;
 
   /**
    * One way to find the candidates of a left row.
@@ -181,7 +187,29 @@ final class JoinTable {
                         .toList());
         Domain domain = present.withNull(equality.nullsMatch() && values.presence() != null);
         left.restrict(equality.left().column(), () -> domain);
+        if (spec.execution().settings().useOptimizer()
+            && (access.keys.length == 1 || rows <= SIEVE_ROWS)) {
+          KeySieve sieve = new KeySieve();
+          if (left.sift(equality.left().column(), sieve)) {
+            sieve.index =
+                access.keys.length == 1
+                    ? access.index
+                    : RowIndex.of(new Vector[] {values}, access.indexed, spec.execution());
+          }
+        }
       }
+    }
+  }
+
+  /** Passes the values of one key. Its index is made only if an operator takes it. */
+  private static final class KeySieve implements Sieve {
+    @Nullable RowIndex index;
+
+    @Override
+    public Test newTest() {
+      RowIndex.Reader reader = requireNonNull(index).newReader();
+      return (values, rows, workspace) ->
+          reader.sift(new Vector[] {values}, values.size(), rows, workspace);
     }
   }
 

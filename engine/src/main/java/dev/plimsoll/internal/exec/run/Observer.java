@@ -3,6 +3,7 @@ package dev.plimsoll.internal.exec.run;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.Sieve;
 import dev.plimsoll.internal.exec.stream.WrappedMorsels;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.scan.Cursor;
@@ -101,6 +102,11 @@ public final class Observer {
       @Override
       public void restrict(int output, Supplier<Domain> domain) {
         operator.restrict(output, domain);
+      }
+
+      @Override
+      public boolean sift(int output, Sieve sieve) {
+        return operator.sift(output, sieve);
       }
 
       @Override

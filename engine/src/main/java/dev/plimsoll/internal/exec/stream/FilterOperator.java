@@ -3,6 +3,7 @@ package dev.plimsoll.internal.exec.stream;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.Sieve;
 import dev.plimsoll.internal.exec.eval.Conjunction;
 import dev.plimsoll.internal.exec.eval.ExprCompiler;
 import dev.plimsoll.internal.plan.Plan;
@@ -16,6 +17,11 @@ public record FilterOperator(
   @Override
   public void restrict(int output, Supplier<Domain> domain) {
     input.restrict(output, domain);
+  }
+
+  @Override
+  public boolean sift(int output, Sieve sieve) {
+    return input.sift(output, sieve);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Evaluator;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
+import dev.plimsoll.internal.exec.Sieve;
 import dev.plimsoll.internal.exec.eval.ExprCompiler;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
@@ -22,6 +23,12 @@ public record ProjectOperator(
     if (Exprs.withoutWidening(plan.expressions().get(output)) instanceof Expr.Ref ref) {
       input.restrict(plan.input().outputs().indexOf(ref.column()), domain);
     }
+  }
+
+  @Override
+  public boolean sift(int output, Sieve sieve) {
+    return Exprs.withoutWidening(plan.expressions().get(output)) instanceof Expr.Ref ref
+        && input.sift(plan.input().outputs().indexOf(ref.column()), sieve);
   }
 
   @Override

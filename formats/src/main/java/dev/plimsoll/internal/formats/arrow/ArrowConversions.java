@@ -10,6 +10,9 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 
 /**
  * Reads the Arrow types whose unit or width differs from a vector's. A value that would change is
@@ -17,6 +20,12 @@ import dev.plimsoll.kernels.Masks;
  */
 final class ArrowConversions {
   private static final long MILLIS_PER_DAY = 86_400_000;
+
+  private static final ValueLayout.OfLong WORD =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
+  /** So many rows of two words stay in the fastest cache. */
+  private static final int PIECE_ROWS = 512;
 
   private ArrowConversions() {}
 
@@ -45,36 +54,72 @@ final class ArrowConversions {
   }
 
   static Vector decimals(ArrowDecoder run) {
-    int count = run.count;
     int stride = (int) run.type.parameter() / Long.BYTES;
-    long[] words = words(run, stride);
     DataType type = run.type.type();
-    int kept = type.layout() == Layout.LANE ? 1 : 2;
-    for (int word = kept; word < stride; word++) {
-      long differences = 0;
-      for (int row = 0; row < count; row++) {
-        differences |= words[row * stride + word] ^ (words[row * stride + kept - 1] >> 63);
-      }
-      if (differences != 0) {
-        long[] rows = run.rows();
-        for (int row = Masks.next(rows, 0, count);
-            row >= 0;
-            row = Masks.next(rows, row + 1, count)) {
-          ArrowProblem.require(
-              words[row * stride + word] == words[row * stride + kept - 1] >> 63,
-              "a decimal has more digits than its type");
-        }
+    long[] low = run.workspace.longs(run.count);
+    if (type.layout() == Layout.LANE
+        && stride == 2
+        && run.sparse == null
+        && tryLowWords(run, low)) {
+      return new LaneVector(type, run.count, run.presence, low);
+    }
+    int[] rows = run.workspace.ints(run.count);
+    int wanted = Masks.toRows(run.rows(), run.count, rows);
+    long[] top = pick(run, 0, rows, wanted, low);
+    if (type.layout() == Layout.WIDE) {
+      top = pick(run, 1, rows, wanted, run.workspace.longs(run.count));
+    }
+    long misfits = 0;
+    for (int word = type.layout() == Layout.WIDE ? 2 : 1; word < stride; word++) {
+      long[] signs = pick(run, word, rows, wanted, run.workspace.longs(run.count));
+      for (int i = 0; i < wanted; i++) {
+        misfits |= signs[rows[i]] ^ (top[rows[i]] >> 63);
       }
     }
-    long[] low = every(words, stride, 0, run);
-    return kept == 1
-        ? new LaneVector(type, count, run.presence, low)
-        : new WideVector(type, count, run.presence, every(words, stride, 1, run), low);
+    ArrowProblem.require(misfits == 0, "a decimal has more digits than its type");
+    return type.layout() == Layout.WIDE
+        ? new WideVector(type, run.count, run.presence, top, low)
+        : new LaneVector(type, run.count, run.presence, low);
+  }
+
+  /** Reads one word of the decimals in some rows. */
+  private static long[] pick(ArrowDecoder run, int word, int[] rows, int count, long[] out) {
+    MemorySegment values = run.buffer(1);
+    long bytes = run.type.parameter();
+    long start = run.from * bytes + (long) word * Long.BYTES;
+    int shift = Long.numberOfTrailingZeros(bytes);
+    for (int i = 0; i < count; i++) {
+      out[rows[i]] = values.get(WORD, start + ((long) rows[i] << shift));
+    }
+    return out;
+  }
+
+  /** Reads the low word of every pair, and returns whether each high word is only its sign. */
+  private static boolean tryLowWords(ArrowDecoder run, long[] low) {
+    long[] pairs = run.workspace.longs(2 * PIECE_ROWS);
+    long misfits = 0;
+    for (int first = 0; first < run.count; first += PIECE_ROWS) {
+      int count = Math.min(PIECE_ROWS, run.count - first);
+      LaneFormat.INT64.widen(
+          run.buffer(1), (run.from + first) * 2 * Long.BYTES, pairs, 0, 2 * count);
+      misfits |= lowWords(pairs, count, low, first);
+    }
+    return misfits == 0;
+  }
+
+  private static long lowWords(long[] pairs, int count, long[] low, int first) {
+    long misfits = 0;
+    for (int i = 0; i < count; i++) {
+      long word = pairs[2 * i];
+      low[first + i] = word;
+      misfits |= pairs[2 * i + 1] ^ (word >> 63);
+    }
+    return misfits;
   }
 
   static Vector intervals(ArrowDecoder run) {
     ArrowType.Kind kind = run.type.kind();
-    long[] stored = kind == ArrowType.Kind.MONTHS_DAYS_NANOS ? words(run, 2) : run.lanes();
+    long[] stored = kind == ArrowType.Kind.MONTHS_DAYS_NANOS ? wordPairs(run) : run.lanes();
     long[] high = run.workspace.longs(run.count);
     long[] low = run.workspace.longs(run.count);
     long[] rows = run.rows();
@@ -110,19 +155,11 @@ final class ArrowConversions {
     return new Interval(0, (int) days, units % unitsPerDay * nanosPerUnit);
   }
 
-  private static long[] words(ArrowDecoder run, int stride) {
-    int size = ArrowDecoder.checkedSize((long) run.count * stride);
+  private static long[] wordPairs(ArrowDecoder run) {
+    int size = ArrowDecoder.checkedSize(2L * run.count);
     long[] words = run.workspace.longs(size);
-    LaneFormat.INT64.widen(run.buffer(1), run.from * stride * Long.BYTES, words, 0, size);
+    LaneFormat.INT64.widen(run.buffer(1), run.from * 2 * Long.BYTES, words, 0, size);
     return words;
-  }
-
-  private static long[] every(long[] words, int stride, int first, ArrowDecoder run) {
-    long[] lanes = run.workspace.longs(run.count);
-    for (int row = 0; row < run.count; row++) {
-      lanes[row] = words[row * stride + first];
-    }
-    return lanes;
   }
 
   private static ArrowProblem misfit(String arrowType, long value, ArrowDecoder run) {

@@ -113,14 +113,14 @@ final class ArrowDecoder {
     return presence == null ? rows : Masks.and(rows, presence, count, workspace.mask(count));
   }
 
-  /** Picking rows pays once more than three in eight words of the mask are empty. */
+  /** Picking pays for one row in 16, or once over three in eight words of the mask are empty. */
   private static boolean isSparse(long[] rows, int count) {
     int words = count >>> 6;
     int used = 0;
     for (int word = 0; word < words; word++) {
       used += rows[word] == 0 ? 0 : 1;
     }
-    return 8 * used < 5 * words;
+    return 8 * used < 5 * words || Masks.count(rows, count) < count / 16;
   }
 
   private static long[] bits(MemorySegment bitmap, long from, int count, Workspace workspace) {

@@ -1,0 +1,112 @@
+package dev.plimsoll.internal.session;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What the optimizer and the joins spare a query, and that its answer stays the same. */
+class PlanShapeTest {
+  private static final String TOTALS = "SELECT k % 3 AS g, sum(v) AS s FROM f GROUP BY g";
+
+  private final Engine engine = Engine.temporary();
+  private final Session session = engine.newSession();
+
+  @BeforeEach
+  void load() {
+    Sql.run(
+        session,
+        "CREATE TABLE f AS SELECT range % 100 AS k, range AS v FROM range(1000);"
+            + "CREATE TABLE d AS FROM (VALUES (1, 1), (98, 2), (NULL, 3)) t(k, n)");
+  }
+
+  @AfterEach
+  void close() {
+    engine.close();
+  }
+
+  private String plan(String query) {
+    return String.join("\n", Sql.lines(session, "EXPLAIN ANALYZE " + query));
+  }
+
+  @Test
+  void aJoinsKeysSpareAGroupingTheOtherGroups() {
+    String query = "SELECT n, (SELECT sum(v) FROM f WHERE f.k = d.k) FROM d ORDER BY n";
+    assertEquals(List.of("1 4510", "2 5480", "3 NULL"), Sql.lines(session, query));
+    assertTrue(plan(query).contains("by key  [2 rows]"), plan(query));
+  }
+
+  @Test
+  void siftingKeepsRowsThatMatchOnNullOrStayUnmatched() {
+    String groups = "(SELECT nullif(k, 0) AS k, count(*) AS c FROM f GROUP BY 1) g";
+    assertEquals(
+        List.of("30"),
+        Sql.lines(
+            session, "SELECT sum(c) FROM " + groups + " JOIN d ON g.k IS NOT DISTINCT FROM d.k"));
+    assertEquals(
+        List.of("1000"),
+        Sql.lines(session, "SELECT sum(c) FROM " + groups + " LEFT JOIN d ON g.k = d.k"));
+    // Without the rows of f that it matches, a row of b would come out beside a NULL.
+    assertEquals(
+        List.of("20"),
+        Sql.lines(
+            session,
+            "SELECT count(*) FROM f RIGHT JOIN range(100) b(k) ON f.k = b.k JOIN d ON f.k IS NOT DISTINCT FROM d.k"));
+  }
+
+  @Test
+  void aGroupingThatIsUsedTwiceIsComputedOnce() {
+    String query = "WITH t AS (" + TOTALS + ") SELECT g, s FROM t WHERE s = (SELECT max(s) FROM t)";
+    assertEquals(List.of("0 169830"), Sql.lines(session, query));
+    assertTrue(plan(query).contains("Computed once"), plan(query));
+  }
+
+  @Test
+  void groupingsThatDifferAreNotShared() {
+    List<String> queries =
+        List.of(
+            "SELECT sum(v) FROM f",
+            "SELECT sum(k) FROM f",
+            "SELECT sum(DISTINCT k) FROM f",
+            "SELECT sum(k) FROM d",
+            "SELECT sum(k) FILTER (k < 2) FROM f",
+            "SELECT sum(k) FILTER (k < 3) FROM f",
+            "SELECT max(k) FROM f",
+            "SELECT quantile_disc(k, 0.095) FROM f",
+            "SELECT quantile_disc(k, 0.195) FROM f",
+            "SELECT length(string_agg(n::VARCHAR, ',')) FROM d",
+            "SELECT length(string_agg(n::VARCHAR, ',,')) FROM d");
+    assertEquals(
+        List.of("499500 49500 4950 99 10 30 99 9 19 5 7"),
+        Sql.lines(session, "SELECT (" + String.join("), (", queries) + ")"));
+  }
+
+  @Test
+  void aLongChainOfJoinsFollowsItsKeys() {
+    String query =
+        IntStream.range(0, 100)
+                .mapToObj(i -> "d t" + i * 37 % 100)
+                .collect(Collectors.joining(", ", "SELECT count(*) FROM ", " WHERE "))
+            + IntStream.range(1, 100)
+                .mapToObj(i -> "t" + (i - 1) + ".n = t" + i + ".n")
+                .collect(Collectors.joining(" AND "));
+    assertEquals(List.of("3"), Sql.lines(session, query));
+  }
+
+  @Test
+  void groupedSumsCarryPastALongInBothDirections() {
+    assertEquals(
+        List.of(
+            "0 " + BigInteger.valueOf(Long.MAX_VALUE).multiply(BigInteger.valueOf(5000)),
+            "1 " + BigInteger.valueOf(-Long.MAX_VALUE).multiply(BigInteger.valueOf(5000))),
+        Sql.lines(
+            session,
+            "SELECT range % 2 AS g, sum((1 - 2 * (range % 2)) * 9223372036854775807) FROM range(10000) GROUP BY g ORDER BY g"));
+  }
+}
