@@ -113,7 +113,7 @@ class LauncherIT {
     }
     assertTrue(bytes < 15_000_000, bytes + " bytes");
     Files.writeString(
-        folder.resolve("App.java"),
+        Files.createDirectory(folder.resolve("app")).resolve("App.java"),
         """
         void main() throws Exception {
           for (int i = 0; i < 2; i++) {
@@ -124,7 +124,7 @@ class LauncherIT {
           }
         }
         """);
-    String text = shell("\"$JAVA_HOME/bin/java\" -cp \"$(./plimsoll classpath)\" App.java");
+    String text = shell("\"$JAVA_HOME/bin/java\" -cp \"$(./plimsoll classpath)\" app/App.java");
     assertTrue(text.endsWith("\n10\n10\n"), text);
     assertEquals(1, text.lines().filter(line -> line.contains("--add-modules")).count(), text);
   }
