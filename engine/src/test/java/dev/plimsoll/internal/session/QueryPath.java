@@ -11,7 +11,7 @@ record QueryPath(Storage storage, List<String> settings) {
       List.of(
           List.of("kernels = 'simd'", "kernels = 'scalar'"),
           List.of("threads = 1", "threads = 3"),
-          List.of("batch_rows = 2048", "batch_rows = 7"),
+          List.of("batch_rows = 4096", "batch_rows = 7"),
           List.of("use_optimizer = true", "use_optimizer = false"),
           List.of("use_statistics = true", "use_statistics = false"),
           List.of("memory_limit = '1GB'", "memory_limit = '1B'"));

@@ -124,7 +124,7 @@ final class CodeTable {
     int signs = 0;
     for (int i = 0; i < count; i++) {
       long code = lanes[i] - start;
-      if (Long.compareUnsigned(code, width) >= 0) {
+      if (code < 0 || code >= width) {
         return false;
       }
       ids[i] = table[(int) code + 1] - 1;
