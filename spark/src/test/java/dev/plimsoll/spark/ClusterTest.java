@@ -5,9 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.plimsoll.internal.store.DatabaseCheck;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -31,13 +34,21 @@ class ClusterTest {
         "CREATE TABLE t AS SELECT i id, sin(i) * pow(10, i % 30) x FROM range(60000) r(i)",
         "INSERT INTO t SELECT id + 60000, -x / 3 FROM t",
         "CREATE TABLE copied (id BIGINT, x DOUBLE)");
+    // As with --jars, executors load the connector apart from Spark's own classes.
+    Path jar =
+        Path.of(PlimsollSource.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    String classPath =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(entry -> !Path.of(entry).equals(jar))
+            .collect(Collectors.joining(File.pathSeparator));
     long driver = ProcessHandle.current().pid();
 
     stop();
     try {
       SparkSession spark =
           builder("local-cluster[2,1,1024]")
-              .config("spark.executor.extraClassPath", System.getProperty("java.class.path"))
+              .config("spark.jars", jar.toString())
+              .config("spark.executor.extraClassPath", classPath)
               .config("spark.executor.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
               .config("spark.executorEnv.JAVA_HOME", System.getProperty("java.home"))
               .getOrCreate();
@@ -61,14 +72,21 @@ class ClusterTest {
           "copied");
       assertTrue(Files.exists(Path.of(killed)));
       List<String> expected =
-          engine(database, "SELECT count(*), sum(x), var_samp(x), content_hash(*) FROM t");
+          engine(database, "SELECT count(*), sum(x), sum(id), var_samp(x), content_hash(*) FROM t");
       assertEquals(
           expected,
-          engine(database, "SELECT count(*), sum(x), var_samp(x), content_hash(*) FROM copied"));
+          engine(
+              database,
+              "SELECT count(*), sum(x), sum(id), var_samp(x), content_hash(*) FROM copied"));
       assertEquals(
           expected,
           lines(
-              rows.selectExpr("count(*)", "exact_sum(x)", "exact_var_samp(x)", "content_hash(*)")));
+              rows.selectExpr(
+                  "count(*)",
+                  "exact_sum(x)",
+                  "exact_sum(id)",
+                  "exact_var_samp(x)",
+                  "content_hash(*)")));
     } finally {
       stop();
     }

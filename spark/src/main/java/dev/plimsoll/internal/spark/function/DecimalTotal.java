@@ -3,7 +3,6 @@ package dev.plimsoll.internal.spark.function;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.kernels.internal.Dyadic;
-import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -15,13 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sum of integers or decimals, as a DECIMAL of 38 digits, or their mean as a DOUBLE rounded
- * once.
+ * once. The state is the sum and the count.
  */
 record DecimalTotal(String name, int scale, boolean mean)
-    implements AggregateFunction<DecimalTotal.State, Object> {
+    implements AggregateFunction<BigDecimal[], Object> {
   private static final int DIGITS = 38;
-
-  record State(BigDecimal sum, long count) implements Serializable {}
 
   @Override
   public String canonicalName() {
@@ -39,38 +36,41 @@ record DecimalTotal(String name, int scale, boolean mean)
   }
 
   @Override
-  public State newAggregationState() {
-    return new State(BigDecimal.valueOf(0, scale), 0);
+  public BigDecimal[] newAggregationState() {
+    return new BigDecimal[] {BigDecimal.valueOf(0, scale), BigDecimal.ZERO};
   }
 
   @Override
-  public State update(State state, InternalRow arguments) {
+  public BigDecimal[] update(BigDecimal[] state, InternalRow arguments) {
     return arguments.isNullAt(0)
         ? state
-        : merge(state, new State(arguments.getDecimal(0, DIGITS, scale).toJavaBigDecimal(), 1));
+        : merge(
+            state,
+            new BigDecimal[] {
+              arguments.getDecimal(0, DIGITS, scale).toJavaBigDecimal(), BigDecimal.ONE
+            });
   }
 
   @Override
-  public State merge(State left, State right) {
-    return new State(left.sum().add(right.sum()), left.count() + right.count());
+  public BigDecimal[] merge(BigDecimal[] left, BigDecimal[] right) {
+    return new BigDecimal[] {left[0].add(right[0]), left[1].add(right[1])};
   }
 
   @Override
-  public @Nullable Object produceResult(State state) {
-    if (state.count() == 0) {
+  public @Nullable Object produceResult(BigDecimal[] state) {
+    BigDecimal sum = state[0];
+    BigInteger count = state[1].toBigInteger();
+    if (count.signum() == 0) {
       return null;
     }
     if (mean) {
       return Dyadic.roundRatio(
-          state.sum().unscaledValue(),
-          BigInteger.TEN.pow(scale).multiply(BigInteger.valueOf(state.count())),
-          0,
-          false);
+          sum.unscaledValue(), BigInteger.TEN.pow(sum.scale()).multiply(count), 0, false);
     }
-    if (state.sum().precision() > DIGITS) {
+    if (sum.precision() > DIGITS) {
       throw new PlimsollException(
           ErrorCode.OUT_OF_RANGE, "The result of " + name + " has more than " + DIGITS + " digits");
     }
-    return Decimal.apply(state.sum(), DIGITS, scale);
+    return Decimal.apply(sum, DIGITS, scale);
   }
 }

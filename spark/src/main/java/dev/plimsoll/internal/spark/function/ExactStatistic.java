@@ -12,18 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A statistic of floats, whose partial states are {@link Moments}. */
 record ExactStatistic(String name, Statistic statistic)
-    implements AggregateFunction<ExactStatistic.State, Double> {
+    implements AggregateFunction<Serializable, Double> {
   /** Travels between tasks as the bytes of its moments. */
-  record State(Moments moments) implements Serializable {
+  private record State(Moments moments) implements Serializable {
     private Object writeReplace() {
-      return new Packed(moments.toBytes());
+      return moments.toBytes();
     }
   }
 
-  private record Packed(byte[] bytes) implements Serializable {
-    private Object readResolve() {
-      return new State(Moments.fromBytes(bytes));
-    }
+  private static Moments moments(Serializable state) {
+    return state instanceof State live ? live.moments() : Moments.fromBytes((byte[]) state);
   }
 
   @Override
@@ -43,29 +41,29 @@ record ExactStatistic(String name, Statistic statistic)
   }
 
   @Override
-  public State newAggregationState() {
+  public Serializable newAggregationState() {
     return new State(new Moments(statistic));
   }
 
   @Override
-  public State update(State state, InternalRow arguments) {
+  public Serializable update(Serializable state, InternalRow arguments) {
     int last = arguments.numFields() - 1;
     if (!arguments.isNullAt(0) && !arguments.isNullAt(last)) {
-      state.moments().add(arguments.getDouble(0), arguments.getDouble(last));
+      ((State) state).moments().add(arguments.getDouble(0), arguments.getDouble(last));
     }
     return state;
   }
 
   @Override
-  public State merge(State left, State right) {
-    left.moments().merge(right.moments());
-    return left;
+  public Serializable merge(Serializable left, Serializable right) {
+    Moments merged = moments(left);
+    merged.merge(moments(right));
+    return new State(merged);
   }
 
   @Override
-  public @Nullable Double produceResult(State state) {
-    return state.moments().count() < statistic.minimumRows()
-        ? null
-        : state.moments().get(statistic);
+  public @Nullable Double produceResult(Serializable state) {
+    Moments moments = moments(state);
+    return moments.count() < statistic.minimumRows() ? null : moments.get(statistic);
   }
 }

@@ -8,7 +8,6 @@ import dev.plimsoll.internal.digest.HashState;
 import dev.plimsoll.internal.digest.RowHasher;
 import dev.plimsoll.internal.spark.type.RowCollector;
 import dev.plimsoll.internal.spark.type.SparkTypes;
-import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,16 +18,12 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** The content hash of rows that are given as structs. */
-final class RowsHash implements AggregateFunction<RowsHash.State, UTF8String> {
+/**
+ * The content hash of rows that are given as structs. The state is the number of rows, and the high
+ * and low words of the sum of their hashes.
+ */
+final class RowsHash implements AggregateFunction<long[], UTF8String> {
   private static final long serialVersionUID = 1;
-
-  /** The part of a {@link HashState} that depends on the rows. */
-  record State(long rows, long high, long low) implements Serializable {
-    Int128 sum() {
-      return new Int128(high, low);
-    }
-  }
 
   private record Scratch(RowCollector row, RowHasher hasher) {}
 
@@ -71,12 +66,12 @@ final class RowsHash implements AggregateFunction<RowsHash.State, UTF8String> {
   }
 
   @Override
-  public State newAggregationState() {
-    return new State(0, 0, 0);
+  public long[] newAggregationState() {
+    return new long[3];
   }
 
   @Override
-  public State update(State state, InternalRow arguments) {
+  public long[] update(long[] state, InternalRow arguments) {
     if (scratch == null) {
       scratch = new Scratch(new RowCollector(fields, false), new RowHasher());
     }
@@ -84,19 +79,23 @@ final class RowsHash implements AggregateFunction<RowsHash.State, UTF8String> {
     scratch.row().add(arguments.getStruct(0, fields.size()));
     HashValue128 hash = scratch.hasher().hash(scratch.row().vectors().toArray(Vector[]::new), 0);
     return merge(
-        state, new State(1, hash.getMostSignificantBits(), hash.getLeastSignificantBits()));
+        state, new long[] {1, hash.getMostSignificantBits(), hash.getLeastSignificantBits()});
   }
 
   @Override
-  public State merge(State left, State right) {
-    Int128 sum = left.sum().plus(right.sum());
-    return new State(left.rows() + right.rows(), sum.high(), sum.low());
+  public long[] merge(long[] left, long[] right) {
+    Int128 sum = sum(left).plus(sum(right));
+    return new long[] {left[0] + right[0], sum.high(), sum.low()};
+  }
+
+  private static Int128 sum(long[] state) {
+    return new Int128(state[1], state[2]);
   }
 
   @Override
-  public UTF8String produceResult(State state) {
+  public UTF8String produceResult(long[] state) {
     return UTF8String.fromString(
-        new HashState(HashState.empty(fields).columns(), state.rows(), state.sum()).digest());
+        new HashState(HashState.empty(fields).columns(), state[0], sum(state)).digest());
   }
 
   /** Spark matches an aggregate in HAVING or ORDER BY with its twin in SELECT. */
