@@ -156,16 +156,6 @@
         <version>3.55.0</version>
       </dependency>
       <dependency>
-        <groupId>org.jline</groupId>
-        <artifactId>jline-reader</artifactId>
-        <version>${jline.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>org.jline</groupId>
-        <artifactId>jline-terminal-ffm</artifactId>
-        <version>${jline.version}</version>
-      </dependency>
-      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>

@@ -24,10 +24,12 @@
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal-ffm</artifactId>
+      <version>${jline.version}</version>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>
