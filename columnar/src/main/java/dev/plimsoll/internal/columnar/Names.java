@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.columnar;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -70,5 +71,13 @@ public final class Names {
       }
     }
     return rows[left.length() % 3][right.length()];
+  }
+
+  /** Returns whether two lists hold the same names in different orders. */
+  public static boolean areReordered(List<String> first, List<String> second) {
+    List<String> left = first.stream().map(Names::fold).toList();
+    List<String> right = second.stream().map(Names::fold).toList();
+    return !left.equals(right)
+        && left.stream().sorted().toList().equals(right.stream().sorted().toList());
   }
 }

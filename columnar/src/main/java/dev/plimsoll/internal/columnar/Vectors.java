@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.columnar;
 
+import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -160,6 +161,24 @@ public final class Vectors {
       lanes[row] = (mask[row >>> 6] >>> row) & 1;
     }
     return new LaneVector(DataType.BOOLEAN, size, presence, lanes);
+  }
+
+  /**
+   * Overwrites each float of a vector that the caller made with the one that stands for its equals.
+   */
+  public static Vector canonicalize(Vector vector) {
+    switch (vector) {
+      case LaneVector(DataType type, int size, long[] _, long[] lanes) -> {
+        LaneOrder order = type.order();
+        for (int row = 0; row < size; row++) {
+          lanes[row] = order.canonical(lanes[row]);
+        }
+      }
+      case ListVector list -> canonicalize(list.elements());
+      case StructVector struct -> struct.members().forEach(Vectors::canonicalize);
+      case WideVector _, BytesVector _ -> {}
+    }
+    return vector;
   }
 
   /** Returns a copy that borrows nothing. */

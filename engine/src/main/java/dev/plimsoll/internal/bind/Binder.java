@@ -40,9 +40,9 @@ public final class Binder {
   private final Binding binding;
   private final Environment environment;
 
-  private Binder(Binding binding) {
-    this.binding = binding;
-    this.environment = Environment.of(binding);
+  private Binder(Environment environment) {
+    this.binding = environment.binding();
+    this.environment = environment;
   }
 
   /** Binds a statement for these parameter values. With {@code integerDivision}, / means //. */
@@ -50,7 +50,7 @@ public final class Binder {
       ParsedStatement parsed, Catalog catalog, List<Value> parameters, boolean integerDivision) {
     Binding binding = new Binding(catalog, parameters, integerDivision);
     try {
-      BoundStatement statement = new Binder(binding).bind(parsed.statement());
+      BoundStatement statement = new Binder(Environment.of(binding)).bind(parsed.statement());
       return new Result(statement, binding.isReusable());
     } catch (PlimsollException e) {
       throw e.at(parsed.start());
@@ -118,6 +118,9 @@ public final class Binder {
                   table(rename.table()),
                   column(rename.table(), rename.column()),
                   rename.newName().text());
+      case Statement.With with ->
+          new Binder(CommonTables.of(with.tables(), with.recursive(), environment).afterAll())
+              .bind(with.change());
       case Statement.Insert insert ->
           new ChangeBinder(environment, insert.table(), insert.table()).insert(insert);
       case Statement.Update update -> changes(update.target()).update(update);

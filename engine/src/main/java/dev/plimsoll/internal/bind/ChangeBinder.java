@@ -80,6 +80,14 @@ final class ChangeBinder {
             .binding()
             .catalog()
             .copySource(path, options, positions.stream().map(fields::get).toList());
+    if (Names.areReordered(
+        file.fields().stream().map(Field::name).toList(),
+        positions.stream().map(field -> fields.get(field).name()).toList())) {
+      throw Errors.invalid(
+              Names.quoteText(path)
+                  + " has the table's columns in another order; list them after the table's name in the file's order, or use INSERT ... BY NAME")
+          .at(copy.path().position());
+    }
     return insert(Source.scan("", file, null).plan(), positions, copy.path().position());
   }
 

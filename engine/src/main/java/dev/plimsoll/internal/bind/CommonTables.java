@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * @param around what the WITH itself sees
  */
 record CommonTables(
-    Query.With with,
+    List<Query.CommonTable> tables,
+    boolean recursive,
     Map<String, Integer> indexes,
     List<Uses> uses,
     int visible,
@@ -34,39 +35,48 @@ record CommonTables(
     private int count;
   }
 
-  static Plan bind(Query.With with, Environment environment, List<DataType> targets) {
+  static CommonTables of(
+      List<Query.CommonTable> tables, boolean recursive, Environment environment) {
     Map<String, Integer> indexes = new HashMap<>();
     List<Uses> uses = new ArrayList<>();
-    for (Query.CommonTable table : with.tables()) {
+    for (Query.CommonTable table : tables) {
       if (indexes.put(table.name().folded(), uses.size()) != null) {
         throw Errors.duplicate("CTE", table.name());
       }
       uses.add(new Uses());
     }
-    Plan plan =
-        QueryBinder.bind(
-            with.body(),
-            new CommonTables(with, indexes, uses, 0, environment).before(uses.size()),
-            targets);
-    Set<Object> single = uses.stream().filter(use -> use.count == 1).collect(Collectors.toSet());
+    return new CommonTables(tables, recursive, indexes, uses, 0, environment);
+  }
+
+  static Plan bind(Query.With with, Environment environment, List<DataType> targets) {
+    CommonTables all = of(with.tables(), with.recursive(), environment);
+    Plan plan = QueryBinder.bind(with.body(), all.afterAll(), targets);
+    Set<Object> single =
+        all.uses.stream().filter(use -> use.count == 1).collect(Collectors.toSet());
     return single.isEmpty() ? plan : unshare(plan, single);
+  }
+
+  Environment afterAll() {
+    return before(tables.size());
   }
 
   private Environment before(int index) {
     return new Environment(
-        around.binding(), around.outer(), new CommonTables(with, indexes, uses, index, around));
+        around.binding(),
+        around.outer(),
+        new CommonTables(tables, recursive, indexes, uses, index, around));
   }
 
   /** Binds a reference, or returns null if neither this WITH nor one around it has the name. */
   @Nullable Source find(Identifier name) {
     int index = indexes.getOrDefault(name.folded(), Integer.MAX_VALUE);
-    if (index == visible && with.recursive()) {
+    if (index == visible && recursive) {
       throw Errors.unsupported("Recursive CTEs are not supported").at(name.position());
     }
     if (index >= visible) {
       return around.commonTables() == null ? null : around.commonTables().find(name);
     }
-    Query.CommonTable table = with.tables().get(index);
+    Query.CommonTable table = tables.get(index);
     int volatileCalls = around.binding().volatileCalls().size();
     Plan plan = QueryBinder.nested(table.query(), before(index));
     if (around.binding().volatileCalls().size() > volatileCalls
@@ -86,7 +96,7 @@ record CommonTables(
   List<String> names() {
     List<String> names =
         new ArrayList<>(around.commonTables() == null ? List.of() : around.commonTables().names());
-    with.tables().subList(0, visible).forEach(table -> names.add(table.name().text()));
+    tables.subList(0, visible).forEach(table -> names.add(table.name().text()));
     return names;
   }
 

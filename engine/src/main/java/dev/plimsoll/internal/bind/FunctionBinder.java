@@ -54,6 +54,7 @@ final class FunctionBinder {
   static void requireKnown(Expression.Call call) {
     String name = call.name();
     if (ScalarFunctions.exists(name)
+        || ListAggregates.exists(name)
         || ExpressionBinder.SPECIAL_FORMS.contains(name)
         || ClockFunctions.names().contains(name)) {
       return;
@@ -255,6 +256,8 @@ final class FunctionBinder {
               !keepsType && expr instanceof Expr.Literal literal ? literal.value() : null,
               written.isEmpty() ? null : written.get(index).name()));
     }
-    return ScalarFunctions.resolve(name, arguments);
+    return ListAggregates.exists(name)
+        ? ListAggregates.resolve(name, arguments)
+        : ScalarFunctions.resolve(name, arguments);
   }
 }

@@ -60,9 +60,49 @@ final class SetOperations {
     }
     Plan result = inputs.getFirst();
     for (Plan right : inputs.subList(1, inputs.size())) {
-      result = compared(withCommonTypes(List.of(result, right), operation), operation);
+      result = comparedExactly(result, right, operation);
     }
     return result;
+  }
+
+  /**
+   * Where the common type rounds, as DOUBLE does a BIGINT, rows must also match in an exact key.
+   */
+  private static Plan comparedExactly(Plan left, Plan right, Query.SetOperation operation) {
+    List<Column> common = withCommonTypes(List.of(left, right), operation).getFirst().outputs();
+    List<Expr> leftKeys = new ArrayList<>();
+    List<Expr> rightKeys = new ArrayList<>();
+    List<Column> leftColumns = left.outputs();
+    List<Column> rightColumns = right.outputs();
+    for (int i = 0; i < common.size(); i++) {
+      Column first = leftColumns.get(i);
+      Column second = rightColumns.get(i);
+      DataType type = common.get(i).type();
+      if (type.holdsFloat()) {
+        Expr leftKey = ComparisonKeys.meeting(first.ref(), second.type());
+        Expr rightKey = ComparisonKeys.meeting(second.ref(), first.type());
+        if (leftKey.type().equals(rightKey.type()) && !leftKey.type().equals(type)) {
+          leftKeys.add(leftKey);
+          rightKeys.add(rightKey);
+        }
+      }
+    }
+    Plan rows =
+        compared(
+            withCommonTypes(List.of(keyed(left, leftKeys), keyed(right, rightKeys)), operation),
+            operation);
+    if (leftKeys.isEmpty()) {
+      return rows;
+    }
+    Plan kept = Plans.keep(rows, rows.outputs().subList(0, common.size()));
+    return operation.all() ? kept : Grouping.by(kept, kept.outputs(), List.of());
+  }
+
+  private static Plan keyed(Plan side, List<Expr> keys) {
+    return keys.isEmpty()
+        ? side
+        : Plans.extend(
+            side, keys, keys.stream().map(key -> new Column("exact key", key.type())).toList());
   }
 
   /** Binds a query again if a column of plain numbers in it stands beside FLOATs or DECIMALs. */

@@ -8,8 +8,8 @@ import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.text.ValueText;
-import dev.plimsoll.kernels.LaneOrder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -130,19 +130,15 @@ final class Lists {
             row -> {
               Elements seen = new Elements(row, 0);
               Vector elements = row.elements(0);
-              VectorBuilder out = row.out.child(0);
-              int start = out.size();
+              VectorBuilder kept = new VectorBuilder(elements.type(), row.length(0));
               for (int i = row.start(0); i < row.end(0); i++) {
-                if (elements.isNull(i) || seen.indexOf(elements, i) != i) {
-                  continue;
-                }
-                if (elements.type().isFloat()) {
-                  out.appendLane(LaneOrder.FLOAT.canonical(Loops.lanes(elements)[i]));
-                } else {
-                  out.append(elements, i);
+                if (!elements.isNull(i) && seen.indexOf(elements, i) == i) {
+                  kept.append(elements, i);
                 }
               }
-              row.out.endList(out.size() - start);
+              int count = kept.size();
+              row.out.child(0).appendRange(Vectors.canonicalize(kept.build()), 0, count);
+              row.out.endList(count);
             });
   }
 

@@ -30,6 +30,8 @@ enum StringFunction implements Builtin {
   RTRIM,
   CONCAT,
   CONCAT_WS,
+  PRINTF,
+  FORMAT,
   REPLACE,
   TRANSLATE,
   REPEAT,
@@ -99,6 +101,7 @@ enum StringFunction implements Builtin {
           join(
               call.require(call.count() > 1, "a separator and one or more values").seeingNulls(),
               true);
+      case PRINTF, FORMAT -> Template.resolve(call, this == PRINTF);
       case REPLACE -> strings(call, 3).rows(VARCHAR, Strings::replace);
       case TRANSLATE -> strings(call, 3).rows(VARCHAR, Strings::translate);
       case REPEAT -> call.takes(VARCHAR, BIGINT).rows(VARCHAR, Strings::repeat);

@@ -49,15 +49,22 @@ final class QueryReader {
     return Query.Select.everything(new Relation.Named(reading.tableName(name), null));
   }
 
+  List<Query.CommonTable> commonTables(DialectParser.SelectionContext node) {
+    return Reading.each(
+        node.commonTable(),
+        table ->
+            new Query.CommonTable(
+                reading.identifier(table.name()),
+                reading.names(table.names()),
+                query(table.query())));
+  }
+
   private Query selection(DialectParser.SelectionContext node) {
-    List<Query.CommonTable> tables =
-        Reading.each(
-            node.commonTable(),
-            table ->
-                new Query.CommonTable(
-                    reading.identifier(table.name()),
-                    reading.names(table.names()),
-                    query(table.query())));
+    if (node.change() != null) {
+      throw SyntaxErrors.at(
+          node.change().start, "Only a query can stand here, not a change to a table");
+    }
+    List<Query.CommonTable> tables = commonTables(node);
     Query body = ordered(setOperations(node), node);
     return tables.isEmpty()
         ? body

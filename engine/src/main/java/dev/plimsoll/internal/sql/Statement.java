@@ -59,6 +59,10 @@ public sealed interface Statement {
   record Rename(Identifier table, @Nullable Identifier column, Identifier newName)
       implements Statement {}
 
+  /** An INSERT, UPDATE, DELETE or MERGE after a WITH. */
+  record With(List<Query.CommonTable> tables, boolean recursive, Statement change)
+      implements Statement {}
+
   record Insert(Identifier table, List<Identifier> columns, boolean byName, Query query)
       implements Statement {}
 

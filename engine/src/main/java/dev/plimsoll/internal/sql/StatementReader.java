@@ -27,15 +27,26 @@ final class StatementReader {
   Statement statement(DialectParser.StatementContext node) {
     Statement command =
         node.command() instanceof DialectParser.QueryCommandContext query
-            ? new Statement.Select(queries.query(query.query()))
+            ? queryOrChange(query.query())
             : command(node.command());
     return node.EXPLAIN() == null
         ? command
         : new Statement.Explain(command, node.ANALYZE() != null);
   }
 
-  private Statement command(DialectParser.CommandContext command) {
+  private Statement queryOrChange(DialectParser.QueryContext node) {
+    DialectParser.SelectionContext selection = node.getChildCount() == 1 ? node.selection() : null;
+    return selection == null || selection.change() == null
+        ? new Statement.Select(queries.query(node))
+        : new Statement.With(
+            queries.commonTables(selection),
+            selection.RECURSIVE() != null,
+            command(selection.change()));
+  }
+
+  private Statement command(ParserRuleContext command) {
     return switch (command) {
+      case DialectParser.ChangeCommandContext node -> command(node.change());
       case DialectParser.InsertContext node ->
           new Statement.Insert(
               table(node),

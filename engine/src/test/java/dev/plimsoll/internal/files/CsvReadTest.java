@@ -63,6 +63,16 @@ class CsvReadTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> quotedValuesAreValuesOrAreReported() {
+    return Stream.of(
+        reads(
+            "\"wind speed\",\"air temp\"\n\"1.5\",\"2\"\n",
+            "wind speed DOUBLE,air temp BIGINT|1.5,2"),
+        tells("a,b\n1,\"2.5\"\n", "a BIGINT,b VARCHAR|1,2.5", "is in quotes"),
+        tells("\"1\",\"2\"\n\"3\",\"4\"\n", "1 VARCHAR,2 VARCHAR|3,4", "header => false"));
+  }
+
+  @TestFactory
   Stream<DynamicTest> savedFormsGiveTheCleanResult() {
     return Stream.of(
             TABLE,

@@ -48,16 +48,20 @@ command
   | DROP kind=(TABLE | VIEW | RULE) ifExists? tableName                         # dropRelation
   | DROP kind=(INDEX | TAG) ifExists? nameOrText (ON tableName)?                # dropPart
   | ALTER TABLE tableName alteration                                            # alterTable
-  | INSERT INTO tableName (names | BY NAME)? query                              # insert
-  | UPDATE tableName alias? assignments (FROM relations)? where?                # update
-  | DELETE FROM tableName alias? (USING relations)? where?                      # delete
+  | change                                                                      # changeCommand
   | TRUNCATE TABLE? tableName                                                   # truncate
-  | MERGE INTO tableName alias? USING aliasedRelation joinCondition mergeArm+   # merge
   | OPTIMIZE TABLE? tableName                                                   # optimize
   | VACUUM (TABLE? tableName)? (RETAIN NUMBER (VERSION | VERSIONS))?            # vacuum
   | RESTORE TABLE? tableName TO VERSION (AS OF)? version                        # restore
   | COPY ('(' query ')' | tableName names?) (TO | FROM) path=(STRING | PARAMETER)
       (WITH? '(' copyOption (',' copyOption)* ')')?                             # copy
+  ;
+
+change
+  : INSERT INTO tableName (names | BY NAME)? query                              # insert
+  | UPDATE tableName alias? assignments (FROM relations)? where?                # update
+  | DELETE FROM tableName alias? (USING relations)? where?                      # delete
+  | MERGE INTO tableName alias? USING aliasedRelation joinCondition mergeArm+   # merge
   ;
 
 create : CREATE (OR REPLACE)? (TEMP | TEMPORARY)? ;
@@ -98,9 +102,11 @@ query
   | selection
   ;
 
+// A change after WITH is parsed here, to spare a look past the tables; only a statement may be one.
 selection
-  : (WITH RECURSIVE? commonTable (',' commonTable)*)?
-    queryTerm (setOperator queryTerm)* orderBy? paging*
+  : WITH RECURSIVE? commonTable (',' commonTable)*
+      (change | queryTerm (setOperator queryTerm)* orderBy? paging*)
+  | queryTerm (setOperator queryTerm)* orderBy? paging*
   ;
 
 commonTable : name names? AS (NOT? MATERIALIZED)? '(' query ')' ;

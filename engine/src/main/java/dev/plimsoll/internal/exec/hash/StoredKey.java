@@ -1,19 +1,14 @@
 package dev.plimsoll.internal.exec.hash;
 
-import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.LaneVector;
-import dev.plimsoll.internal.columnar.ListVector;
-import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
-import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.kernels.LaneOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -50,26 +45,12 @@ final class StoredKey {
     if (holdsFloat) {
       Vector picked = Vectors.gather(key, rows, count, workspace);
       values.appendRange(
-          canonicalize(picked instanceof LaneVector ? picked : Vectors.copy(picked)), 0, count);
+          Vectors.canonicalize(picked instanceof LaneVector ? picked : Vectors.copy(picked)),
+          0,
+          count);
     } else {
       values.appendRows(key, rows, 0, count);
     }
-  }
-
-  /** Overwrites the floats of a vector that the caller made. */
-  private static Vector canonicalize(Vector vector) {
-    switch (vector) {
-      case LaneVector(DataType type, int size, long[] _, long[] lanes) -> {
-        LaneOrder order = type.order();
-        for (int row = 0; row < size; row++) {
-          lanes[row] = order.canonical(lanes[row]);
-        }
-      }
-      case ListVector list -> canonicalize(list.elements());
-      case StructVector struct -> struct.members().forEach(StoredKey::canonicalize);
-      case WideVector _, BytesVector _ -> {}
-    }
-    return vector;
   }
 
   /** Notes how the rows of a batch spell the values of their ids, which have been appended. */
@@ -84,7 +65,7 @@ final class StoredKey {
       spellingOfId[spelledIds] = spellings.size();
       spellings.append(first, spelledIds);
     }
-    Vector met = canonicalize(Vectors.copy(key));
+    Vector met = Vectors.canonicalize(Vectors.copy(key));
     Vector known = spellings.build();
     for (int row = 0; row < count; row++) {
       if (ValueOrder.compareStrictly(met, row, known, spellingOfId[ids[row]]) < 0) {

@@ -49,7 +49,9 @@ final class ColumnKinds {
     boolean needless = false;
     boolean bareNumber = false;
     boolean bareCell = false;
-    Quoting quoting = new Quoting(dialect.delimiter(), dialect.quote(), true);
+    Quoting quoting =
+        new Quoting(
+            dialect.delimiter(), dialect.quote(), rows.stream().allMatch(row -> row.width() <= 1));
     for (Line row : rows) {
       for (int column = 0; column < row.width(); column++) {
         if (!row.isQuoted(column)) {

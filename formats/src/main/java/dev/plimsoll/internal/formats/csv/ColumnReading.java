@@ -168,8 +168,11 @@ final class ColumnReading {
             commas,
             "is in quotes (if it is a number, set decimal_separator => ',' or thousands => ',')");
       }
-      return Clue.any(clues, Clue.POINT) && evidence.first(Clue.POINT).text().contains(",")
-          ? note(Clue.POINT, "is in quotes (if it is a number, set thousands => ',')")
+      if (Clue.any(clues, Clue.POINT) && evidence.first(Clue.POINT).text().contains(",")) {
+        return note(Clue.POINT, "is in quotes (if it is a number, set thousands => ',')");
+      }
+      return Clue.any(clues, Clue.TYPED)
+          ? note(clues & Clue.TYPED, "is in quotes (if it is not text, set types)")
           : null;
     }
     if (conflict() != 0) {

@@ -5,8 +5,10 @@ import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Layout;
+import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.formats.FileOptions;
 import dev.plimsoll.internal.formats.Utf8;
+import dev.plimsoll.internal.formats.plain.Clue;
 import dev.plimsoll.internal.formats.plain.Notation;
 import dev.plimsoll.internal.formats.plain.TextFile;
 import dev.plimsoll.internal.text.TextParser;
@@ -180,6 +182,12 @@ final class LayoutFinder {
           start,
           "it has %d columns, but %d are expected".formatted(names.size(), given.size()));
     }
+    if (!declared.isEmpty() && Names.areReordered(names, given)) {
+      throw file.error(
+          ErrorCode.FILE_AMBIGUOUS,
+          lines.getFirst().start,
+          "its header has the expected columns in another order; list them in the file's order, or set skip and header => false to take them by position");
+    }
     for (int column = 0; column < given.size(); column++) {
       names.set(column, given.get(column));
     }
@@ -277,7 +285,8 @@ final class LayoutFinder {
     if (!declared.isEmpty() && first.width() == declared.size()) {
       boolean named =
           IntStream.range(0, first.width())
-              .allMatch(i -> first.cells.get(i).equalsIgnoreCase(declared.get(i).name()));
+                  .allMatch(i -> first.cells.get(i).equalsIgnoreCase(declared.get(i).name()))
+              || Names.areReordered(first.cells, declared.stream().map(Field::name).toList());
       List<Integer> typed =
           IntStream.range(0, first.width())
               .filter(
@@ -301,6 +310,15 @@ final class LayoutFinder {
             IntStream.range(0, first.width())
                 .filter(column -> kinds.kind(first, column) != 0)
                 .count();
+    if (values == 0
+        && !kinds.anyTyped()
+        && IntStream.range(0, first.width())
+            .allMatch(column -> Clue.any(first.clues(column), Clue.TYPED))) {
+      notices.add(
+          "Read "
+              + file.place(first.start)
+              + " as the header, as its values are in quotes; header => false makes it data");
+    }
     if (values == 0 || (kinds.misfits(first) > 0 && kinds.fits(first) == 0)) {
       return true;
     }
