@@ -2,12 +2,14 @@ package dev.plimsoll.internal.domain;
 
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.LaneVector;
 import dev.plimsoll.internal.columnar.StoredLanes;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
@@ -27,6 +29,7 @@ public final class DomainMatcher {
   private long @Nullable [] lastLaneKeys;
   private long @Nullable [] members;
   private boolean triedListing;
+  private boolean listsOthers;
   private @Nullable BytesVector listed;
   private @Nullable BytesVector judgedEntries;
 
@@ -145,11 +148,13 @@ public final class DomainMatcher {
     }
   }
 
-  /** Returns the strings of a domain that is only a few of them, and null for any other. */
+  /** Returns the strings that the domain has, or else those that it lacks, if they are few. */
   private @Nullable BytesVector listed() {
     if (!triedListing) {
       triedListing = true;
       List<Key> points = domain.points(MAX_KERNEL_PASSES);
+      listsOthers = points == null;
+      points = listsOthers ? domain.otherValues().points(MAX_KERNEL_PASSES) : points;
       if (points != null) {
         VectorBuilder strings = new VectorBuilder(DataType.BLOB);
         for (Key point : points) {
@@ -163,6 +168,12 @@ public final class DomainMatcher {
   }
 
   private boolean contains(Vector vector, int row) {
+    if (vector instanceof WideVector wide && ranges.size() == 1) {
+      Int128 key = ValueOrder.wideKey(wide, row);
+      Domain.Range range = ranges.getFirst();
+      return !(range.from() instanceof Key.Wide from && key.compareTo(from.key()) < 0)
+          && !(range.to() instanceof Key.Wide to && key.compareTo(to.key()) >= 0);
+    }
     BytesVector few = vector instanceof BytesVector ? listed() : null;
     if (few == null) {
       return domain.contains(Key.of(vector, row));
@@ -173,7 +184,7 @@ public final class DomainMatcher {
       found |=
           ValueOrder.equalBytes(strings.heap(), strings.spans()[row], few.heap(), few.spans()[i]);
     }
-    return found;
+    return found != listsOthers;
   }
 
   @SuppressWarnings("ReferenceEquality") // Entries are cached by identity.

@@ -156,10 +156,23 @@ final class IntegerSum extends GroupArrays {
   @Override
   public void merge(Accumulator other, int[] from, int[] into, int count) {
     long[] others = ((IntegerSum) other).state;
+    // Copying first lets the cache misses overlap, but a group of our own may yet change.
+    boolean copies = !other.equals(this);
+    long[] words = copies ? pick(others, from, count) : others;
     for (int i = 0; i < count; i++) {
-      int at = from[i] * WORDS;
-      add(into[i], others[at], top(others, at), high(others, at), others[at + 1]);
+      int at = (copies ? i : from[i]) * WORDS;
+      add(into[i], words[at], top(words, at), high(words, at), words[at + 1]);
     }
+  }
+
+  private static long[] pick(long[] state, int[] groups, int count) {
+    long[] picked = new long[count * WORDS];
+    for (int i = 0; i < count; i++) {
+      for (int word = 0; word < WORDS; word++) {
+        picked[i * WORDS + word] = state[groups[i] * WORDS + word];
+      }
+    }
+    return picked;
   }
 
   @Override

@@ -88,6 +88,17 @@ class PlanShapeTest {
   }
 
   @Test
+  void fewGroupsWithManyAggregatesKeepTheirRowsApart() {
+    // Group 0 is absent from the later batches, and the filter leaves holes in all of them.
+    assertEquals(
+        List.of("0 500 250000 250000.0 1 999 50", "1 2500 8750000 8750000.0 1001 5999 0"),
+        Sql.lines(
+            session,
+            "SELECT least(i // 1000, 1) AS g, count(*), sum(i), sum(i::DOUBLE), first(i), max(i),"
+                + " count(*) FILTER (i < 100) FROM range(6000) t(i) WHERE i % 2 = 1 GROUP BY g ORDER BY g"));
+  }
+
+  @Test
   void aLongChainOfJoinsFollowsItsKeys() {
     String query =
         IntStream.range(0, 100)

@@ -12,18 +12,31 @@ import dev.plimsoll.internal.exec.hash.KeyRows;
 import dev.plimsoll.internal.exec.hash.KeyTable;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RangeMorsels;
+import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.OutOfLine;
 import org.jspecify.annotations.Nullable;
 
 /** Some groups and the state of their aggregates, in memory, for one thread. */
 final class Groups {
+  /**
+   * Updates of a few groups wait for each other. Splitting a batch by group lets the calls work on
+   * whole runs instead, and pays if many calls share the split.
+   */
+  private static final int FEW_GROUPS = 8;
+
+  private static final int MANY_CALLS = 4;
+  private static final int LONG_RUN_ROWS = 128;
+
   private final GroupSpec spec;
 
   /** Null without keys: then there is always exactly one group. */
   private final @Nullable KeyTable table;
 
   private final Accumulator[] accumulators;
+
+  /** Reused from group to group of a batch, so that its arrays stay in the cache. */
+  private @Nullable Workspace groupSpace;
 
   Groups(GroupSpec spec, int expectedGroups) {
     this.spec = spec;
@@ -58,7 +71,37 @@ final class Groups {
             ? null
             : table.insert(
                 GroupSpec.columns(batch, spec.keys()), batch.size(), batch.selection(), workspace);
-    accumulate(batch, ids, workspace);
+    if (ids != null && isWorthSplitting(batch)) {
+      accumulateEachGroup(batch, ids, workspace);
+    } else {
+      accumulate(batch, ids, 0, workspace);
+    }
+  }
+
+  private boolean isWorthSplitting(Batch batch) {
+    return size() <= FEW_GROUPS
+        && accumulators.length >= MANY_CALLS
+        && batch.selectedCount() >= size() * LONG_RUN_ROWS;
+  }
+
+  private void accumulateEachGroup(Batch batch, int[] ids, Workspace workspace) {
+    int size = batch.size();
+    long[] groupOfRow = KeyRows.lanesOf(ids, size, workspace).lanes();
+    long[] members = workspace.mask(size);
+    for (int group = 0; group < size(); group++) {
+      workspace.kernels().inRange(LaneOrder.SIGNED, groupOfRow, group, group, size, members);
+      Batch rows =
+          new Batch(
+              size,
+              Masks.and(members, batch.selection(), size, members),
+              batch.columnCount(),
+              (column, _) -> batch.column(column));
+      if (groupSpace == null) {
+        groupSpace = new Workspace(workspace.kernels());
+      }
+      groupSpace.reset();
+      accumulate(rows.compact(groupSpace), null, group, groupSpace);
+    }
   }
 
   /** Adds the rows of a dense batch whose groups are here, and returns the others. */
@@ -77,7 +120,8 @@ final class Groups {
     return batch.compact(workspace);
   }
 
-  private void accumulate(Batch batch, int @Nullable [] ids, Workspace workspace) {
+  /** Adds each selected row to the group of its id, or without ids to {@code group}. */
+  private void accumulate(Batch batch, int @Nullable [] ids, int group, Workspace workspace) {
     for (int i = 0; i < accumulators.length; i++) {
       GroupSpec.Call call = spec.calls().get(i);
       accumulators[i].ensureGroups(size());
@@ -92,7 +136,7 @@ final class Groups {
       Accumulator accumulator = accumulators[i];
       long[] counted = rows;
       if (ids == null) {
-        OutOfLine.run(() -> accumulator.addAll(0, arguments, batch.size(), counted, workspace));
+        OutOfLine.run(() -> accumulator.addAll(group, arguments, batch.size(), counted, workspace));
       } else {
         OutOfLine.run(() -> accumulator.add(ids, arguments, batch.size(), counted, workspace));
       }

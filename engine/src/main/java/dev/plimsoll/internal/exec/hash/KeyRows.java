@@ -159,7 +159,7 @@ public final class KeyRows {
   }
 
   /** Returns ids as a key. */
-  static LaneVector lanesOf(int[] ids, int count, Workspace workspace) {
+  public static LaneVector lanesOf(int[] ids, int count, Workspace workspace) {
     long[] lanes = workspace.longs(count);
     for (int i = 0; i < count; i++) {
       lanes[i] = ids[i];
