@@ -151,17 +151,20 @@ final class JoinOrder {
     }
     termsByParts.putIfAbsent(
         inOrder(
-            parts.stream()
-                .sorted(Comparator.comparingDouble(part -> part.estimate.rows()))
-                .limit(2)),
+            parts.stream().sorted(Comparator.comparingLong(part -> rank(part.estimate))).limit(2)),
         List.of());
     return termsByParts.keySet().stream()
         .filter(connected -> connected.size() == 2)
         .map(pair -> candidate(pair.getFirst(), pair.getLast(), termsByParts))
         .min(
             Comparator.comparing((Candidate candidate) -> !candidate.hasKey)
-                .thenComparingDouble(candidate -> candidate.estimate.rows()))
+                .thenComparingLong(candidate -> rank(candidate.estimate)))
         .orElseThrow();
+  }
+
+  /** A count of rows is never negative, so its bits are in its order. */
+  private static long rank(Estimate estimate) {
+    return Double.doubleToLongBits(estimate.rows());
   }
 
   private static List<Part> inOrder(Stream<Part> parts) {
