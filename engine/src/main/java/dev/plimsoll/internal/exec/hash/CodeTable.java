@@ -52,7 +52,7 @@ final class CodeTable {
     slots =
         new int
             [direct
-                ? (int) codeLimit + 1
+                ? 2 * Integer.highestOneBit((int) Math.max(1, codeLimit))
                 : Math.clamp(SPARSE_SLOTS, 2 * rounded, (int) Math.min(8L * rounded, 2 * MAX_IDS))];
     slotBits = Integer.SIZE - Integer.numberOfLeadingZeros(slots.length - 1);
     codes = new long[direct ? 0 : capacity + 1];
@@ -121,16 +121,20 @@ final class CodeTable {
    */
   boolean findLanes(long[] lanes, long start, long width, int count, int[] ids) {
     int[] table = slots;
+    // Every slot past the last code's is empty, unless NULL has taken the first of them.
+    if (table[(int) width + 1] != 0) {
+      return false;
+    }
+    long first = start - 1;
+    long used = 0;
     int signs = 0;
     for (int i = 0; i < count; i++) {
-      long code = lanes[i] - start;
-      if (code < 0 || code >= width) {
-        return false;
-      }
-      ids[i] = table[(int) code + 1] - 1;
+      long slot = lanes[i] - first;
+      used |= slot;
+      ids[i] = table[(int) slot & (table.length - 1)] - 1;
       signs |= ids[i];
     }
-    return signs >= 0;
+    return signs >= 0 && (used & -table.length) == 0;
   }
 
   private boolean findAtHome(long[] wanted, int count, int[] ids) {
