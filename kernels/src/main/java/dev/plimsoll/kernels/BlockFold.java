@@ -2,6 +2,7 @@ package dev.plimsoll.kernels;
 
 import dev.plimsoll.kernels.internal.Dyadic;
 import dev.plimsoll.kernels.internal.Loops;
+import dev.plimsoll.kernels.internal.OutOfLine;
 
 /**
  * Adds masked lanes to {@link Moments} a block at a time. Each thread has its own.
@@ -136,9 +137,9 @@ final class BlockFold {
       Loops loops, long[] x, long[] y, long[] mask, int from, int to, boolean dense, Moments into) {
     Statistic statistic = into.statistic();
     boolean paired = statistic.isPaired();
-    xs.gather(loops, x, mask, from, to, dense);
+    OutOfLine.run(() -> xs.gather(loops, x, mask, from, to, dense));
     if (paired) {
-      ys.gather(loops, y, mask, from, to, dense);
+      OutOfLine.run(() -> ys.gather(loops, y, mask, from, to, dense));
     }
     if (!xs.splits(paired || statistic.needs(Moments.XX) ? 2 : 1) || (paired && !ys.splits(2))) {
       return false;
@@ -197,6 +198,10 @@ final class BlockFold {
   }
 
   private void sum(Loops loops, Block block, Dyadic sum) {
+    OutOfLine.run(() -> addTo(sum, block, loops));
+  }
+
+  private void addTo(Dyadic sum, Block block, Loops loops) {
     if (block.bound - block.unit > SPLIT_BITS) {
       sumByExponent(block, sum);
       return;

@@ -1,5 +1,6 @@
 package dev.plimsoll.kernels;
 
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.Arrays;
 
 /**
@@ -65,34 +66,22 @@ public final class Masks {
 
   /** Writes {@code left AND right} to {@code out} and returns it. */
   public static long[] and(long[] left, long[] right, int rows, long[] out) {
-    for (int word = 0, words = words(rows); word < words; word++) {
-      out[word] = left[word] & right[word];
-    }
-    return trim(out, rows);
+    return combine(left, 0, right, 0, 0, rows, out);
   }
 
   /** Writes {@code left OR right} to {@code out} and returns it. */
   public static long[] or(long[] left, long[] right, int rows, long[] out) {
-    for (int word = 0, words = words(rows); word < words; word++) {
-      out[word] = left[word] | right[word];
-    }
-    return trim(out, rows);
+    return combine(left, -1, right, -1, -1, rows, out);
   }
 
   /** Writes {@code left AND NOT right} to {@code out} and returns it. */
   public static long[] andNot(long[] left, long[] right, int rows, long[] out) {
-    for (int word = 0, words = words(rows); word < words; word++) {
-      out[word] = left[word] & ~right[word];
-    }
-    return trim(out, rows);
+    return combine(left, 0, right, -1, 0, rows, out);
   }
 
   /** Writes the complement to {@code out} and returns it. */
   public static long[] not(long[] mask, int rows, long[] out) {
-    for (int word = 0, words = words(rows); word < words; word++) {
-      out[word] = ~mask[word];
-    }
-    return trim(out, rows);
+    return combine(mask, -1, mask, -1, 0, rows, out);
   }
 
   /**
@@ -144,5 +133,26 @@ public final class Masks {
       }
     }
     return count;
+  }
+
+  /**
+   * AND, with either input and the result flipped or not. Callers would each inline the loop, which
+   * takes the compiler long.
+   */
+  private static long[] combine(
+      long[] left,
+      long flipLeft,
+      long[] right,
+      long flipRight,
+      long flipOut,
+      int rows,
+      long[] out) {
+    OutOfLine.run(
+        () -> {
+          for (int word = 0, words = words(rows); word < words; word++) {
+            out[word] = ((left[word] ^ flipLeft) & (right[word] ^ flipRight)) ^ flipOut;
+          }
+        });
+    return trim(out, rows);
   }
 }

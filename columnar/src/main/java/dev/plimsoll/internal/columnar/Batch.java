@@ -72,7 +72,9 @@ public final class Batch {
 
   /** Returns a column that has not been loaded, if its source offers it in place. */
   public @Nullable StoredLanes stored(int index) {
-    return columns[index] == null ? loader.stored(index, selection) : null;
+    return columns[index] == null
+        ? OutOfLine.<@Nullable StoredLanes>get(() -> loader.stored(index, selection))
+        : null;
   }
 
   public List<Vector> columns() {

@@ -33,6 +33,9 @@ public final class WarmingLoops implements Loops {
    */
   private static final AtomicBoolean BUSY = new AtomicBoolean();
 
+  /** Out of line like the SIMD form, so that the switch throws none of its callers' code away. */
+  private static final Loops SCALAR = new OutOfLineLoops(ScalarLoops.INSTANCE);
+
   private enum Loop {
     FLOATS_BETWEEN,
     INTEGERS_BETWEEN,
@@ -55,7 +58,7 @@ public final class WarmingLoops implements Loops {
   private static final class Switch {
     private final Loop loop;
     private volatile boolean started;
-    private volatile Loops current = ScalarLoops.INSTANCE;
+    private volatile Loops current = SCALAR;
     private long rows;
 
     Switch(Loop loop) {
@@ -290,7 +293,7 @@ public final class WarmingLoops implements Loops {
     long[] out = new long[SAMPLE_ROWS / 64];
     try {
       state.warm(
-          VectorLoops.create(),
+          new OutOfLineLoops(VectorLoops.create()),
           simd -> {
             long start = System.nanoTime();
             for (int call = 0; call < CALLS_PER_ROUND; call++) {

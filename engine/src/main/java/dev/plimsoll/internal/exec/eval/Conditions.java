@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Evaluator;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,10 @@ final class Conditions {
       Vector other = right.evaluate(batch, rows, workspace);
       long[] known = Vectors.present(one, Vectors.present(other, rows, workspace), workspace);
       return Truth.of(
-          ValueOrder.select(op, one, other, known, workspace), known, batch.size(), workspace);
+          OutOfLine.get(() -> ValueOrder.select(op, one, other, known, workspace)),
+          known,
+          batch.size(),
+          workspace);
     };
   }
 

@@ -7,6 +7,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.DomainMatcher;
 import dev.plimsoll.internal.exec.Evaluator;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import org.jspecify.annotations.Nullable;
 
 /** A condition that is true in one domain of its operand and false in another. */
@@ -26,10 +27,14 @@ final class DomainCondition implements Condition {
   public long[] select(Batch batch, long[] rows, Workspace workspace) {
     StoredLanes stored = whenTrue.isOneRange() ? operand.stored(batch) : null;
     long[] selected =
-        stored == null ? null : whenTrue.trySelect(stored, batch.size(), rows, workspace);
+        stored == null
+            ? null
+            : OutOfLine.<long @Nullable []>get(
+                () -> whenTrue.trySelect(stored, batch.size(), rows, workspace));
     return selected != null
         ? selected
-        : whenTrue.select(operand.evaluate(batch, rows, workspace), rows, workspace);
+        : OutOfLine.get(
+            () -> whenTrue.select(operand.evaluate(batch, rows, workspace), rows, workspace));
   }
 
   @Override
