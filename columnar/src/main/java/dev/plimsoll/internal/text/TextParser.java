@@ -6,7 +6,6 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.Interval;
 import dev.plimsoll.internal.columnar.TypeId;
-import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.LaneOrder;
 import java.math.BigDecimal;
@@ -63,17 +62,6 @@ public final class TextParser {
           parseTemporal(type, text, offset, length);
       default -> type.isInteger() && parseInteger(type, text, offset, length);
     };
-  }
-
-  /**
-   * Reads a value of the builder's type, as {@link #parse} does, and appends it if there is one.
-   */
-  public boolean parseInto(VectorBuilder out, byte[] text, int offset, int length) {
-    boolean parsed = parse(out.type(), text, offset, length);
-    if (parsed) {
-      out.appendWide(wide());
-    }
-    return parsed;
   }
 
   /** Reads true, t, yes, y or 1, or their opposites, in any letter case. */

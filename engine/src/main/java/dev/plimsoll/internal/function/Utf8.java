@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.function;
 
+import static dev.plimsoll.internal.formats.Utf8.skipAscii;
+
 import dev.plimsoll.internal.text.TextBuffer;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -23,21 +25,6 @@ final class Utf8 {
 
   static boolean startsCharacter(byte value) {
     return value >= (byte) 0xc0;
-  }
-
-  /** Returns the position of the first byte that is not ASCII, or {@code to}. */
-  private static int skipAscii(byte[] text, int from, int to) {
-    int at = from;
-    for (; at < to && at <= text.length - 8; at += 8) {
-      long high = (long) WORDS.get(text, at) & HIGH_BITS;
-      if (high != 0) {
-        return Math.min(to, at + (Long.numberOfTrailingZeros(high) >>> 3));
-      }
-    }
-    while (at < to && text[at] >= 0) {
-      at++;
-    }
-    return Math.min(at, to);
   }
 
   static int count(byte[] text, int from, int to) {

@@ -35,7 +35,8 @@ public final class Utf8 {
     return -1;
   }
 
-  private static int skipAscii(byte[] bytes, int from, int to) {
+  /** Returns the position of the first byte that is not ASCII, or {@code to}. */
+  public static int skipAscii(byte[] bytes, int from, int to) {
     int at = from;
     while (at <= to - 32
         && ((word(bytes, at) | word(bytes, at + 8) | word(bytes, at + 16) | word(bytes, at + 24))
@@ -43,10 +44,16 @@ public final class Utf8 {
             == 0) {
       at += 32;
     }
+    for (; at < to && at <= bytes.length - 8; at += 8) {
+      long high = word(bytes, at) & HIGH_BITS;
+      if (high != 0) {
+        return Math.min(to, at + (Long.numberOfTrailingZeros(high) >>> 3));
+      }
+    }
     while (at < to && bytes[at] >= 0) {
       at++;
     }
-    return at;
+    return Math.min(at, to);
   }
 
   private static long word(byte[] bytes, int at) {
