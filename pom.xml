@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>desugar</module>
     <module>kernels</module>
     <module>columnar</module>
     <module>formats</module>
@@ -262,6 +263,8 @@
             <compilerArgs>
               <arg>--add-modules=jdk.incubator.vector</arg>
               <arg>-Xlint:-incubating</arg>
+              <!-- For the same reason as the desugar profile. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
           <!-- The classes that must load on an older Java, to say that it is too old. -->
@@ -319,6 +322,45 @@
   </build>
 
   <profiles>
+    <!-- Shortens the first statements in a JVM. Run from its source, it needs no module built first. -->
+    <profile>
+      <id>desugar</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>desugar</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.executable}</executable>
+                  <classpathScope>compile</classpathScope>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>../desugar/src/main/java/dev/plimsoll/internal/desugar/Desugar.java</argument>
+                    <argument>${project.build.outputDirectory}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- When Maven itself runs on an older Java, find a JDK 25 to compile and test with. -->
     <profile>
       <id>find-jdk</id>

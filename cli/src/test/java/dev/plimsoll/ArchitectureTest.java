@@ -170,7 +170,10 @@ class ArchitectureTest {
         .accessTargetWhere(
             DescribedPredicate.describe(
                 "the target orders or hashes floats",
-                access -> JDK_FLOAT_ORDER.matcher(access.getTarget().getFullName()).matches()))
+                access ->
+                    JDK_FLOAT_ORDER.matcher(access.getTarget().getFullName()).matches()
+                        // Those are the methods that the JVM would generate for records.
+                        && !access.getOrigin().getName().startsWith("desugared$")))
         .check(PRODUCT);
   }
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.cli;
+package dev.plimsoll.internal.desugar;
 
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_boolean;
@@ -18,9 +18,6 @@ import java.lang.constant.DirectMethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.AccessFlag;
-import java.nio.file.DirectoryStream;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,28 +26,18 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * A build step for the launcher's jars, after Android's desugaring. It writes out pattern switches,
- * and the {@code equals} and {@code hashCode} of records, as plain methods. Otherwise the JVM
- * generates a hundred classes for them at every start, which its AOT cache cannot hold.
+ * A build step, after Android's desugaring. It writes out pattern switches, and the {@code equals}
+ * and {@code hashCode} of records, as plain methods. Otherwise the JVM generates hundreds of
+ * classes for them at every start, which not even its AOT cache can hold.
  */
 public final class Desugar {
   private static final ClassDesc OBJECTS = ClassDesc.of(Objects.class.getName());
 
   private Desugar() {}
 
-  /** Rewrites Plimsoll's jars in a folder. Their classes must also be on the class path. */
+  /** Rewrites the classes under a folder, which must also be on the class path. */
   public static void main(String[] arguments) throws IOException {
-    try (DirectoryStream<Path> jars =
-        Files.newDirectoryStream(Path.of(arguments[0]), "plimsoll-*.jar")) {
-      for (Path jar : jars) {
-        rewrite(jar);
-      }
-    }
-  }
-
-  private static void rewrite(Path jar) throws IOException {
-    try (FileSystem zip = FileSystems.newFileSystem(jar);
-        Stream<Path> entries = Files.walk(zip.getPath("/"))) {
+    try (Stream<Path> entries = Files.walk(Path.of(arguments[0]))) {
       for (Path entry : entries.filter(path -> path.toString().endsWith(".class")).toList()) {
         ClassModel type = ClassFile.of().parse(Files.readAllBytes(entry));
         if (type.methods().stream().anyMatch(Desugar::hasSugar)) {

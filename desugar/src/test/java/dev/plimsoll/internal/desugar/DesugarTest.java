@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.cli;
+package dev.plimsoll.internal.desugar;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
