@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +31,11 @@ class WarmUpPropertyTest {
     try (Stream<Path> files = Files.walk(folder)) {
       return files.map(file -> file + " " + file.toFile().length()).sorted().toList();
     }
+  }
+
+  @BeforeAll
+  static void shortenTheWarmUp() {
+    System.setProperty("plimsoll.warmUpSeconds", "1");
   }
 
   @Test

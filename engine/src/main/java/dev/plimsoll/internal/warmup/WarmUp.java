@@ -22,7 +22,10 @@ public final class WarmUp {
   /** Enough for several morsels, and for hash tables that grow and are partitioned. */
   private static final int ROWS = 200_000;
 
-  private static final int ROUNDS = 30;
+  private static final int ROUNDS = 90;
+
+  /** The system property with the seconds after which no further round starts. */
+  private static final String LIMIT_PROPERTY = "plimsoll.warmUpSeconds";
 
   /** The compiler counts calls, so small batches get the code around the loops compiled too. */
   private static final int SMALL_BATCH_ROWS = 512;
@@ -37,7 +40,7 @@ public final class WarmUp {
   /** Warms this JVM up, unless that has been done. */
   public static synchronized void once() {
     if (!done) {
-      run(ROWS, ROUNDS);
+      run(ROWS, ROUNDS, Duration.ofSeconds(Integer.getInteger(LIMIT_PROPERTY, 30)));
       awaitCompiler();
       done = true;
     }
@@ -45,13 +48,18 @@ public final class WarmUp {
 
   /** Runs each kind of query once a round, and differently each time. */
   public static void run(int rows, int rounds) {
+    run(rows, rounds, Duration.ofDays(1));
+  }
+
+  private static void run(int rows, int rounds, Duration limit) {
+    long start = System.nanoTime();
     try (ObjectStore scratch = LocalObjectStore.temporary()) {
       scratch.createFolder("database");
       Path folder = Path.of(scratch.location("database"));
       String file = Names.quoteText(scratch.location("sample.parquet"));
       Templates templates = new Templates(Map.of("rows", Integer.toString(rows), "file", file));
       execute(folder, templates.all("setup"));
-      for (int round = 0; round < rounds; round++) {
+      for (int round = 0; round < rounds && System.nanoTime() - start < limit.toNanos(); round++) {
         List<String> statements = new ArrayList<>(templates.all("query"));
         if (round % 3 != 0) {
           statements.addFirst("SET batch_rows = " + SMALL_BATCH_ROWS);
