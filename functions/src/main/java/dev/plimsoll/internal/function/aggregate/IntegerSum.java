@@ -9,7 +9,6 @@ import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
-import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
@@ -175,22 +174,52 @@ final class IntegerSum extends ArrayAccumulator implements Accumulator.Portable 
     long[] present = complete(arguments, size, rows, workspace);
     int count = Masks.count(present, size);
     long[] longs = vector.longs();
-    if (count < size) {
-      int[] picked = workspace.ints(count);
-      longs = Vectors.gather(longs, picked, Masks.toRows(present, size, picked), workspace);
-    }
-    // The sum of the upper 32 bits cannot overflow in a batch, and gives the carries that the
-    // 64-bit sum drops.
-    long upper = 0;
-    long wrapped = 0;
     long bias = ~signed << 63;
-    for (int i = 0; i < count; i++) {
-      upper += (longs[i] ^ bias) >> 32;
-      wrapped += longs[i];
+    long[] sums = new long[2];
+    // Where most rows count, it is quicker to add all and take the others out again.
+    int added = 2 * count > size ? size & -2 : 0;
+    addPairs(longs, added, bias, sums);
+    if (count < size || added < size) {
+      correct(longs, added, present, size, bias, sums);
     }
-    upper += (bias >>> 32) * count;
+    long upper = sums[0] + (bias >>> 32) * count;
+    long wrapped = sums[1];
     add(group, count, upper >> 63, upper >> 32, upper << 32);
     add(group, 0, 0, 0, wrapped - (upper << 32));
+  }
+
+  /**
+   * Sums the upper 32 bits, and all 64. The first sum cannot overflow in a batch, and gives the
+   * carries that the second drops.
+   */
+  private static void addPairs(long[] longs, int count, long bias, long[] sums) {
+    long upper = 0;
+    long wrapped = 0;
+    for (int i = 0; i < count; i += 2) {
+      upper += ((longs[i] ^ bias) >> 32) + ((longs[i + 1] ^ bias) >> 32);
+      wrapped += longs[i] + longs[i + 1];
+    }
+    sums[0] = upper;
+    sums[1] = wrapped;
+  }
+
+  /** Turns the sums of the first rows into those of a mask's rows. */
+  private static void correct(
+      long[] longs, int added, long[] rows, int size, long bias, long[] sums) {
+    long upper = sums[0];
+    long wrapped = sums[1];
+    for (int word = 0; word < Masks.words(size); word++) {
+      long taken =
+          word < Masks.words(added) ? (added >>> 6 == word ? Masks.lastWord(added) : -1) : 0;
+      for (long bits = Masks.word(rows, word, size) ^ taken; bits != 0; bits &= bits - 1) {
+        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+        long sign = row < added ? -1 : 1;
+        upper += sign * ((longs[row] ^ bias) >> 32);
+        wrapped += sign * longs[row];
+      }
+    }
+    sums[0] = upper;
+    sums[1] = wrapped;
   }
 
   @Override

@@ -9,7 +9,6 @@ import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.function.Coercions;
 import dev.plimsoll.internal.function.DecimalMath;
 import dev.plimsoll.internal.function.Integers;
-import dev.plimsoll.internal.function.RawFunction;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.cast.CastRule.Run;
 import dev.plimsoll.internal.text.Decimals;
@@ -102,20 +101,24 @@ final class NumberCasts {
   }
 
   private static Vector floatToInteger(Run run) {
-    long[] wholes = run.map(raw -> Double.doubleToRawLongBits(Math.rint(RowLoops.real(raw))));
     double limit = Math.scalb(1.0, run.to.integerBits() - (run.to.isUnsigned() ? 0 : 1));
     LaneOrder order = LaneOrder.FLOAT;
+    // Both bounds are even, so a tie goes to them.
     run.failAll(
         run.outside(
             order,
-            wholes,
-            order.key(RowLoops.raw((double) Integers.min(run.to))),
-            order.key(RowLoops.raw(limit)) - 1));
-    RawFunction toLong =
-        run.to.id() == TypeId.UBIGINT
-            ? raw -> (long) (RowLoops.real(raw) - (RowLoops.real(raw) >= 0x1p63 ? 0x1p64 : 0))
-            : raw -> (long) RowLoops.real(raw);
-    return run.result(RowLoops.map(toLong, wholes, run.size, run.workspace));
+            run.longs(),
+            order.key(RowLoops.raw((double) Integers.min(run.to) - 0.5)),
+            order.key(RowLoops.raw(limit - 0.5)) - 1));
+    return run.result(
+        run.map(
+            run.to.id() == TypeId.UBIGINT
+                ? raw -> toUnsigned(Math.rint(RowLoops.real(raw)))
+                : raw -> (long) Math.rint(RowLoops.real(raw))));
+  }
+
+  private static long toUnsigned(double whole) {
+    return (long) (whole >= 0x1p63 ? whole - 0x1p64 : whole);
   }
 
   /**

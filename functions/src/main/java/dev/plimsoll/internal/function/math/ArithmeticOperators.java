@@ -79,8 +79,7 @@ public final class ArithmeticOperators {
     if (type.isInteger()) {
       return type.id() == TypeId.UBIGINT
           ? onUnsignedLongs(call.castingAll(type), op)
-          : call.castingAll(type)
-              .rawPairs(type, checked(op, Integers.min(type), Integers.max(type)));
+          : call.castingAll(type).rawPairs(type, checked(op, type));
     }
     return op == Arithmetic.MULTIPLY
         ? DecimalOperators.multiply(call, type)
@@ -116,6 +115,22 @@ public final class ArithmeticOperators {
           case MULTIPLY -> constant > 0;
           case DIVIDE -> varying == 0 && constant > 0;
         };
+  }
+
+  /** The two usual widths need only the processor's own test for overflow. */
+  private static LongBinaryOperator checked(Arithmetic op, DataType type) {
+    boolean isLong = type.id() == TypeId.BIGINT;
+    if (!isLong && type.id() != TypeId.INTEGER) {
+      return checked(op, Integers.min(type), Integers.max(type));
+    }
+    return switch (op) {
+      case ADD -> isLong ? Math::addExact : (left, right) -> Math.toIntExact(left + right);
+      case SUBTRACT ->
+          isLong ? Math::subtractExact : (left, right) -> Math.toIntExact(left - right);
+      case MULTIPLY ->
+          isLong ? Math::multiplyExact : (left, right) -> Math.toIntExact(left * right);
+      case DIVIDE -> throw new IllegalArgumentException("Integers divide as floats");
+    };
   }
 
   /** Returns an operator on signed raw values, which throws unless the result lies in a range. */
