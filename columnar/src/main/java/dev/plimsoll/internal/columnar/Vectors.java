@@ -1,5 +1,8 @@
 package dev.plimsoll.internal.columnar;
 
+import java.util.function.LongUnaryOperator;
+import java.util.List;
+import dev.plimsoll.internal.memory.Footprint;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
@@ -224,15 +227,30 @@ public final class Vectors {
 
   /** Returns the bytes in the arrays that a vector holds on to. */
   public static long retainedBytes(Vector vector) {
+    return sumOfArrays(vector, bytes -> bytes);
+  }
+
+  /** Like {@link #retainedBytes}, with what the heap wastes on large arrays. */
+  public static long footprint(List<Vector> vectors) {
+    long bytes = 0;
+    for (Vector vector : vectors) {
+      bytes += sumOfArrays(vector, Footprint::of);
+    }
+    return bytes;
+  }
+
+  private static long sumOfArrays(Vector vector, LongUnaryOperator size) {
     long presence = vector.presence() == null ? 0 : 8L * vector.presence().length;
     return presence
         + switch (vector) {
-          case FixedWidthVector values -> 8L * values.longs().length;
-          case WideVector wide -> 16L * wide.low().length;
-          case BytesVector bytes -> 8L * bytes.spans().length + bytes.heap().length;
-          case ListVector list -> 8L * list.spans().length + retainedBytes(list.elements());
+          case FixedWidthVector values -> size.applyAsLong(8L * values.longs().length);
+          case WideVector wide -> 2 * size.applyAsLong(8L * wide.low().length);
+          case BytesVector bytes ->
+              size.applyAsLong(8L * bytes.spans().length) + size.applyAsLong(bytes.heap().length);
+          case ListVector list ->
+              size.applyAsLong(8L * list.spans().length) + sumOfArrays(list.elements(), size);
           case StructVector struct ->
-              struct.members().stream().mapToLong(Vectors::retainedBytes).sum();
+              struct.members().stream().mapToLong(member -> sumOfArrays(member, size)).sum();
         };
   }
 }

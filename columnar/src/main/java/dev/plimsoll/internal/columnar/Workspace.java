@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.columnar;
 
+import dev.plimsoll.internal.memory.Footprint;
 import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.Masks;
@@ -89,8 +90,11 @@ public final class Workspace {
 
     private Object lendNew(int length) {
       if (reuses) {
-        heldBytes += elementBytes * (length - (lent < count ? lengths[lent] : 0));
-        MemoryBudget.noteWorkspace(heldBytes);
+        long growth =
+            Footprint.of(elementBytes * length)
+                - (lent < count ? Footprint.of(elementBytes * lengths[lent]) : 0);
+        heldBytes += growth;
+        MemoryBudget.noteWorkspace(heldBytes, growth);
       }
       Object array = Array.newInstance(element, length);
       if (reuses) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.memory;
 
+
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -14,22 +15,31 @@ public final class MemoryBudget {
   /** The pool hears of whole steps only, so that tiny queries never meet at its monitor. */
   private static final long STEP_BYTES = 256 << 10;
 
+  /** What a thread's other workspaces count for at most, beside its largest. */
+  private static final long OTHER_WORKSPACE_BYTES = 2 << 20;
+
   private final MemoryPool pool;
-  private final MemoryPool.Account account = new MemoryPool.Account();
+  private final MemoryPool.Account account =
+      new MemoryPool.Account(CURRENT.isBound() ? CURRENT.get().account : null);
   private final long limit;
   private final int threads;
-  private final Runnable checkCancelled;
+  private final Runnable checkWait;
   private final AtomicLong rows = new AtomicLong();
   private final AtomicLong buffers = new AtomicLong();
   private final AtomicLong largestWorkspace = new AtomicLong();
-  private volatile boolean closed;
+  private final AtomicLong allWorkspaces = new AtomicLong();
+private volatile boolean closed;
 
-  /** The limit is for what operators could spill. Buffers count only in the pool. */
-  public MemoryBudget(MemoryPool pool, long limit, int threads, Runnable checkCancelled) {
+  /**
+   * The limit is for what operators could spill. Buffers count only in the pool.
+   *
+   * @param checkWait throws to end a wait for admission
+   */
+  public MemoryBudget(MemoryPool pool, long limit, int threads, Runnable checkWait) {
     this.pool = pool;
     this.limit = limit;
     this.threads = threads;
-    this.checkCancelled = checkCancelled;
+    this.checkWait = checkWait;
   }
 
   /** Returns what operators may hold now. It falls while other queries need memory. */
@@ -45,6 +55,16 @@ public final class MemoryBudget {
     return Math.max(0, limit() - rows.get());
   }
 
+  /** Returns whether there is room for threads that read ahead, which a query can do without. */
+  public boolean hasRoomForHelpers() {
+    return pool.hasRoomFor(account, threads);
+  }
+
+  /** Returns whether the pool has anything to get back from this query. */
+  public boolean isInPool() {
+    return account.admitted || account.bytes > 0;
+  }
+
   /** Returns a reservation for rows or states, which counts toward the limit. */
   public Reservation newReservation() {
     return new Reservation(rows);
@@ -55,16 +75,24 @@ public final class MemoryBudget {
     return new Reservation(buffers);
   }
 
-  /**
-   * Notes the size of a workspace of the current query. Workspaces are dropped without notice, so
-   * the largest counts once for each thread.
-   */
+  /** Notes that each thread of the current query may hold a buffer of this size. */
   public static void noteWorkspace(long bytes) {
-    if (bytes >= STEP_BYTES && CURRENT.isBound()) {
+    noteWorkspace(bytes, 0);
+  }
+
+  /**
+   * Notes that a workspace of the current query is about to grow to this size. Workspaces are
+   * dropped without notice, so the largest counts once for each thread, and the others up to a
+   * bound.
+   */
+  public static void noteWorkspace(long bytes, long growth) {
+    if (CURRENT.isBound()) {
       MemoryBudget budget = CURRENT.get();
-      if (budget.largestWorkspace.getAndAccumulate(bytes, Math::max) < bytes) {
-        budget.report(true);
+      budget.allWorkspaces.addAndGet(growth);
+      if (bytes >= STEP_BYTES) {
+        budget.largestWorkspace.accumulateAndGet(bytes, Math::max);
       }
+      budget.report();
     }
   }
 
@@ -83,38 +111,49 @@ public final class MemoryBudget {
   /** Gives up the grant of a query that has no more work. */
   public void finish() {
     if (account.admitted) {
-      pool.revoke(account);
+      pool.finish(account);
     }
   }
 
   /** Gives everything back. */
   public void close() {
     closed = true;
-    report(false);
+    record();
     finish();
   }
 
   private long bufferBytes() {
-    return buffers.get() + largestWorkspace.get() * threads;
+    long largest = largestWorkspace.get() * threads;
+    return buffers.get()
+        + Math.clamp(allWorkspaces.get(), largest, largest + OTHER_WORKSPACE_BYTES * threads);
   }
 
   private long total() {
     return closed ? 0 : (rows.get() + bufferBytes()) & -STEP_BYTES;
   }
 
-  private void report(boolean grew) {
+  /** Reports growth, which may wait. */
+  private void report() {
+    if (!record()) {
+      pool.admit(account, threads, this::record, checkWait);
+      record();
+    }
+  }
+
+  /** Tells the pool what is held. Returns false if that takes admission. */
+  private boolean record() {
     noteProgress();
-    if (grew && !account.admitted && total() > pool.smallBytes()) {
-      pool.admit(account, threads, checkCancelled);
+    if (total() == account.bytes) {
+      return true;
     }
-    if (total() != account.bytes || closed) {
-      synchronized (this) {
-        long total = total();
-        if (total != account.bytes) {
-          pool.record(account, total);
-        }
-      }
+    // Under the pool's monitor, so that the latest total is the last one recorded.
+    synchronized (pool) {
+      return pool.tryRecord(account, total());
     }
+  }
+
+  private void admit() {
+    pool.admit(account, threads, () -> false, checkWait);
   }
 
   /** The bytes that one operator has reserved. Not thread-safe. */
@@ -137,8 +176,8 @@ public final class MemoryBudget {
         if (account.admitted || closed || wanted > limit) {
           return false;
         }
-        pool.admit(account, threads, checkCancelled);
-        return tryResize(bytes);
+        admit();
+return tryResize(bytes);
       }
       resize(bytes);
       return true;
@@ -153,16 +192,16 @@ public final class MemoryBudget {
       if (change != 0) {
         held = bytes;
         sum.addAndGet(change);
-        report(change > 0);
+        if (change > 0) {report();} else {record();}
       }
     }
 
     /** Holds this many bytes, or what the pool has room for. */
     public void resizeUpTo(long bytes) {
       if (bytes > pool.smallBytes() && !account.admitted && !closed) {
-        pool.admit(account, threads, checkCancelled);
-      }
-      resize(Math.min(bytes, roomInAll()));
+        admit();
+}
+resize(Math.min(bytes, roomInAll()));
     }
 
     /** Returns the most that the pool would let this hold now, whatever the query's limit. */

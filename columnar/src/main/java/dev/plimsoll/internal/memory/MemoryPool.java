@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.memory;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import java.time.Duration;
@@ -11,8 +13,10 @@ import java.util.List;
 /**
  * The memory that all queries share, with admission control as in SQL Server's memory grants.
  *
- * <p>A small query never waits. A larger one waits once, in order of arrival, for a grant: enough
- * to finish by spilling. Beyond its grant it takes what is free, and is refused the rest.
+ * <p>A large query waits once, in order of arrival, for a grant: enough to finish by spilling.
+ * Beyond its grant it takes what is free, and is refused the rest. A small query needs no grant,
+ * unless those without one already hold their part of the pool. Every query starts small, so that
+ * bounds what any number of them hold while they wait.
  *
  * <p>Nobody waits for a query that is not working. That one may be waiting for its reader, or for a
  * lock or a function that in turn waits for the queue.
@@ -32,33 +36,76 @@ public final class MemoryPool {
   private static final long MIN_SMALL_BYTES = 4 << 20;
   private static final int SMALL_SHARES = 64;
 
-  /** Time is counted in polls, so that a pause of the whole process makes nobody look stalled. */
-  private static final int STALLED_POLLS = 40;
+  /** The part of the pool that is for queries without a grant. */
+  private static final double UNGRANTED_SHARE = 1.0 / 3;
 
-  private static final int UNREAD_POLLS = 10;
+  /** About what a query holds that nobody counts: its cursors, and a table's latest growth. */
+  private static final long UNCOUNTED_BYTES = 2 << 20;
+
+  /** Once other queries hold this part of the pool, nobody takes memory just to be faster. */
+  private static final double TIGHT_SHARE = 0.75;
+
+  /** Once this part of the heap is taken, it is better to wait for slow readers than to fail. */
+  private static final double CRITICAL_HEAP_SHARE = 0.75;
+
+  /** Time is counted in polls, so that a pause of the whole process makes nobody look stalled. */
+  private static final int STALLED_POLLS = 200;
+
+  /** A result loses its grant if it is left unread for this long at a stretch, */
+  private static final int UNREAD_POLLS = 2;
+
+  /** or for this long in all. */
+  private static final int TOTAL_UNREAD_POLLS = 20;
+
+  private static final int RECENT_POLLS = 10;
+
+  /** Those behind the head of the queue wake only to see if they were cancelled. */
+  private static final int POLLS_PER_CHECK = 5;
 
   /** One query's entry. The pool's monitor guards all writes but those of the two signs of life. */
   static final class Account {
+    /** The query whose function runs this one. */
+    final @Nullable Account outer;
+
     volatile boolean progressed;
     volatile boolean awaitsReader;
 
     volatile long bytes;
     volatile long grant;
     volatile boolean admitted;
+    private boolean revoked;
     private int stalledPolls;
     private int unreadPolls;
 
+    Account(@Nullable Account outer) {
+      this.outer = outer;
+    }
+
     long committed() {
       return Math.max(bytes, grant);
+    }
+
+    private long ungranted() {
+      return admitted || bytes == 0 ? 0 : bytes + UNCOUNTED_BYTES;
+    }
+
+    /** The outer query cannot end before this one, so this one shares its turn. */
+    private boolean isInsideAdmitted() {
+      return outer != null && (outer.admitted || outer.isInsideAdmitted());
     }
   }
 
   private final long heap;
   private final Duration poll;
-  private final List<Account> granted = new ArrayList<>();
+
+  /** The admitted queries that have work left, whether or not they still have their grants. */
+  private final List<Account> running = new ArrayList<>();
+
   private final Deque<Account> queue = new ArrayDeque<>();
   private volatile long committed;
-  private volatile int sharers = 1;
+  private volatile long held;
+  private long ungranted;
+  private volatile int granted;
   private long lastPoll = System.nanoTime();
 
   MemoryPool(long heap, Duration poll) {
@@ -68,7 +115,7 @@ public final class MemoryPool {
 
   /** Returns a pool as large as that of the process, which nothing else uses. */
   public static MemoryPool unshared() {
-    return new MemoryPool(HEAP_BYTES, Duration.ofMillis(50));
+    return new MemoryPool(HEAP_BYTES, Duration.ofMillis(10));
   }
 
   public long capacity() {
@@ -92,69 +139,125 @@ public final class MemoryPool {
 
   /** Returns what a query may hold in all: what it has, and its part of what is free. */
   long share(Account account, long capacity) {
-    return Math.max(account.grant, account.committed() + (capacity - committed) / sharers);
+    return Math.max(account.grant, account.committed() + (capacity - committed) / Math.max(1, granted));
   }
 
-  synchronized void record(Account account, long bytes) {
-    update(account, bytes, account.grant);
+  /** Returns whether a query has room for threads that it could do without. */
+  boolean hasRoomFor(Account account, int threads) {
+    return account.grant >= threads * MIN_THREAD_BYTES
+        || held - account.bytes <= TIGHT_SHARE * capacity();
   }
 
-  private synchronized void update(Account account, long bytes, long grant) {
-    long before = account.committed();
+  /** Records what a query holds, unless it must be admitted first. Returns whether it did. */
+  synchronized boolean tryRecord(Account account, long bytes) {
+    boolean allowed =
+        account.admitted
+            || bytes <= account.bytes
+            || (bytes <= smallBytes()
+                && ungranted - account.ungranted() + bytes + UNCOUNTED_BYTES
+                    <= UNGRANTED_SHARE * capacity());
+    if (allowed) {
+      update(account, bytes, account.grant, account.admitted);
+    }
+    return allowed;
+  }
+
+  private void update(Account account, long bytes, long grant, boolean admitted) {
+    long committedBefore = account.committed();
+    long ungrantedBefore = account.ungranted();
+    held += bytes - account.bytes;
     account.bytes = bytes;
     account.grant = grant;
-    committed += account.committed() - before;
-    if (account.committed() < before) {
+    account.admitted = admitted;
+    committed += account.committed() - committedBefore;
+    ungranted += account.ungranted() - ungrantedBefore;
+    if (ungrantedBefore > 0 && account.ungranted() == 0) {
       notifyAll();
     }
   }
 
-  /** Waits for the query's turn. Several of its threads may call this at once. */
-  synchronized void admit(Account account, int threads, Runnable checkCancelled) {
+  /**
+   * Waits for the query's turn, or until it can do without one. Several of its threads may call this
+   * at once.
+   *
+   * @param checkWait throws to end the wait, which an interrupt alone does not
+   */
+  synchronized void admit(
+      Account account, int threads, BooleanSupplier tryWithout, Runnable checkWait) {
     long wanted = Math.min(capacity(), GRANT_BYTES + GRANT_BYTES_PER_THREAD * threads);
     queue.add(account);
     try {
-      while (!account.admitted) {
-        checkCancelled.run();
-        long room = capacity() - committed + account.bytes;
-        if (account.equals(queue.peek()) && (room >= wanted || !isAnyWorking())) {
-          account.admitted = true;
-          account.stalledPolls = 0;
-          granted.add(account);
-          sharers = granted.size();
-          update(account, account.bytes, Math.clamp(room, 0, wanted));
-        } else {
-          wait(poll.toMillis());
+      while (!account.admitted && !tryWithout.getAsBoolean()) {
+        boolean first = account.equals(queue.peek());
+        if (account.isInsideAdmitted() || (first && mayStart(account, wanted))) {
+          running.add(account);
+          granted++;
+          update(account, account.bytes, Math.clamp(room(account), 0, wanted), true);
+          return;
         }
+        checkWait.run();
+        pause(first ? 1 : POLLS_PER_CHECK);
       }
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw new PlimsollException(ErrorCode.CANCELLED, "The query was interrupted");
     } finally {
       queue.removeLastOccurrence(account);
       notifyAll();
     }
   }
 
-  /** Takes back a grant. What the query holds still counts. */
-  synchronized void revoke(Account account) {
-    granted.remove(account);
-    sharers = Math.max(1, granted.size());
-    update(account, account.bytes, 0);
-    notifyAll();
+  @SuppressWarnings("WaitNotInLoop") // The caller loops.
+  private void pause(int polls) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      wait(polls * poll.toMillis());
+    } catch (InterruptedException _) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
-  private boolean isAnyWorking() {
-    if (System.nanoTime() - lastPoll >= poll.toNanos()) {
-      lastPoll = System.nanoTime();
-      for (Account account : List.copyOf(granted)) {
-        account.stalledPolls = account.progressed ? 0 : account.stalledPolls + 1;
-        account.progressed = false;
-        if (account.awaitsReader && ++account.unreadPolls >= UNREAD_POLLS) {
-          revoke(account);
-        }
-      }
+  /** Takes back the grant of a query that has no more work. What it holds still counts. */
+  synchronized void finish(Account account) {
+    running.remove(account);
+    revoke(account);
+  }
+
+  private void revoke(Account account) {
+    if (!account.revoked) {
+      account.revoked = true;
+      granted--;
+      update(account, account.bytes, 0, true);
+      notifyAll();
     }
-    return granted.stream().anyMatch(account -> account.stalledPolls < STALLED_POLLS);
+  }
+
+  private long room(Account account) {
+    return capacity() - committed + account.bytes;
+  }
+
+  private boolean mayStart(Account account, long wanted) {
+    if (room(account) < wanted && System.nanoTime() - lastPoll >= poll.toNanos()) {
+      lastPoll = System.nanoTime();
+      running.forEach(this::poll);
+    }
+    return room(account) >= wanted || running.stream().noneMatch(this::isWorthWaitingFor);
+  }
+
+  private void poll(Account account) {
+    account.stalledPolls = account.progressed ? 0 : account.stalledPolls + 1;
+    account.progressed = false;
+    if (account.awaitsReader
+        && (account.stalledPolls >= UNREAD_POLLS || ++account.unreadPolls >= TOTAL_UNREAD_POLLS)) {
+      revoke(account);
+    }
+  }
+
+  private boolean isWorthWaitingFor(Account account) {
+    if (!account.revoked) {
+      return account.stalledPolls < STALLED_POLLS;
+    }
+    return committed > CRITICAL_HEAP_SHARE * heap
+        && account.stalledPolls < (account.awaitsReader ? RECENT_POLLS : STALLED_POLLS);
   }
 }

@@ -44,19 +44,13 @@ final class TaskRun {
     }
   }
 
-  /** Waits even when interrupted: the caller is about to release what the tasks are reading. */
-  synchronized void await() {
-    boolean interrupted = false;
+  synchronized void await() throws InterruptedException {
     while (running > 0) {
-      try {
-        wait();
-      } catch (InterruptedException _) {
-        interrupted = true;
-      }
+      wait();
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+  }
+
+  synchronized void rethrow() {
     if (failure instanceof Error error) {
       throw error;
     }

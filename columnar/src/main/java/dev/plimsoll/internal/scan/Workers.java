@@ -39,6 +39,12 @@ public final class Workers {
     void run(int worker, int index);
   }
 
+  /** A wait for another thread of the query. */
+  @FunctionalInterface
+  public interface Wait {
+    void run() throws InterruptedException;
+  }
+
   private static final ScopedValue<Workers> CURRENT = ScopedValue.newInstance();
 
   private final Executor executor;
@@ -46,6 +52,12 @@ public final class Workers {
   private final MemoryBudget memory;
   private volatile @Nullable RuntimeException stop;
   private boolean settled;
+
+  /** The user's thread, while it works for the query. */
+  private volatile @Nullable Thread caller;
+
+  /** Stands in for the status of a thread that was interrupted in {@link #await}. */
+  private volatile boolean interrupted;
 
   /** Creates workers outside any query, whose memory neither counts nor waits. */
   public Workers(Executor executor, int threads) {
@@ -59,7 +71,7 @@ public final class Workers {
   public Workers(Executor executor, int threads, MemoryPool pool, long memoryLimit) {
     this.executor = task -> executor.execute(() -> scope().run(task));
     this.threads = threads;
-    this.memory = new MemoryBudget(pool, memoryLimit, threads, this::checkCancelled);
+    this.memory = new MemoryBudget(pool, memoryLimit, threads, this::checkWait);
   }
 
   private ScopedValue.Carrier scope() {
@@ -116,6 +128,40 @@ public final class Workers {
     }
   }
 
+  /**
+   * Ends a wait for memory. An interrupt of the user's thread does so too, whichever thread waits:
+   * the user's may be blocked behind that one.
+   */
+  private void checkWait() {
+    Thread user = caller;
+    if (interrupted
+        || Thread.currentThread().isInterrupted()
+        || (user != null && user.isInterrupted())) {
+      cancel(new PlimsollException(ErrorCode.CANCELLED, "The query was interrupted"));
+    }
+    checkCancelled();
+  }
+
+  /**
+   * Waits to the end even when interrupted, since the caller may release what the other threads are
+   * reading. The interrupt is kept, and ends their waits for memory.
+   */
+  public void await(Wait wait) {
+    boolean restore = false;
+    while (true) {
+      try {
+        wait.run();
+        break;
+      } catch (InterruptedException _) {
+        restore = true;
+        interrupted = true;
+      }
+    }
+    if (restore) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   /** Like {@link #checkCancelled}, between pieces of work and never while waiting. */
   public void step() {
     checkCancelled();
@@ -126,10 +172,13 @@ public final class Workers {
   public <T extends @Nullable Object> T call(Supplier<T> work) {
     checkCancelled();
     memory.setAwaitsReader(false);
+caller = Thread.currentThread();
     try {
       return scope().call(work::get);
     } finally {
-      memory.setAwaitsReader(true);
+      caller = null;
+interrupted = false;
+memory.setAwaitsReader(true);
     }
   }
 
@@ -152,8 +201,10 @@ public final class Workers {
               step();
               task.run(worker, index);
             });
-    try {
-      for (int helper = 1; helper < Math.min(threads, count); helper++) {
+    // Made early, because the heap may be full by the time that it is needed.
+Wait allEnded = run::await;
+try {
+for (int helper = 1; helper < Math.min(threads, count); helper++) {
         int worker = helper;
         executor.execute(() -> run.work(worker));
       }
@@ -161,7 +212,8 @@ public final class Workers {
       // There is no room for one more thread. Those that have started do its share.
     }
     run.work(0);
-    run.await();
+await(allEnded);
+run.rethrow();
   }
 
   /** Reads every stage into one sink for each thread that takes part, and returns those sinks. */

@@ -1,5 +1,8 @@
 package dev.plimsoll.internal.memory;
 
+import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.List;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -32,15 +35,16 @@ class MemoryPoolTest {
     return query;
   }
 
-  /** Returns once a query that asks for 10 MB is in the queue. */
-  private CompletableFuture<MemoryBudget> queued() {
+  private CompletableFuture<MemoryBudget> queued() {return queued(10 * MB);}
+
+/** Returns once a query that asks for this much is in the queue. */
+private CompletableFuture<MemoryBudget> queued(long bytes) {
     Semaphore asked = new Semaphore(0);
     MemoryBudget query = new MemoryBudget(patient, patient.capacity(), 1, asked::release);
     CompletableFuture<MemoryBudget> admitted =
         CompletableFuture.supplyAsync(
             () -> {
-              query.newReservation().resize(10 * MB);
-              return query;
+              query.newReservation().resize(bytes); return query;
             },
             Thread::startVirtualThread);
     asked.acquireUninterruptibly();
@@ -86,6 +90,67 @@ class MemoryPoolTest {
   void nobodyWaitsForAQueryThatIsBlocked() {
     holding(hasty, 100 * MB);
     assertEquals(20 * MB, holding(hasty, 10 * MB).limit());
+  }
+
+  @Test
+  void anUnreadResultDelaysOthersByTwoPollsAtMost() {
+    holding(hasty, 100 * MB).setAwaitsReader(true);
+    AtomicInteger waits = new AtomicInteger();
+    new MemoryBudget(hasty, hasty.capacity(), 1, waits::incrementAndGet)
+        .newReservation()
+        .resize(10 * MB);
+    // A wait may end just before its poll is due.
+    assertTrue(waits.get() <= 6, waits + " waits");
+  }
+
+  @Test
+  void aQueryInsideAnotherSharesItsTurn() {
+    MemoryBudget outer = holding(patient, 100 * MB);
+    CompletableFuture<MemoryBudget> other = queued();
+    MemoryBudget inner =
+        ScopedValue.where(MemoryBudget.CURRENT, outer).call(() -> holding(patient, 10 * MB));
+    assertFalse(other.isDone());
+    inner.close();
+    outer.close();
+    other.join();
+  }
+
+  @Test
+  void smallQueriesHoldAThirdOfThePoolAtMost() {
+    MemoryBudget large = holding(patient, 80 * MB);
+    // Each counts for 2 MB more than it says.
+    List<MemoryBudget> small = Stream.generate(() -> holding(patient, 2 * MB)).limit(10).toList();
+    CompletableFuture<MemoryBudget> eleventh = queued(2 * MB);
+    holding(patient, 100_000).close();
+    assertFalse(eleventh.isDone());
+    small.getFirst().close();
+    eleventh.join();
+    large.close();
+  }
+
+  @Test
+  void slowReadersAreWaitedForOnceTheHeapIsNearlyFull() {
+    MemoryBudget slow = holding(hasty, 100 * MB);
+    slow.newBufferReservation().resize(60 * MB);
+    slow.setAwaitsReader(true);
+    AtomicInteger waits = new AtomicInteger();
+    Runnable reader =
+        () -> {
+          if (waits.incrementAndGet() < 100) {
+            slow.noteProgress();
+          }
+        };
+    new MemoryBudget(hasty, hasty.capacity(), 1, reader).newReservation().resize(10 * MB);
+    assertTrue(waits.get() >= 100);
+  }
+
+  @Test
+  void helpersNeedAGrantOrRoom() {
+    MemoryBudget large = holding(patient, 80 * MB);
+    assertTrue(query(patient).hasRoomForHelpers());
+    large.newReservation().resize(20 * MB);
+    assertFalse(query(patient).hasRoomForHelpers());
+    assertTrue(large.hasRoomForHelpers());
   }
 
   @Test

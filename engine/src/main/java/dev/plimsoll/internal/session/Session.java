@@ -46,7 +46,7 @@ public final class Session implements AutoCloseable {
   private final Map<Long, Long> lastDrawn = new ConcurrentHashMap<>();
 
   private final Engine engine;
-  private final Set<StatementRun> runs = ConcurrentHashMap.newKeySet();
+  private final Set<RunResources> runs = ConcurrentHashMap.newKeySet();
   private final Map<String, RowSource> registered = new ConcurrentHashMap<>();
   private volatile Settings settings = Settings.defaults();
   private final UnaryOperator<Plan> extraRewrite;
@@ -167,7 +167,7 @@ public final class Session implements AutoCloseable {
 
   /** Stops every statement of this session that is running or being read. */
   public void cancel() {
-    runs.forEach(StatementRun::cancel);
+    runs.forEach(RunResources::cancel);
   }
 
   /** Ends the statements, rolls back the transaction and drops the temporary tables. */
@@ -175,7 +175,7 @@ public final class Session implements AutoCloseable {
   public void close() {
     closed = true;
     cancel();
-    runs.forEach(StatementRun::close);
+    runs.forEach(RunResources::close);
     if (inTransaction()) {
       endTransaction().release();
     }
@@ -268,12 +268,12 @@ public final class Session implements AutoCloseable {
     return extraRewrite.apply(plan);
   }
 
-  void opened(StatementRun run) {
+  void opened(RunResources run) {
     runs.add(run);
     checkOpen();
   }
 
-  void closed(StatementRun run) {
+  void closed(RunResources run) {
     runs.remove(run);
   }
 

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.session;
 
+import java.lang.ref.Reference;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
@@ -23,27 +24,31 @@ public final class StatementRun implements BatchStream {
   private final Session session;
   private final Prepared statement;
   private final Execution execution;
-  private volatile @Nullable StatementExecutor attempt;
+  private final RunResources resources;
   private volatile StatementResult outcome = StatementResult.NOTHING;
-  private boolean closed;
+  
 
   StatementRun(Session session, Prepared statement, List<Value> parameters) {
     this.session = session;
     this.statement = statement;
     this.execution = new Execution(session.settings(), session.engine().threads(), parameters);
+this.resources = new RunResources(session, execution);
   }
 
   /** Runs the statement; a query runs as far as its first row needs. A failure closes the run. */
   @CanIgnoreReturnValue
-  public synchronized StatementRun start() {
+  public StatementRun start() {
+    synchronized (resources) {
     outcome =
         guarded(
             () -> {
-              session.opened(this);
+              session.opened(resources);
               return runUntilNoConflict();
             });
     if (!hasRows()) {
       execution.memory().finish();
+    }
+    resources.closeIfDropped(this);
     }
     return this;
   }
@@ -58,7 +63,7 @@ public final class StatementRun implements BatchStream {
       while (true) {
         StatementExecutor next =
             new StatementExecutor(session, statement, execution.nested(), retry);
-        attempt = next;
+        resources.setAttempt(next);
         try {
           return next.run(catalogs);
         } catch (PlimsollException failure) {
@@ -97,14 +102,12 @@ public final class StatementRun implements BatchStream {
    * Returns what the user should be told besides the result, such as lines of a file that were
    * passed over.
    */
-  public List<String> notices() {
-    StatementExecutor current = attempt;
+  public List<String> notices() {StatementExecutor current = resources.attempt();
     return current == null ? List.of() : current.profile().notices();
   }
 
   /** Returns about how much of the input has been read, from 0 to 1. Any thread may ask. */
-  public double progress() {
-    StatementExecutor current = attempt;
+  public double progress() {StatementExecutor current = resources.attempt();
     return current == null ? 0 : current.profile().progress();
   }
 
@@ -113,16 +116,20 @@ public final class StatementRun implements BatchStream {
    * call.
    */
   @Override
-  public synchronized @Nullable Batch next() {
+  public @Nullable Batch next() {
+  synchronized (resources) {
     BatchStream rows = outcome.rows();
-    StatementExecutor current = attempt;
+    StatementExecutor current = resources.attempt();
     // A change that has committed must not fail for a cancellation that came too late.
     Batch batch =
         rows == null || current == null ? null : guarded(() -> current.reading(rows::next));
     if (batch == null) {
       execution.memory().finish();
     }
+    resources.closeIfDropped(this);
+    Reference.reachabilityFence(this);
     return batch;
+    }
   }
 
   /**
@@ -130,7 +137,7 @@ public final class StatementRun implements BatchStream {
    * this.
    */
   public void cancel() {
-    cancel(new PlimsollException(ErrorCode.CANCELLED, "The query was cancelled"));
+    resources.cancel();
   }
 
   /** Like {@link #cancel()}, with the error to raise. */
@@ -140,22 +147,7 @@ public final class StatementRun implements BatchStream {
 
   @Override
   public void close() {
-    cancel(new PlimsollException(ErrorCode.CLOSED, "The result is closed"));
-    synchronized (this) {
-      if (closed) {
-        return;
-      }
-      closed = true;
-      session.closed(this);
-      StatementExecutor last = attempt;
-      try {
-        if (last != null) {
-          last.close();
-        }
-      } finally {
-        execution.close();
-      }
-    }
+    resources.close();
   }
 
   private <T extends @Nullable Object> T guarded(Supplier<T> work) {

@@ -14,22 +14,7 @@ import org.junit.jupiter.api.Test;
 class SmallHeapTest {
   @Test
   void everythingFinishes() throws Exception {
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx56m",
-                "-XX:MaxDirectMemorySize=10m",
-                "-XX:ActiveProcessorCount=2",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-cp",
-                System.getProperty("java.class.path"),
-                SmallHeapTest.class.getName())
-            .redirectErrorStream(true)
-            .start();
-    String printed = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    assertEquals(0, child.waitFor(), printed);
+    ChildJvm.run(SmallHeapTest.class, "-Xmx56m", "-XX:MaxDirectMemorySize=10m", "-XX:+UseSerialGC");
   }
 
   public static void main(String[] arguments) {

@@ -78,7 +78,15 @@ public final class Execution implements AutoCloseable {
 
   /** Returns a reservation that ends with the run at the latest. */
   public MemoryBudget.Reservation reserve() {
-    MemoryBudget.Reservation reservation = memory().newReservation();
+    return owned(memory().newReservation());
+  }
+
+  /** Like {@link #reserve}, for memory that cannot spill. */
+  public MemoryBudget.Reservation reserveBuffers() {
+    return owned(memory().newBufferReservation());
+  }
+
+  private MemoryBudget.Reservation owned(MemoryBudget.Reservation reservation) {
     own(reservation::close);
     return reservation;
   }

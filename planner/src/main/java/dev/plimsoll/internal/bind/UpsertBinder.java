@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Binds ON CONFLICT as a join of the new rows with the table. Of new rows that share a key the
- * first counts, and rows are stored in the order given.
+ * first that is stored counts, and rows are stored in the order given.
  */
 final class UpsertBinder {
   private static final WindowCall.Frame WHOLE =
@@ -134,8 +134,28 @@ final class UpsertBinder {
       Plan stored = BoundRelation.scan("", table.source(), null).plan();
       rows = new Plan.Join(Plan.JoinKind.RIGHT_ANTI, stored, rows, sameKey(key, stored));
     }
-    keys.forEach(this::keepFirst);
-    return finish(Exprs.nullOf(DataType.BIGINT), Exprs.refs(fresh), Set.of(), true);
+    List<Expr> rivalries = new ArrayList<>();
+    if (keys.size() == 1) {
+      keepFirst(keys.getFirst());
+    } else if (ordinal != null) {
+      // A row that one key rejects must not block others by another, which takes a pass in order.
+      for (TableRules.Key key : keys) {
+        rivalries.add(firstWithKey(key, ordinal));
+      }
+    }
+    return finish(Exprs.nullOf(DataType.BIGINT), Exprs.refs(fresh), rivalries, Set.of(), true);
+  }
+
+  /** Returns the ordinal of the first new row with the same key. A NULL matches no other. */
+  private Expr firstWithKey(TableRules.Key key, Column ordinal) {
+    List<Column> columns = key.columns().stream().map(fresh::get).toList();
+    Column first = new Column("first", DataType.BIGINT);
+    rows =
+        window(rows, columns, List.of(new SortKey(ordinal, false, false)), first, WindowKind.FIRST_VALUE, List.of(ordinal));
+    return Exprs.when(
+        Exprs.or(columns.stream().<Expr>map(column -> new Expr.IsNull(column.ref())).toList()),
+        ordinal.ref(),
+        first.ref());
   }
 
   /** Takes the scan of the table, and the row that replaces one which meets the condition. */
@@ -155,8 +175,7 @@ final class UpsertBinder {
                     updated.get(i).equals(fresh.get(i).ref())
                         ? updated.get(i)
                         : Exprs.when(isNew, fresh.get(i).ref(), updated.get(i)))
-            .toList(),
-        assigned,
+            .toList(), List.of(), assigned,
         conflict.where() != null);
   }
 
@@ -188,22 +207,25 @@ final class UpsertBinder {
 
   private static Plan numbered(
       Plan input, List<Column> partition, List<SortKey> order, Column number) {
-    return new Plan.Window(
+return window(input, partition, order, number, WindowKind.ROW_NUMBER, List.of());
+}
+
+private static Plan window(Plan input, List<Column> partition, List<SortKey> order, Column result, WindowKind kind, List<Column> arguments) {
+return new Plan.Window(
         input,
         partition,
         order,
         List.of(
             new WindowCall(
-                number, WindowKind.ROW_NUMBER, List.of(), null, false, null, false, WHOLE)));
+                result, kind, arguments, null, false, null, false, WHOLE)));
   }
 
   private BoundStatement.Upsert finish(
-      Expr id, List<Expr> row, Set<Integer> assigned, boolean skips) {
-    List<Column> outputs =
-        Plans.concat(
-            List.of(new Column("row id", DataType.BIGINT)),
-            fresh.stream().map(column -> new Column(column.name(), column.type())).toList());
-    List<Expr> values = Plans.concat(List.of(id), row);
+      Expr id, List<Expr> row, List<Expr> rivalries, Set<Integer> assigned, boolean skips) {
+    List<Column> outputs = new ArrayList<>(List.of(new Column("row id", DataType.BIGINT)));
+    fresh.forEach(column -> outputs.add(new Column(column.name(), column.type())));
+    rivalries.forEach(_ -> outputs.add(new Column("rivalry", DataType.BIGINT)));
+    List<Expr> values = Plans.concat(Plans.concat(List.of(id), row), rivalries);
     Plan plan =
         ordinal == null
             ? new Plan.Project(rows, values, outputs)
@@ -222,6 +244,6 @@ final class UpsertBinder {
             .filter(key -> Collections.disjoint(key.columns(), assigned))
             .map(TableRules.Key::columns)
             .collect(Collectors.toSet()),
-        skips && ordinal != null);
+        skips && ordinal != null, rivalries.size());
   }
 }

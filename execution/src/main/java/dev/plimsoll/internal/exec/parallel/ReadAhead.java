@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The consumer starts each stage by itself. Workers start only when it asks for a second batch,
  * and only if producing rows costs more than copying them between threads. So a small result, a
- * small LIMIT and a plain scan involve no other thread and no copy.
+ * small LIMIT and a plain scan involve no other thread and no copy. Nor do they start while memory is tight, because a result that is left open keeps what they hold.
  */
 public final class ReadAhead implements BatchStream {
   /** How many rows one morsel's reader may run ahead. */
@@ -46,6 +46,9 @@ public final class ReadAhead implements BatchStream {
 
   /** About what it costs to start helpers, for each row of a batch. */
   private static final int START_NANOS = 150;
+
+  /** What a helper counts for, beside its workspaces and its batches. */
+  private static final long HELPER_BYTES = 256 << 10;
 
   /** The part of a morsel that has been read but not delivered. */
   private static final class Waiting {
@@ -126,8 +129,7 @@ public final class ReadAhead implements BatchStream {
     stage = next;
     ownCursor = null;
     delivering = 0;
-
-    helped = false;
+helped = false;
   }
 
   private synchronized void advance() {
@@ -137,7 +139,7 @@ public final class ReadAhead implements BatchStream {
   }
 
   private @Nullable Batch readOwn(Morsels morsels) {
-    if (!helped && workers.threads() > 1 && lostNanos > startNanos) {
+    if (!helped && workers.threads() > 1 && lostNanos > startNanos && workers.memory().hasRoomForHelpers()) {
       startHelpers(morsels);
     }
     long start = System.nanoTime();
@@ -158,7 +160,9 @@ public final class ReadAhead implements BatchStream {
     helped = true;
     lastOwnMorsel = delivering;
     unclaimed = delivering + 1;
-    for (int i = 0; i < Math.min(workers.threads(), morsels.count() - unclaimed); i++) {
+int count = Math.min(workers.threads(), morsels.count() - unclaimed);
+memory.resize(waitingBytes + count * HELPER_BYTES);
+for (int i = 0; i < count; i++) {
       workers.executor().execute(() -> help(morsels));
       helpers++;
     }
@@ -179,8 +183,8 @@ public final class ReadAhead implements BatchStream {
       }
       morsel.rows -= batch.size();
       waitingRows -= batch.size();
-      waitingBytes -= bytes(batch);
-      memory.resize(waitingBytes);
+      waitingBytes -= Vectors.footprint(batch.columns());
+reserve();
     } else if (morsel.failure instanceof RuntimeException failure) {
       throw failure;
     } else if (morsel.failure instanceof Error failure) {
@@ -189,13 +193,7 @@ public final class ReadAhead implements BatchStream {
     return batch;
   }
 
-  private static long bytes(Batch batch) {
-    long bytes = 0;
-    for (Vector column : batch.columns()) {
-      bytes += Vectors.retainedBytes(column);
-    }
-    return bytes;
-  }
+  private void reserve() {memory.resize(waitingBytes + helpers * HELPER_BYTES);}
 
   private boolean isFull() {
     boolean full = waitingBytes > workers.memory().limit() / MEMORY_SHARES;
@@ -264,12 +262,12 @@ public final class ReadAhead implements BatchStream {
     morsel.batches.add(batch);
     morsel.rows += batch.size();
     waitingRows += batch.size();
-    waitingBytes += bytes(batch);
+    waitingBytes += Vectors.footprint(batch.columns());
     if (index == delivering) {
       notifyAll();
     }
-    memory.resize(waitingBytes);
-    // The morsel that the reader waits for goes on, whatever the later ones hold.
+reserve();
+// The morsel that the reader waits for goes on, whatever the later ones hold.
     awaitUntil(
         () ->
             closed || (morsel.rows < MAX_WAITING_ROWS && (morsel.batches.isEmpty() || !isFull())));

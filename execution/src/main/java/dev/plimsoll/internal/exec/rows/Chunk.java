@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Up to a few hundred thousand rows of a {@link RowStore}, in memory or in its spill file. */
 public final class Chunk {
-  /** G1 allocates an array of half this size or more as a humongous object, in whole regions. */
-  private static final long REGION_BYTES = 1 << 20;
+  
 
   private final RowStore store;
   private final int rows;
@@ -37,12 +36,7 @@ public final class Chunk {
     this.liveRows = new AtomicInteger(rows);
     this.packings = new PackedColumn[vectors.size()];
     this.columns = store.allocator().isFillingUp() ? pack(vectors, rows, packings) : vectors;
-    long bytes = 0;
-    for (Vector vector : columns) {
-      long own = Vectors.retainedBytes(vector);
-      bytes += own < REGION_BYTES / 2 ? own : Math.ceilDiv(own, REGION_BYTES) * REGION_BYTES;
-    }
-    if (!store.allocator().tryHold(this, bytes)) {
+    if (!store.allocator().tryHold(this, Vectors.footprint(columns))) {
       spill();
     }
   }

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.exec.rows;
 
+import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
@@ -28,7 +29,11 @@ public final class ChunkWriter implements Workers.Sink {
   private final List<Placed> placed = new ArrayList<>();
   private final List<Segment> segments = new ArrayList<>();
   private final List<VectorBuilder> builders = new ArrayList<>();
-  private int[] selected = {};
+  
+/** Counts the builders before they grow, so that a query that must wait holds little. */
+private final MemoryBudget.Reservation memory;
+
+private int[] selected = {};
   private int morsel;
   private int size;
   private int capacity;
@@ -36,12 +41,13 @@ public final class ChunkWriter implements Workers.Sink {
   ChunkWriter(RowStore store, UnaryOperator<Batch> adapt) {
     this.store = store;
     this.adapt = adapt;
+this.memory = store.execution().reserveBuffers();
     store.types().forEach(type -> builders.add(new VectorBuilder(type)));
   }
 
   /** Returns the rows of all threads in the order of their morsels. */
   static RowSequence finish(List<ChunkWriter> collectors, Workers workers) {
-    workers.forEach(collectors.size(), (_, index) -> collectors.get(index).seal());
+    workers.forEach(collectors.size(), (_, index) -> collectors.get(index).close());
     List<Placed> all = new ArrayList<>();
     collectors.forEach(collector -> all.addAll(collector.placed));
     all.sort(Comparator.comparingInt(Placed::morsel));
@@ -78,7 +84,8 @@ public final class ChunkWriter implements Workers.Sink {
       seal();
     } else if (size == count) {
       double batches = Math.min((double) capacity / count, store.threadBytes() / 2.0 / bytes);
-      builders.forEach(builder -> builder.expectStrings(batches * STRING_MARGIN));
+      memory.resize((long) (bytes * batches));
+builders.forEach(builder -> builder.expectStrings(batches * STRING_MARGIN));
     }
   }
 
@@ -116,6 +123,7 @@ public final class ChunkWriter implements Workers.Sink {
     int wanted = Math.max(rows, Math.min(store.chunkRows(), GROWTH * capacity));
     boolean grows = wanted > capacity;
     capacity = Math.max(capacity, wanted);
+memory.resize((long) Long.BYTES * capacity * builders.size());
     builders.replaceAll(
         builder ->
             grows || builder.retainedBytes() == 0
@@ -123,7 +131,12 @@ public final class ChunkWriter implements Workers.Sink {
                 : builder);
   }
 
-  private void seal() {
+  private void close() {
+seal();
+memory.close();
+}
+
+private void seal() {
     if (size == 0) {
       return;
     }

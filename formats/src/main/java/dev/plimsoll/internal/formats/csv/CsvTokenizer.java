@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.formats.csv;
 
+import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.formats.text.Rejection;
 import dev.plimsoll.internal.formats.text.SwarParser;
@@ -92,7 +93,7 @@ final class CsvTokenizer {
     at = 0;
     limit = (int) Math.min(to - from, Math.max(WINDOW_BYTES, window.length - SLACK));
     if (window.length < limit + SLACK) {
-      window = new byte[limit + SLACK];
+      growWindow(limit + SLACK);
     }
     file.copy(from, window, 0, limit);
     // A sentinel, so that searches need no bounds check.
@@ -102,7 +103,12 @@ final class CsvTokenizer {
     markCount = 0;
   }
 
-  /** Reads more of an incomplete row into the window. This invalidates all earlier cells. */
+  private void growWindow(int length) {
+MemoryBudget.noteWorkspace(length, length - window.length);
+window = new byte[length];
+}
+
+/** Reads more of an incomplete row into the window. This invalidates all earlier cells. */
   void refill() {
     if (at == 0) {
       if (limit >= maxRowBytes) {
@@ -111,7 +117,7 @@ final class CsvTokenizer {
             Rejection.Kind.LINE_SIZE_OVER_MAXIMUM,
             "the row is longer than the limit of 64 MB; perhaps a quote is never closed");
       }
-      window = new byte[2 * limit + SLACK];
+      growWindow(2 * limit + SLACK);
     }
     seek(position(), end);
   }

@@ -92,7 +92,7 @@ final class PartitionedWrite {
 
   /** The turn passes on at a partition's last row, so its last chunk is encoded beside the next. */
   private boolean writeNext() {
-    turn.acquireUninterruptibly();
+    workers.await(turn::acquire);
     AtomicBoolean hasTurn = new AtomicBoolean(true);
     Runnable passTurn =
         () -> {

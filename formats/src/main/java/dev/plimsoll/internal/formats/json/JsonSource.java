@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.formats.json;
 
+import dev.plimsoll.internal.memory.MemoryBudget;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.Batch;
@@ -123,6 +124,7 @@ final class JsonSource implements RowSource {
 
     @Override
     public void start(int morsel) {
+MemoryBudget.noteWorkspace(Math.min(bounds[morsel + 1] - bounds[morsel], MAX_BATCH_BYTES));
       in =
           JsonRecordReader.open(
               file,
