@@ -1,12 +1,12 @@
 package dev.plimsoll.internal.columnar;
 
-import java.util.function.LongUnaryOperator;
-import java.util.List;
 import dev.plimsoll.internal.memory.Footprint;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntSupplier;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Moves rows between vectors. Results borrow from the workspace and from the input. */

@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.memory;
 
-
 /** What an array takes of the heap. */
 public final class Footprint {
   /** G1 gives whole regions to an array of half a region or more. This is its smallest region. */

@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.memory;
 
-
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -28,7 +27,7 @@ public final class MemoryBudget {
   private final AtomicLong buffers = new AtomicLong();
   private final AtomicLong largestWorkspace = new AtomicLong();
   private final AtomicLong allWorkspaces = new AtomicLong();
-private volatile boolean closed;
+  private volatile boolean closed;
 
   /**
    * The limit is for what operators could spill. Buffers count only in the pool.
@@ -177,7 +176,7 @@ private volatile boolean closed;
           return false;
         }
         admit();
-return tryResize(bytes);
+        return tryResize(bytes);
       }
       resize(bytes);
       return true;
@@ -192,7 +191,11 @@ return tryResize(bytes);
       if (change != 0) {
         held = bytes;
         sum.addAndGet(change);
-        if (change > 0) {report();} else {record();}
+        if (change > 0) {
+          report();
+        } else {
+          record();
+        }
       }
     }
 
@@ -200,8 +203,8 @@ return tryResize(bytes);
     public void resizeUpTo(long bytes) {
       if (bytes > pool.smallBytes() && !account.admitted && !closed) {
         admit();
-}
-resize(Math.min(bytes, roomInAll()));
+      }
+      resize(Math.min(bytes, roomInAll()));
     }
 
     /** Returns the most that the pool would let this hold now, whatever the query's limit. */

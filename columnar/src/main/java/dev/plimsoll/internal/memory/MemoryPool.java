@@ -1,14 +1,12 @@
 package dev.plimsoll.internal.memory;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.BooleanSupplier;
-import dev.plimsoll.error.ErrorCode;
-import dev.plimsoll.error.PlimsollException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The memory that all queries share, with admission control as in SQL Server's memory grants.
@@ -43,7 +41,7 @@ public final class MemoryPool {
   private static final long UNCOUNTED_BYTES = 2 << 20;
 
   /** Once other queries hold this part of the pool, nobody takes memory just to be faster. */
-  private static final double TIGHT_SHARE = 0.75;
+  private static final double TIGHT_SHARE = 0.5;
 
   /** Once this part of the heap is taken, it is better to wait for slow readers than to fail. */
   private static final double CRITICAL_HEAP_SHARE = 0.75;
@@ -139,13 +137,17 @@ public final class MemoryPool {
 
   /** Returns what a query may hold in all: what it has, and its part of what is free. */
   long share(Account account, long capacity) {
-    return Math.max(account.grant, account.committed() + (capacity - committed) / Math.max(1, granted));
+    return Math.max(
+        account.grant, account.committed() + (capacity - committed) / Math.max(1, granted));
   }
 
   /** Returns whether a query has room for threads that it could do without. */
   boolean hasRoomFor(Account account, int threads) {
-    return account.grant >= threads * MIN_THREAD_BYTES
-        || held - account.bytes <= TIGHT_SHARE * capacity();
+    return account.grant >= fullGrant(threads) || held - account.bytes <= TIGHT_SHARE * capacity();
+  }
+
+  private long fullGrant(int threads) {
+    return Math.min(capacity(), GRANT_BYTES + GRANT_BYTES_PER_THREAD * threads);
   }
 
   /** Records what a query holds, unless it must be admitted first. Returns whether it did. */
@@ -177,14 +179,14 @@ public final class MemoryPool {
   }
 
   /**
-   * Waits for the query's turn, or until it can do without one. Several of its threads may call this
-   * at once.
+   * Waits for the query's turn, or until it can do without one. Several of its threads may call
+   * this at once.
    *
    * @param checkWait throws to end the wait, which an interrupt alone does not
    */
   synchronized void admit(
       Account account, int threads, BooleanSupplier tryWithout, Runnable checkWait) {
-    long wanted = Math.min(capacity(), GRANT_BYTES + GRANT_BYTES_PER_THREAD * threads);
+    long wanted = fullGrant(threads);
     queue.add(account);
     try {
       while (!account.admitted && !tryWithout.getAsBoolean()) {

@@ -172,13 +172,13 @@ public final class Workers {
   public <T extends @Nullable Object> T call(Supplier<T> work) {
     checkCancelled();
     memory.setAwaitsReader(false);
-caller = Thread.currentThread();
+    caller = Thread.currentThread();
     try {
       return scope().call(work::get);
     } finally {
       caller = null;
-interrupted = false;
-memory.setAwaitsReader(true);
+      interrupted = false;
+      memory.setAwaitsReader(true);
     }
   }
 
@@ -202,9 +202,9 @@ memory.setAwaitsReader(true);
               task.run(worker, index);
             });
     // Made early, because the heap may be full by the time that it is needed.
-Wait allEnded = run::await;
-try {
-for (int helper = 1; helper < Math.min(threads, count); helper++) {
+    Wait allEnded = run::await;
+    try {
+      for (int helper = 1; helper < Math.min(threads, count); helper++) {
         int worker = helper;
         executor.execute(() -> run.work(worker));
       }
@@ -212,8 +212,8 @@ for (int helper = 1; helper < Math.min(threads, count); helper++) {
       // There is no room for one more thread. Those that have started do its share.
     }
     run.work(0);
-await(allEnded);
-run.rethrow();
+    await(allEnded);
+    run.rethrow();
   }
 
   /** Reads every stage into one sink for each thread that takes part, and returns those sinks. */

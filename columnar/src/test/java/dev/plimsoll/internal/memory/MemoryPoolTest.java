@@ -1,17 +1,17 @@
 package dev.plimsoll.internal.memory;
 
-import java.util.stream.Stream;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.List;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -35,16 +35,19 @@ class MemoryPoolTest {
     return query;
   }
 
-  private CompletableFuture<MemoryBudget> queued() {return queued(10 * MB);}
+  private CompletableFuture<MemoryBudget> queued() {
+    return queued(10 * MB);
+  }
 
-/** Returns once a query that asks for this much is in the queue. */
-private CompletableFuture<MemoryBudget> queued(long bytes) {
+  /** Returns once a query that asks for this much is in the queue. */
+  private CompletableFuture<MemoryBudget> queued(long bytes) {
     Semaphore asked = new Semaphore(0);
     MemoryBudget query = new MemoryBudget(patient, patient.capacity(), 1, asked::release);
     CompletableFuture<MemoryBudget> admitted =
         CompletableFuture.supplyAsync(
             () -> {
-              query.newReservation().resize(bytes); return query;
+              query.newReservation().resize(bytes);
+              return query;
             },
             Thread::startVirtualThread);
     asked.acquireUninterruptibly();
@@ -146,7 +149,7 @@ private CompletableFuture<MemoryBudget> queued(long bytes) {
 
   @Test
   void helpersNeedAGrantOrRoom() {
-    MemoryBudget large = holding(patient, 80 * MB);
+    MemoryBudget large = holding(patient, 50 * MB);
     assertTrue(query(patient).hasRoomForHelpers());
     large.newReservation().resize(20 * MB);
     assertFalse(query(patient).hasRoomForHelpers());

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.command;
 
+import dev.plimsoll.internal.bind.BoundStatement;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -9,7 +10,6 @@ import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.WrappedMorsels;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
-import dev.plimsoll.internal.bind.BoundStatement;
 
 /**
  * Takes an upsert's rows one at a time, and keeps those that share no key with a row that was kept
@@ -41,7 +41,9 @@ final class FirstComers implements WrappedMorsels.BatchMapper {
     Arrays.setAll(numbers, key -> ((FixedWidthVector) batch.column(columns + key)).longs());
     long[] kept = workspace.mask(size, false);
     long[] selected = batch.selection();
-    for (int row = Masks.next(selected, 0, size); row >= 0; row = Masks.next(selected, row + 1, size)) {
+    for (int row = Masks.next(selected, 0, size);
+        row >= 0;
+        row = Masks.next(selected, row + 1, size)) {
       if (isFree(numbers, row)) {
         take(numbers, row);
         Masks.set(kept, row);

@@ -63,7 +63,11 @@ record RowCommands(
         if (references > 0 && upsert.skipsSome()) {
           transaction.requireNoneDeleted(upsert.table());
         }
-        replace("INSERT", FirstComers.of(runner.start(plan), upsert.rivalries(), runner.execution()), upsert.keptKeys(), rows);
+        replace(
+            "INSERT",
+            FirstComers.of(runner.start(plan), upsert.rivalries(), runner.execution()),
+            upsert.keptKeys(),
+            rows);
       }
       case BoundStatement.Update update ->
           replaceMatches("UPDATE", before, plan, untouchedKeys(before, update.assigned()), rows);

@@ -43,7 +43,9 @@ final class RunResources {
   }
 
   void cancel() {
-    execution.workers().cancel(new PlimsollException(ErrorCode.CANCELLED, "The query was cancelled"));
+    execution
+        .workers()
+        .cancel(new PlimsollException(ErrorCode.CANCELLED, "The query was cancelled"));
   }
 
   void close() {

@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.session;
 
-import java.lang.ref.Reference;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
@@ -12,6 +11,7 @@ import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.text.Zone;
+import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,29 +26,28 @@ public final class StatementRun implements BatchStream {
   private final Execution execution;
   private final RunResources resources;
   private volatile StatementResult outcome = StatementResult.NOTHING;
-  
 
   StatementRun(Session session, Prepared statement, List<Value> parameters) {
     this.session = session;
     this.statement = statement;
     this.execution = new Execution(session.settings(), session.engine().threads(), parameters);
-this.resources = new RunResources(session, execution);
+    this.resources = new RunResources(session, execution);
   }
 
   /** Runs the statement; a query runs as far as its first row needs. A failure closes the run. */
   @CanIgnoreReturnValue
   public StatementRun start() {
     synchronized (resources) {
-    outcome =
-        guarded(
-            () -> {
-              session.opened(resources);
-              return runUntilNoConflict();
-            });
-    if (!hasRows()) {
-      execution.memory().finish();
-    }
-    resources.closeIfDropped(this);
+      outcome =
+          guarded(
+              () -> {
+                session.opened(resources);
+                return runUntilNoConflict();
+              });
+      if (!hasRows()) {
+        execution.memory().finish();
+      }
+      resources.closeIfDropped(this);
     }
     return this;
   }
@@ -102,12 +101,14 @@ this.resources = new RunResources(session, execution);
    * Returns what the user should be told besides the result, such as lines of a file that were
    * passed over.
    */
-  public List<String> notices() {StatementExecutor current = resources.attempt();
+  public List<String> notices() {
+    StatementExecutor current = resources.attempt();
     return current == null ? List.of() : current.profile().notices();
   }
 
   /** Returns about how much of the input has been read, from 0 to 1. Any thread may ask. */
-  public double progress() {StatementExecutor current = resources.attempt();
+  public double progress() {
+    StatementExecutor current = resources.attempt();
     return current == null ? 0 : current.profile().progress();
   }
 
@@ -117,18 +118,18 @@ this.resources = new RunResources(session, execution);
    */
   @Override
   public @Nullable Batch next() {
-  synchronized (resources) {
-    BatchStream rows = outcome.rows();
-    StatementExecutor current = resources.attempt();
-    // A change that has committed must not fail for a cancellation that came too late.
-    Batch batch =
-        rows == null || current == null ? null : guarded(() -> current.reading(rows::next));
-    if (batch == null) {
-      execution.memory().finish();
-    }
-    resources.closeIfDropped(this);
-    Reference.reachabilityFence(this);
-    return batch;
+    synchronized (resources) {
+      BatchStream rows = outcome.rows();
+      StatementExecutor current = resources.attempt();
+      // A change that has committed must not fail for a cancellation that came too late.
+      Batch batch =
+          rows == null || current == null ? null : guarded(() -> current.reading(rows::next));
+      if (batch == null) {
+        execution.memory().finish();
+      }
+      resources.closeIfDropped(this);
+      Reference.reachabilityFence(this);
+      return batch;
     }
   }
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.memory.MemoryBudget;
@@ -44,7 +45,8 @@ class SharedHeapTest {
   }
 
   private static void sortsAtOnce(Engine engine) {
-    Stream.generate(() -> onOwnThread(() -> Sql.lines(engine.newSession(), SORT + " OFFSET 149999")))
+    Stream.generate(
+            () -> onOwnThread(() -> Sql.lines(engine.newSession(), SORT + " OFFSET 149999")))
         .limit(40)
         .toList()
         .forEach(last -> assertEquals(List.of("0 some longer text 0"), last.join()));
@@ -74,12 +76,17 @@ class SharedHeapTest {
     MemoryBudget busy = new MemoryBudget(MemoryPool.PROCESS, Long.MAX_VALUE, 1, () -> {});
     busy.newReservation().resize(MemoryPool.PROCESS.capacity());
     for (String statement :
-        List.of(SORT, "SELECT count(DISTINCT s) FROM t", "INSERT INTO t FROM t", "UPDATE t SET id = -id")) {
+        List.of(
+            SORT,
+            "SELECT count(DISTINCT s) FROM t",
+            "INSERT INTO t FROM t",
+            "UPDATE t SET id = -id")) {
       FutureTask<PlimsollException> failure =
           new FutureTask<>(
               () -> {
                 PlimsollException thrown =
-                    assertThrows(PlimsollException.class, () -> Sql.run(engine.newSession(), statement));
+                    assertThrows(
+                        PlimsollException.class, () -> Sql.run(engine.newSession(), statement));
                 assertTrue(Thread.interrupted());
                 return thrown;
               });

@@ -197,10 +197,11 @@ public sealed interface BoundStatement {
    *
    * @param keptKeys the columns of the keys that these rows cannot break
    * @param skipsSome whether it may pass over some rows and still store others
-   * @param rivalries how many more columns the rows end in. Each is a number from 1 up, and a row is
-   *     passed over if an earlier one that was stored has the same number in the same column.
+   * @param rivalries how many more columns the rows end in. Each is a number from 1 up, and a row
+   *     is passed over if an earlier one that was stored has the same number in the same column.
    */
-  record Upsert(String table, Plan rows, Set<List<Integer>> keptKeys, boolean skipsSome, int rivalries)
+  record Upsert(
+      String table, Plan rows, Set<List<Integer>> keptKeys, boolean skipsSome, int rivalries)
       implements OnTable {}
 
   /** A change with RETURNING, whose plan reads the changed rows from a stand-in. */

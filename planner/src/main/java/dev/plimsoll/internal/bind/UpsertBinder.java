@@ -151,7 +151,13 @@ final class UpsertBinder {
     List<Column> columns = key.columns().stream().map(fresh::get).toList();
     Column first = new Column("first", DataType.BIGINT);
     rows =
-        window(rows, columns, List.of(new SortKey(ordinal, false, false)), first, WindowKind.FIRST_VALUE, List.of(ordinal));
+        window(
+            rows,
+            columns,
+            List.of(new SortKey(ordinal, false, false)),
+            first,
+            WindowKind.FIRST_VALUE,
+            List.of(ordinal));
     return Exprs.when(
         Exprs.or(columns.stream().<Expr>map(column -> new Expr.IsNull(column.ref())).toList()),
         ordinal.ref(),
@@ -175,7 +181,9 @@ final class UpsertBinder {
                     updated.get(i).equals(fresh.get(i).ref())
                         ? updated.get(i)
                         : Exprs.when(isNew, fresh.get(i).ref(), updated.get(i)))
-            .toList(), List.of(), assigned,
+            .toList(),
+        List.of(),
+        assigned,
         conflict.where() != null);
   }
 
@@ -207,17 +215,21 @@ final class UpsertBinder {
 
   private static Plan numbered(
       Plan input, List<Column> partition, List<SortKey> order, Column number) {
-return window(input, partition, order, number, WindowKind.ROW_NUMBER, List.of());
-}
+    return window(input, partition, order, number, WindowKind.ROW_NUMBER, List.of());
+  }
 
-private static Plan window(Plan input, List<Column> partition, List<SortKey> order, Column result, WindowKind kind, List<Column> arguments) {
-return new Plan.Window(
+  private static Plan window(
+      Plan input,
+      List<Column> partition,
+      List<SortKey> order,
+      Column result,
+      WindowKind kind,
+      List<Column> arguments) {
+    return new Plan.Window(
         input,
         partition,
         order,
-        List.of(
-            new WindowCall(
-                result, kind, arguments, null, false, null, false, WHOLE)));
+        List.of(new WindowCall(result, kind, arguments, null, false, null, false, WHOLE)));
   }
 
   private BoundStatement.Upsert finish(
@@ -244,6 +256,7 @@ return new Plan.Window(
             .filter(key -> Collections.disjoint(key.columns(), assigned))
             .map(TableRules.Key::columns)
             .collect(Collectors.toSet()),
-        skips && ordinal != null, rivalries.size());
+        skips && ordinal != null,
+        rivalries.size());
   }
 }

@@ -3,7 +3,6 @@ package dev.plimsoll.internal.exec.parallel;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
-import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.memory.MemoryBudget;
@@ -24,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The consumer starts each stage by itself. Workers start only when it asks for a second batch,
  * and only if producing rows costs more than copying them between threads. So a small result, a
- * small LIMIT and a plain scan involve no other thread and no copy. Nor do they start while memory is tight, because a result that is left open keeps what they hold.
+ * small LIMIT and a plain scan involve no other thread and no copy. Nor do they start while memory
+ * is tight, because a result that is left open keeps what they hold.
  */
 public final class ReadAhead implements BatchStream {
   /** How many rows one morsel's reader may run ahead. */
@@ -129,7 +129,7 @@ public final class ReadAhead implements BatchStream {
     stage = next;
     ownCursor = null;
     delivering = 0;
-helped = false;
+    helped = false;
   }
 
   private synchronized void advance() {
@@ -139,7 +139,10 @@ helped = false;
   }
 
   private @Nullable Batch readOwn(Morsels morsels) {
-    if (!helped && workers.threads() > 1 && lostNanos > startNanos && workers.memory().hasRoomForHelpers()) {
+    if (!helped
+        && workers.threads() > 1
+        && lostNanos > startNanos
+        && workers.memory().hasRoomForHelpers()) {
       startHelpers(morsels);
     }
     long start = System.nanoTime();
@@ -160,9 +163,9 @@ helped = false;
     helped = true;
     lastOwnMorsel = delivering;
     unclaimed = delivering + 1;
-int count = Math.min(workers.threads(), morsels.count() - unclaimed);
-memory.resize(waitingBytes + count * HELPER_BYTES);
-for (int i = 0; i < count; i++) {
+    int count = Math.min(workers.threads(), morsels.count() - unclaimed);
+    memory.resize(waitingBytes + count * HELPER_BYTES);
+    for (int i = 0; i < count; i++) {
       workers.executor().execute(() -> help(morsels));
       helpers++;
     }
@@ -184,7 +187,7 @@ for (int i = 0; i < count; i++) {
       morsel.rows -= batch.size();
       waitingRows -= batch.size();
       waitingBytes -= Vectors.footprint(batch.columns());
-reserve();
+      reserve();
     } else if (morsel.failure instanceof RuntimeException failure) {
       throw failure;
     } else if (morsel.failure instanceof Error failure) {
@@ -193,7 +196,9 @@ reserve();
     return batch;
   }
 
-  private void reserve() {memory.resize(waitingBytes + helpers * HELPER_BYTES);}
+  private void reserve() {
+    memory.resize(waitingBytes + helpers * HELPER_BYTES);
+  }
 
   private boolean isFull() {
     boolean full = waitingBytes > workers.memory().limit() / MEMORY_SHARES;
@@ -266,8 +271,8 @@ reserve();
     if (index == delivering) {
       notifyAll();
     }
-reserve();
-// The morsel that the reader waits for goes on, whatever the later ones hold.
+    reserve();
+    // The morsel that the reader waits for goes on, whatever the later ones hold.
     awaitUntil(
         () ->
             closed || (morsel.rows < MAX_WAITING_ROWS && (morsel.batches.isEmpty() || !isFull())));

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Up to a few hundred thousand rows of a {@link RowStore}, in memory or in its spill file. */
 public final class Chunk {
-  
 
   private final RowStore store;
   private final int rows;

@@ -1,10 +1,10 @@
 package dev.plimsoll.internal.exec.rows;
 
-import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.exec.spill.DenseVectors;
+import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
@@ -29,11 +29,11 @@ public final class ChunkWriter implements Workers.Sink {
   private final List<Placed> placed = new ArrayList<>();
   private final List<Segment> segments = new ArrayList<>();
   private final List<VectorBuilder> builders = new ArrayList<>();
-  
-/** Counts the builders before they grow, so that a query that must wait holds little. */
-private final MemoryBudget.Reservation memory;
 
-private int[] selected = {};
+  /** Counts the builders before they grow, so that a query that must wait holds little. */
+  private final MemoryBudget.Reservation memory;
+
+  private int[] selected = {};
   private int morsel;
   private int size;
   private int capacity;
@@ -41,7 +41,7 @@ private int[] selected = {};
   ChunkWriter(RowStore store, UnaryOperator<Batch> adapt) {
     this.store = store;
     this.adapt = adapt;
-this.memory = store.execution().reserveBuffers();
+    this.memory = store.execution().reserveBuffers();
     store.types().forEach(type -> builders.add(new VectorBuilder(type)));
   }
 
@@ -85,7 +85,7 @@ this.memory = store.execution().reserveBuffers();
     } else if (size == count) {
       double batches = Math.min((double) capacity / count, store.threadBytes() / 2.0 / bytes);
       memory.resize((long) (bytes * batches));
-builders.forEach(builder -> builder.expectStrings(batches * STRING_MARGIN));
+      builders.forEach(builder -> builder.expectStrings(batches * STRING_MARGIN));
     }
   }
 
@@ -123,7 +123,7 @@ builders.forEach(builder -> builder.expectStrings(batches * STRING_MARGIN));
     int wanted = Math.max(rows, Math.min(store.chunkRows(), GROWTH * capacity));
     boolean grows = wanted > capacity;
     capacity = Math.max(capacity, wanted);
-memory.resize((long) Long.BYTES * capacity * builders.size());
+    memory.resize((long) Long.BYTES * capacity * builders.size());
     builders.replaceAll(
         builder ->
             grows || builder.retainedBytes() == 0
@@ -132,11 +132,11 @@ memory.resize((long) Long.BYTES * capacity * builders.size());
   }
 
   private void close() {
-seal();
-memory.close();
-}
+    seal();
+    memory.close();
+  }
 
-private void seal() {
+  private void seal() {
     if (size == 0) {
       return;
     }

@@ -1,10 +1,10 @@
 package dev.plimsoll.internal.formats.csv;
 
-import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.formats.text.Rejection;
 import dev.plimsoll.internal.formats.text.SwarParser;
 import dev.plimsoll.internal.formats.text.TextFile;
+import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.text.Utf8Validator;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -104,11 +104,11 @@ final class CsvTokenizer {
   }
 
   private void growWindow(int length) {
-MemoryBudget.noteWorkspace(length, length - window.length);
-window = new byte[length];
-}
+    MemoryBudget.noteWorkspace(length, length - window.length);
+    window = new byte[length];
+  }
 
-/** Reads more of an incomplete row into the window. This invalidates all earlier cells. */
+  /** Reads more of an incomplete row into the window. This invalidates all earlier cells. */
   void refill() {
     if (at == 0) {
       if (limit >= maxRowBytes) {

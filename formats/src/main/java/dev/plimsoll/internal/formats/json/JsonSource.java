@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.formats.json;
 
-import dev.plimsoll.internal.memory.MemoryBudget;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.Batch;
@@ -11,6 +10,7 @@ import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.formats.text.CellParser;
 import dev.plimsoll.internal.formats.text.TextFile;
+import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
@@ -124,7 +124,7 @@ final class JsonSource implements RowSource {
 
     @Override
     public void start(int morsel) {
-MemoryBudget.noteWorkspace(Math.min(bounds[morsel + 1] - bounds[morsel], MAX_BATCH_BYTES));
+      MemoryBudget.noteWorkspace(Math.min(bounds[morsel + 1] - bounds[morsel], MAX_BATCH_BYTES));
       in =
           JsonRecordReader.open(
               file,
