@@ -14,9 +14,13 @@ import java.util.Arrays;
  * #reset}.
  */
 public final class Workspace {
+  /** Growth is reported in steps, which the smallest queries never reach. */
+  private static final long NOTED_STEP_BYTES = 128 << 10;
+
   private final Kernels kernels;
   private final boolean reuses;
   private long heldBytes;
+  private long notedBytes;
   private final Pool longs = new Pool(long.class, Long.BYTES);
   private final Pool masks = new Pool(long.class, Long.BYTES);
   private final Pool ints = new Pool(int.class, Integer.BYTES);
@@ -90,11 +94,13 @@ public final class Workspace {
 
     private Object lendNew(int length) {
       if (reuses) {
-        long growth =
+        heldBytes +=
             Footprint.of(elementBytes * length)
                 - (lent < count ? Footprint.of(elementBytes * lengths[lent]) : 0);
-        heldBytes += growth;
-        MemoryBudget.noteWorkspace(heldBytes, growth);
+        if (heldBytes - notedBytes >= NOTED_STEP_BYTES) {
+          MemoryBudget.noteWorkspace(heldBytes, heldBytes - notedBytes);
+          notedBytes = heldBytes;
+        }
       }
       Object array = Array.newInstance(element, length);
       if (reuses) {

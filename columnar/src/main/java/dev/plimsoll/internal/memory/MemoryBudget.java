@@ -107,6 +107,15 @@ public final class MemoryBudget {
     account.awaitsReader = awaits;
   }
 
+  /** Admits the query at once if it asks, until {@link #endUrgent}: it holds up others. */
+  public void beginUrgent() {
+    account.urgency.incrementAndGet();
+  }
+
+  public void endUrgent() {
+    account.urgency.decrementAndGet();
+  }
+
   /** Gives up the grant of a query that has no more work. */
   public void finish() {
     if (account.admitted) {

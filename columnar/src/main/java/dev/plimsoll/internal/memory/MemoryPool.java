@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -60,10 +61,13 @@ public final class MemoryPool {
   /** Those behind the head of the queue wake only to see if they were cancelled. */
   private static final int POLLS_PER_CHECK = 5;
 
-  /** One query's entry. The pool's monitor guards all writes but those of the two signs of life. */
+  /** One query's entry. The pool's monitor guards its sizes and counts of polls. */
   static final class Account {
     /** The query whose function runs this one. */
     final @Nullable Account outer;
+
+    /** Above 0 while others may be blocked behind this query. */
+    final AtomicInteger urgency = new AtomicInteger();
 
     volatile boolean progressed;
     volatile boolean awaitsReader;
@@ -87,9 +91,9 @@ public final class MemoryPool {
       return admitted || bytes == 0 ? 0 : bytes + UNCOUNTED_BYTES;
     }
 
-    /** The outer query cannot end before this one, so this one shares its turn. */
-    private boolean isInsideAdmitted() {
-      return outer != null && (outer.admitted || outer.isInsideAdmitted());
+    /** An admitted query may be waiting for this one, which therefore must not wait for it. */
+    private boolean skipsQueue() {
+      return urgency.get() > 0 || (outer != null && (outer.admitted || outer.skipsQueue()));
     }
   }
 
@@ -164,7 +168,7 @@ public final class MemoryPool {
     return allowed;
   }
 
-  private void update(Account account, long bytes, long grant, boolean admitted) {
+  private synchronized void update(Account account, long bytes, long grant, boolean admitted) {
     long committedBefore = account.committed();
     long ungrantedBefore = account.ungranted();
     held += bytes - account.bytes;
@@ -191,7 +195,7 @@ public final class MemoryPool {
     try {
       while (!account.admitted && !tryWithout.getAsBoolean()) {
         boolean first = account.equals(queue.peek());
-        if (account.isInsideAdmitted() || (first && mayStart(account, wanted))) {
+        if (account.skipsQueue() || (first && mayStart(account, wanted))) {
           running.add(account);
           granted++;
           update(account, account.bytes, Math.clamp(room(account), 0, wanted), true);
@@ -225,7 +229,7 @@ public final class MemoryPool {
     revoke(account);
   }
 
-  private void revoke(Account account) {
+  private synchronized void revoke(Account account) {
     if (!account.revoked) {
       account.revoked = true;
       granted--;

@@ -119,6 +119,14 @@ class MemoryPoolTest {
   }
 
   @Test
+  void aQueryThatHoldsUpOthersDoesNotWait() {
+    holding(patient, 100 * MB);
+    MemoryBudget committing = query(patient);
+    committing.beginUrgent();
+    assertTrue(committing.newReservation().tryResize(10 * MB));
+  }
+
+  @Test
   void smallQueriesHoldAThirdOfThePoolAtMost() {
     MemoryBudget large = holding(patient, 80 * MB);
     // Each counts for 2 MB more than it says.

@@ -27,6 +27,7 @@ public final class ConflictRetry implements AutoCloseable {
     conflicts++;
     if (conflicts >= OPTIMISTIC_ATTEMPTS && lock != null) {
       lock.acquire(workers);
+      workers.memory().beginUrgent();
     }
     return conflicts < MAX_ATTEMPTS;
   }

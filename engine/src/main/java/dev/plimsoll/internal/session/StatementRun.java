@@ -128,7 +128,6 @@ public final class StatementRun implements BatchStream {
         execution.memory().finish();
       }
       resources.closeIfDropped(this);
-      Reference.reachabilityFence(this);
       return batch;
     }
   }
@@ -157,6 +156,9 @@ public final class StatementRun implements BatchStream {
     } catch (PlimsollException failure) {
       close();
       throw failure;
+    } finally {
+      // A run that is at work has not been dropped.
+      Reference.reachabilityFence(this);
     }
   }
 }

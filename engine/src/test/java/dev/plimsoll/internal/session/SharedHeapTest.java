@@ -58,6 +58,9 @@ class SharedHeapTest {
       for (int i = 0; i < 20; i++) {
         open.add(partlyRead(session));
       }
+      System.gc();
+      long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+      assertTrue(used <= 70 << 20, used + " bytes are in use");
       assertEquals(List.of("600000"), Sql.lines(session, "SELECT count(DISTINCT s) FROM t"));
       open.forEach(run -> assertNotNull(run.next()));
     }

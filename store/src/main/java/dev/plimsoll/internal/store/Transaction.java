@@ -402,7 +402,12 @@ public final class Transaction implements AutoCloseable {
     for (TableState table : current.tablesChangedSince(base)) {
       Store.await(() -> !store.locks.mustWaitFor(table.name()), workers);
     }
-    store.commits.commit(commit);
+    workers.memory().beginUrgent();
+    try {
+      store.commits.commit(commit);
+    } finally {
+      workers.memory().endUrgent();
+    }
     stored = true;
   }
 
