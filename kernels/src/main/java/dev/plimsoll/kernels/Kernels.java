@@ -1,6 +1,7 @@
 package dev.plimsoll.kernels;
 
 import dev.plimsoll.kernels.internal.BitPacking;
+import dev.plimsoll.kernels.internal.DecimalUnit;
 import dev.plimsoll.kernels.internal.OutOfLine;
 import dev.plimsoll.kernels.internal.SequentialPacking;
 import dev.plimsoll.kernels.internal.VectorModule;
@@ -369,20 +370,27 @@ public final class Kernels {
   }
 
   /**
-   * Marks the values from {@code low} to {@code high} among bit-packed ones, from the word {@code
-   * at} of the mask on. The layout is that of a table's packed units.
+   * Marks the values from {@code low} to {@code high} among some of a table's packed unit, from the
+   * word {@code at} of the mask on, or declines as {@link #tryInRange} does.
    */
-  public void packedInRange(
-      long[] words, int width, int from, int count, long low, long high, long[] out, int at) {
+  public boolean tryPackedInRange(
+      MemorySegment words,
+      int width,
+      int from,
+      int count,
+      long low,
+      long high,
+      long[] out,
+      int at) {
     int first = BitPacking.window(width, from);
     int windows = BitPacking.window(width, count);
-    switch (BitPacking.fieldBits(width)) {
+    return switch (BitPacking.fieldBits(width)) {
       case Short.SIZE ->
-          backend().packedShortsBetween(words, width, first, windows, low, high, out, at);
+          backend().tryPackedShortsBetween(words, width, first, windows, low, high, out, at);
       case Integer.SIZE ->
-          backend().packedIntsBetween(words, width, first, windows, low, high, out, at);
-      default -> BitPacking.between(words, width, first, windows, low, high, out, at);
-    }
+          backend().tryPackedIntsBetween(words, width, first, windows, low, high, out, at);
+      default -> false;
+    };
   }
 
   /**
@@ -414,16 +422,12 @@ public final class Kernels {
                 source, bit + (long) (end - from) * width, width, last, out, end, to));
   }
 
-  /**
-   * Replaces a range of integers, of up to 2^51 in magnitude, by the lanes of their products with
-   * {@code high + low}. Those are rounded half up, so that {@code droppedBits} low bits are zero.
-   */
-  public void scaleIntegers(
-      long[] values, int from, int to, double high, double low, int droppedBits) {
+  /** Replaces a range of integers, of up to 2^51 in magnitude, by their products with a unit. */
+  public void scaleIntegers(long[] values, int from, int to, DecimalUnit unit) {
     int words = (to - from) / 64;
-    backend().scaleIntegers(values, from, words, high, low, droppedBits);
+    backend().scaleIntegers(values, from, words, unit);
     for (int i = from + 64 * words; i < to; i++) {
-      values[i] = BitPacking.scale(values[i], high, low, droppedBits);
+      values[i] = unit.times(values[i]);
     }
   }
 

@@ -4,6 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bit packing in an interleaved layout, after FastLanes (Afroozeh and Boncz, VLDB 2023).
@@ -79,17 +80,13 @@ public final class BitPacking {
         & (UNIT - 1);
   }
 
-  /** Returns the shift of the latter row that places its bits for values at the fields' tops. */
-  public static int shiftToTop(int width, int window) {
-    int field = fieldBits(width);
-    return field - (end(width, window) > field ? width : end(width, window));
-  }
-
-  /** Returns the bits of a window that spills which are already at the tops in its first row. */
-  public static long topsInRow(int width, int window) {
-    int field = fieldBits(width);
-    int kept = end(width, window) > field ? width - spill(width, window) : 0;
-    return (((1L << kept) - 1) << (field - kept)) * ones(field);
+  /**
+   * Returns each field of a word with a value's bits where a window has them: the high ones as in
+   * its first row, and those that spill as in the next. That keeps the order of values.
+   */
+  public static long scatter(int width, int window, long value) {
+    long low = (1L << spill(width, window)) - 1;
+    return ((value & ~low) << shift(width, window) | (value & low)) * ones(fieldBits(width));
   }
 
   /** Packs a unit, less {@code base}, into words that are zero. The width is from 1 to 64. */
@@ -135,34 +132,43 @@ public final class BitPacking {
    * Decodes whole groups of a unit. Each value is added to {@code base}.
    *
    * @param words starts with the first row of the value {@code from}
+   * @param unit what to multiply the sums by, if anything. It drops no bits.
    */
   public static void unpack(
-      long[] words, int width, int from, int count, long base, long[] out, int at) {
+      long[] words,
+      int width,
+      int from,
+      int count,
+      long base,
+      @Nullable DecimalUnit unit,
+      long[] out,
+      int at) {
     Objects.checkIndex(at + count, INDEXES);
     int first = window(width, from);
+
     int end = first + window(width, count);
     switch (fieldBits(width)) {
-      case 16 -> unpackFours(words, width, first, end, base, out, at);
-      case 32 -> unpackTwos(words, width, first, end, base, out, at);
-      default -> unpackOnes(words, width, first, end, base, out, at);
+      case 16 -> unpackFours(words, width, first, end, base, unit, out, at);
+      case 32 -> unpackTwos(words, width, first, end, base, unit, out, at);
+      default -> unpackOnes(words, width, first, end, base, unit, out, at);
     }
-  }
-
-  /**
-   * Returns the bits of an integer times {@code high + low}, with one rounding that matters, and
-   * then rounded half up so that some low bits are zero.
-   */
-  public static long scale(long integer, double high, double low, int droppedBits) {
-    double value = (double) integer;
-    long bits = Double.doubleToRawLongBits(Math.fma(value, high, value * low));
-    return (bits + (1L << droppedBits >>> 1)) & (-1L << droppedBits);
   }
 
   // There is a loop for each size of field, since only constant shifts make one instruction of a
   // field's extraction. In plain Java they match the Vector API on NEON, and need no warming.
 
   private static void unpackFours(
-      long[] words, int width, int first, int end, long base, long[] out, int at) {
+      long[] words,
+      int width,
+      int first,
+      int end,
+      long base,
+      @Nullable DecimalUnit unit,
+      long[] out,
+      int at) {
+    boolean scales = unit != null;
+    double high = unit == null ? 0 : unit.high();
+    double low = unit == null ? 0 : unit.low();
     for (int window = first; window < end; window++) {
       int row = rowStart(width, first, window);
       int shift = shift(width, window);
@@ -171,16 +177,26 @@ public final class BitPacking {
       int to = (at + (window - first) * 4 * ROW_WORDS) & INDEXES;
       for (int i = 0; i < ROW_WORDS; i++) {
         long fields = fields(words, row + i, shift, here, below);
-        out[to + i] = (fields & 0xffff) + base;
-        out[to + ROW_WORDS + i] = ((fields >>> 16) & 0xffff) + base;
-        out[to + 2 * ROW_WORDS + i] = ((fields >>> 32) & 0xffff) + base;
-        out[to + 3 * ROW_WORDS + i] = (fields >>> 48) + base;
+        put((fields & 0xffff) + base, scales, high, low, out, to + i);
+        put(((fields >>> 16) & 0xffff) + base, scales, high, low, out, to + ROW_WORDS + i);
+        put(((fields >>> 32) & 0xffff) + base, scales, high, low, out, to + 2 * ROW_WORDS + i);
+        put((fields >>> 48) + base, scales, high, low, out, to + 3 * ROW_WORDS + i);
       }
     }
   }
 
   private static void unpackTwos(
-      long[] words, int width, int first, int end, long base, long[] out, int at) {
+      long[] words,
+      int width,
+      int first,
+      int end,
+      long base,
+      @Nullable DecimalUnit unit,
+      long[] out,
+      int at) {
+    boolean scales = unit != null;
+    double high = unit == null ? 0 : unit.high();
+    double low = unit == null ? 0 : unit.low();
     for (int window = first; window < end; window++) {
       int row = rowStart(width, first, window);
       int shift = shift(width, window);
@@ -189,14 +205,24 @@ public final class BitPacking {
       int to = (at + (window - first) * 2 * ROW_WORDS) & INDEXES;
       for (int i = 0; i < ROW_WORDS; i++) {
         long fields = fields(words, row + i, shift, here, below);
-        out[to + i] = (fields & 0xffff_ffffL) + base;
-        out[to + ROW_WORDS + i] = (fields >>> 32) + base;
+        put((fields & 0xffff_ffffL) + base, scales, high, low, out, to + i);
+        put((fields >>> 32) + base, scales, high, low, out, to + ROW_WORDS + i);
       }
     }
   }
 
   private static void unpackOnes(
-      long[] words, int width, int first, int end, long base, long[] out, int at) {
+      long[] words,
+      int width,
+      int first,
+      int end,
+      long base,
+      @Nullable DecimalUnit unit,
+      long[] out,
+      int at) {
+    boolean scales = unit != null;
+    double high = unit == null ? 0 : unit.high();
+    double low = unit == null ? 0 : unit.low();
     for (int window = first; window < end; window++) {
       int row = rowStart(width, first, window);
       int shift = shift(width, window);
@@ -205,8 +231,17 @@ public final class BitPacking {
       int to = (at + (window - first) * ROW_WORDS) & INDEXES;
       for (int i = 0; i < ROW_WORDS; i++) {
         long fields = fields(words, row + i, shift, here, below);
-        out[to + i] = fields + base;
+        put(fields + base, scales, high, low, out, to + i);
       }
+    }
+  }
+
+  private static void put(
+      long integer, boolean scales, double high, double low, long[] out, int at) {
+    if (scales) {
+      out[at] = DecimalUnit.product(integer, high, low);
+    } else {
+      out[at] = integer;
     }
   }
 
@@ -240,7 +275,7 @@ public final class BitPacking {
   }
 
   /** Returns the bits of a window's fields that come from the next row. */
-  private static long below(int width, int window) {
+  public static long below(int width, int window) {
     return ((1L << spill(width, window)) - 1) * ones(fieldBits(width));
   }
 
@@ -254,19 +289,20 @@ public final class BitPacking {
   }
 
   /**
-   * Writes the mask of the values in some windows of a unit that lie from {@code low} to {@code
+   * Writes the mask of the values in whole groups of a unit that lie from {@code low} to {@code
    * high}, both of which fit the width. That is below 64, so the top bit of each field is free to
    * take a carry.
    *
-   * @param words starts with the row of the first window
+   * @param words starts with the first row of the value {@code from}
    */
   public static void between(
-      long[] words, int width, int first, int windows, long low, long high, long[] out, int at) {
+      long[] words, int width, int from, int count, long low, long high, long[] out, int at) {
+    int first = window(width, from);
     int field = fieldBits(width);
     long tops = ones(field) << (field - 1);
     long reachesLow = tops - low * ones(field);
     long passesHigh = tops - (high + 1) * ones(field);
-    for (int window = first; window < first + windows; window++) {
+    for (int window = first; window < first + window(width, count); window++) {
       int row = rowStart(width, first, window);
       int shift = shift(width, window);
       long below = below(width, window);

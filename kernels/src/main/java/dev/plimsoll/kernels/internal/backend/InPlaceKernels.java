@@ -1,5 +1,6 @@
 package dev.plimsoll.kernels.internal.backend;
 
+import dev.plimsoll.kernels.internal.BitPacking;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.foreign.MemorySegment;
@@ -52,6 +53,32 @@ public interface InPlaceKernels {
 
   default boolean tryIntsLess(
       MemorySegment left, MemorySegment right, @Size(unit = 64) int words, long[] out) {
+    return false;
+  }
+
+  /** Is {@link BitPacking#between} for fields of 16 bits, given all of a unit's words. */
+  default boolean tryPackedShortsBetween(
+      MemorySegment words,
+      int width,
+      int first,
+      @Size(unit = 128) int windows,
+      long low,
+      long high,
+      long[] out,
+      int at) {
+    return false;
+  }
+
+  /** Is {@link BitPacking#between} for fields of 32 bits, given all of a unit's words. */
+  default boolean tryPackedIntsBetween(
+      MemorySegment words,
+      int width,
+      int first,
+      @Size(unit = 128) int windows,
+      long low,
+      long high,
+      long[] out,
+      int at) {
     return false;
   }
 

@@ -1,5 +1,6 @@
 package dev.plimsoll.kernels.internal.backend;
 
+import dev.plimsoll.kernels.internal.DecimalUnit;
 import dev.plimsoll.kernels.internal.PackedDot;
 
 /**
@@ -31,17 +32,6 @@ public interface KernelBackend extends InPlaceKernels {
   /** Marks the lanes that exceed {@code low} by at most {@code span}, wrapping around. */
   void integersBetween(long[] lanes, long low, long span, @Size(unit = 64) int words, long[] out);
 
-  /** Is {@link BitPacking#between}, for fields of 16 bits. */
-  void packedShortsBetween(
-      long[] words,
-      int width,
-      int first,
-      @Size(unit = 128) int windows,
-      long low,
-      long high,
-      long[] out,
-      int at);
-
   /** Is {@link SequentialPacking#unpackCodes}, for whole groups from a byte on. */
   boolean unpackCodeGroups(
       byte[] source,
@@ -52,25 +42,8 @@ public interface KernelBackend extends InPlaceKernels {
       int[] out,
       int at);
 
-  /** Replaces integers by what {@link BitPacking#scale} makes of them. */
-  void scaleIntegers(
-      long[] values,
-      int from,
-      @Size(unit = 64) int words,
-      double high,
-      double low,
-      int droppedBits);
-
-  /** Is {@link BitPacking#between}, for fields of 32 bits. */
-  void packedIntsBetween(
-      long[] words,
-      int width,
-      int first,
-      @Size(unit = 128) int windows,
-      long low,
-      long high,
-      long[] out,
-      int at);
+  /** Replaces integers by their products with a unit. */
+  void scaleIntegers(long[] values, int from, @Size(unit = 64) int words, DecimalUnit unit);
 
   void floatsLess(long[] left, long[] right, @Size(unit = 64) int words, long[] out);
 

@@ -3,9 +3,9 @@ package dev.plimsoll.kernels.internal.backend;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
-import dev.plimsoll.kernels.internal.BitPacking;
 import dev.plimsoll.kernels.internal.Bitmaps;
 import dev.plimsoll.kernels.internal.ByteArrays;
+import dev.plimsoll.kernels.internal.DecimalUnit;
 import dev.plimsoll.kernels.internal.DoubleBits;
 import dev.plimsoll.kernels.internal.PackedDot;
 import dev.plimsoll.kernels.internal.SequentialPacking;
@@ -61,12 +61,6 @@ public final class ScalarBackend implements KernelBackend {
   }
 
   @Override
-  public void packedShortsBetween(
-      long[] words, int width, int first, int windows, long low, long high, long[] out, int at) {
-    BitPacking.between(words, width, first, windows, low, high, out, at);
-  }
-
-  @Override
   public boolean unpackCodeGroups(
       byte[] source, int offset, int width, int last, int groups, int[] out, int at) {
     return SequentialPacking.unpackCodes(
@@ -80,17 +74,10 @@ public final class ScalarBackend implements KernelBackend {
   }
 
   @Override
-  public void scaleIntegers(
-      long[] values, int from, int words, double high, double low, int droppedBits) {
+  public void scaleIntegers(long[] values, int from, int words, DecimalUnit unit) {
     for (int i = from; i < from + 64 * words; i++) {
-      values[i] = BitPacking.scale(values[i], high, low, droppedBits);
+      values[i] = unit.times(values[i]);
     }
-  }
-
-  @Override
-  public void packedIntsBetween(
-      long[] words, int width, int first, int windows, long low, long high, long[] out, int at) {
-    BitPacking.between(words, width, first, windows, low, high, out, at);
   }
 
   @Override

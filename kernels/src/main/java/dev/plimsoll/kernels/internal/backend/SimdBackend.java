@@ -16,6 +16,7 @@ import static jdk.incubator.vector.VectorOperators.MIN;
 import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
+import dev.plimsoll.kernels.internal.DecimalUnit;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
@@ -117,27 +118,14 @@ public final class SimdBackend extends SimdInPlaceKernels implements KernelBacke
   }
 
   @Override
-  public void packedShortsBetween(
-      long[] words, int width, int first, int windows, long low, long high, long[] out, int at) {
-    SimdPacking.shortsBetween(words, width, first, windows, low, high, out, at);
-  }
-
-  @Override
   public boolean unpackCodeGroups(
       byte[] source, int offset, int width, int last, int groups, int[] out, int at) {
     return SimdPacking.unpackCodes(source, offset, width, last, groups, out, at);
   }
 
   @Override
-  public void scaleIntegers(
-      long[] values, int from, int words, double high, double low, int droppedBits) {
-    SimdPacking.scale(values, from, from + 64 * words, high, low, droppedBits);
-  }
-
-  @Override
-  public void packedIntsBetween(
-      long[] words, int width, int first, int windows, long low, long high, long[] out, int at) {
-    SimdPacking.intsBetween(words, width, first, windows, low, high, out, at);
+  public void scaleIntegers(long[] values, int from, int words, DecimalUnit unit) {
+    SimdPacking.scale(values, from, from + 64 * words, unit);
   }
 
   @Override

@@ -147,6 +147,34 @@ public abstract class SimdInPlaceKernels implements InPlaceKernels {
   }
 
   @Override
+  public boolean tryPackedShortsBetween(
+      MemorySegment words,
+      int width,
+      int first,
+      int windows,
+      long low,
+      long high,
+      long[] out,
+      int at) {
+    SimdPacking.shortsBetween(words, width, first, windows, low, high, out, at);
+    return true;
+  }
+
+  @Override
+  public boolean tryPackedIntsBetween(
+      MemorySegment words,
+      int width,
+      int first,
+      int windows,
+      long low,
+      long high,
+      long[] out,
+      int at) {
+    SimdPacking.intsBetween(words, width, first, windows, low, high, out, at);
+    return true;
+  }
+
+  @Override
   public long tryCopyMasked(
       MemorySegment values, long[] mask, int firstWord, int words, long[] out) {
     out[0] = values.get(ValueLayout.JAVA_BYTE, 64L * firstWord * Double.BYTES);

@@ -5,15 +5,18 @@ import static dev.plimsoll.kernels.internal.backend.SimdBackend.INTS;
 import static dev.plimsoll.kernels.internal.backend.SimdBackend.LONGS;
 import static dev.plimsoll.kernels.internal.backend.SimdBackend.STEP;
 import static jdk.incubator.vector.VectorOperators.ADD;
-import static jdk.incubator.vector.VectorOperators.GT;
-import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.OR;
 import static jdk.incubator.vector.VectorOperators.REVERSE_BYTES;
+import static jdk.incubator.vector.VectorOperators.UGT;
 
 import dev.plimsoll.kernels.internal.BitPacking;
+import dev.plimsoll.kernels.internal.DecimalUnit;
 import dev.plimsoll.kernels.internal.SequentialPacking;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
 import java.util.stream.IntStream;
 import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.DoubleVector;
@@ -23,9 +26,8 @@ import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
- * The SIMD back end's kernels on bit-packed values. Each filter moves the values to the tops of
- * their fields, where the bits below them cannot change a comparison, and compares the fields as
- * lanes.
+ * The SIMD back end's kernels on bit-packed values. A filter compares the fields of words as lanes,
+ * with no shift: its bounds are {@link BitPacking#scatter scattered} as each window's values are.
  */
 final class SimdPacking {
   private static final VectorSpecies<Short> SHORTS = LONGS.withLanes(short.class);
@@ -59,10 +61,11 @@ final class SimdPacking {
    * An integer of up to 2^51 in magnitude, added to the bits of 1.5 * 2^52, makes that number plus
    * itself. Not every processor converts longs in SIMD.
    */
-  static void scale(long[] values, int from, int to, double high, double low, int droppedBits) {
+  static void scale(long[] values, int from, int to, DecimalUnit unit) {
+    int droppedBits = unit.droppedBits();
     DoubleVector offset = DoubleVector.broadcast(DOUBLES, 0x1.8p52);
-    DoubleVector highs = DoubleVector.broadcast(DOUBLES, high);
-    DoubleVector lows = DoubleVector.broadcast(DOUBLES, low);
+    DoubleVector highs = DoubleVector.broadcast(DOUBLES, unit.high());
+    DoubleVector lows = DoubleVector.broadcast(DOUBLES, unit.low());
     LongVector half = LongVector.broadcast(LONGS, 1L << droppedBits >>> 1);
     LongVector kept = LongVector.broadcast(LONGS, -1L << droppedBits);
     for (int i = from; i < to; i += STEP) {
@@ -114,75 +117,131 @@ final class SimdPacking {
   }
 
   static void shortsBetween(
-      long[] words, int width, int first, int windows, long low, long high, long[] out, int at) {
-    int spare = Short.SIZE - width;
-    ShortVector lows = ShortVector.broadcast(SHORTS, (short) ((low << spare) + Short.MIN_VALUE));
-    ShortVector spans =
-        ShortVector.broadcast(SHORTS, (short) (((high - low + 1) << spare) - 1 + Short.MIN_VALUE));
+      MemorySegment words,
+      int width,
+      int first,
+      int windows,
+      long low,
+      long high,
+      long[] out,
+      int at) {
+    out[at] = words.get(ValueLayout.JAVA_BYTE, 0);
+    // A range that is open above is the opposite of one from zero, which needs no subtraction.
+    boolean opposite = low > 0 && high == (1L << width) - 1;
+    long from = opposite ? 0 : low;
+    long to = opposite ? low - 1 : high;
     for (int window = first; window < first + windows; window++) {
-      int row = BitPacking.rowStart(width, first, window);
-      int lowRow = BitPacking.lowRowStart(width, first, window);
-      int shift = BitPacking.shiftToTop(width, window);
-      LongVector tops = LongVector.broadcast(LONGS, BitPacking.topsInRow(width, window));
-      long quarter0 = 0;
-      long quarter1 = 0;
-      long quarter2 = 0;
-      long quarter3 = 0;
+      int row = BitPacking.rowStart(width, 0, window);
+
+      long spilt = BitPacking.below(width, window);
+      long start = BitPacking.scatter(width, window, from);
+      LongVector here =
+          LongVector.broadcast(
+              LONGS, BitPacking.scatter(width, window, (1L << width) - 1) & ~spilt);
+      LongVector below = LongVector.broadcast(LONGS, spilt);
+      LongVector lows = LongVector.broadcast(LONGS, start);
+      LongVector spans = LongVector.broadcast(LONGS, BitPacking.scatter(width, window, to) - start);
+
+      int word = at + 4 * (window - first);
       for (int part = 0; part < 64; part += Short.SIZE) {
         ShortVector outside = ShortVector.zero(SHORTS);
-        for (int i = 0; i < Short.SIZE; i += STEP) {
-          ShortVector x =
-              atTop(words, row + part + i, lowRow + part + i, shift, tops).reinterpretAsShorts();
-          ShortVector bits = LongVector.fromArray(LONGS, SHORT_BITS, i).reinterpretAsShorts();
+        for (int i = 0; i < Short.SIZE; i += 2 * STEP) {
+          long offset = offset(row + part + i);
+          ShortVector x = fields(words, offset, spilt != 0, here, below).reinterpretAsShorts();
+          ShortVector y =
+              fields(words, offset + (long) STEP * Long.BYTES, spilt != 0, here, below)
+                  .reinterpretAsShorts();
+          if (from != 0) {
+            x = x.sub(lows.reinterpretAsShorts());
+            y = y.sub(lows.reinterpretAsShorts());
+          }
           outside =
-              outside.or(ShortVector.zero(SHORTS).blend(bits, x.sub(lows).compare(GT, spans)));
+              outside
+                  .lanewise(
+                      OR,
+                      LongVector.fromArray(LONGS, SHORT_BITS, i).reinterpretAsShorts(),
+                      x.compare(UGT, spans.reinterpretAsShorts()))
+                  .lanewise(
+                      OR,
+                      LongVector.fromArray(LONGS, SHORT_BITS, i + STEP).reinterpretAsShorts(),
+                      y.compare(UGT, spans.reinterpretAsShorts()));
         }
-        long fields = ~outside.reinterpretAsLongs().reduceLanes(OR);
-        quarter0 |= (fields & 0xffff) << part;
-        quarter1 |= ((fields >>> 16) & 0xffff) << part;
-        quarter2 |= ((fields >>> 32) & 0xffff) << part;
-        quarter3 |= (fields >>> 48) << part;
+
+        long fields = outside.reinterpretAsLongs().reduceLanes(OR) ^ (opposite ? 0 : -1);
+        for (int field = 0; field < 4; field++) {
+          out[word + field] =
+              out[word + field] >>> Short.SIZE | fields >>> (Short.SIZE * field) << 48;
+        }
       }
-      int word = at + 4 * (window - first);
-      out[word] = quarter0;
-      out[word + 1] = quarter1;
-      out[word + 2] = quarter2;
-      out[word + 3] = quarter3;
     }
   }
 
   static void intsBetween(
-      long[] words, int width, int first, int windows, long low, long high, long[] out, int at) {
-    int spare = Integer.SIZE - width;
-    IntVector lows = IntVector.broadcast(INTS, (int) (low << spare) + Integer.MIN_VALUE);
-    IntVector spans =
-        IntVector.broadcast(INTS, (int) ((high - low + 1) << spare) - 1 + Integer.MIN_VALUE);
+      MemorySegment words,
+      int width,
+      int first,
+      int windows,
+      long low,
+      long high,
+      long[] out,
+      int at) {
+    out[at] = words.get(ValueLayout.JAVA_BYTE, 0);
+    // A range that is open above is the opposite of one from zero, which needs no subtraction.
+    boolean opposite = low > 0 && high == (1L << width) - 1;
+    long from = opposite ? 0 : low;
+    long to = opposite ? low - 1 : high;
     for (int window = first; window < first + windows; window++) {
-      int row = BitPacking.rowStart(width, first, window);
-      int lowRow = BitPacking.lowRowStart(width, first, window);
-      int shift = BitPacking.shiftToTop(width, window);
-      LongVector tops = LongVector.broadcast(LONGS, BitPacking.topsInRow(width, window));
+      int row = BitPacking.rowStart(width, 0, window);
+
+      long spilt = BitPacking.below(width, window);
+      long start = BitPacking.scatter(width, window, from);
+      LongVector here =
+          LongVector.broadcast(
+              LONGS, BitPacking.scatter(width, window, (1L << width) - 1) & ~spilt);
+      LongVector below = LongVector.broadcast(LONGS, spilt);
+      LongVector lows = LongVector.broadcast(LONGS, start);
+      LongVector spans = LongVector.broadcast(LONGS, BitPacking.scatter(width, window, to) - start);
+
+      int word = at + 2 * (window - first);
       IntVector early = IntVector.zero(INTS);
       IntVector late = early;
       for (int i = 0; i < Integer.SIZE; i += STEP) {
-        IntVector x = atTop(words, row + i, lowRow + i, shift, tops).reinterpretAsInts();
-        IntVector y = atTop(words, row + 32 + i, lowRow + 32 + i, shift, tops).reinterpretAsInts();
+        long offset = offset(row + i);
+        IntVector x = fields(words, offset, spilt != 0, here, below).reinterpretAsInts();
+        IntVector y =
+            fields(words, offset + 32 * Long.BYTES, spilt != 0, here, below).reinterpretAsInts();
+        if (from != 0) {
+          x = x.sub(lows.reinterpretAsInts());
+          y = y.sub(lows.reinterpretAsInts());
+        }
         IntVector bits = LongVector.fromArray(LONGS, INT_BITS, i).reinterpretAsInts();
-        early = early.or(IntVector.zero(INTS).blend(bits, x.sub(lows).compare(GT, spans)));
-        late = late.or(IntVector.zero(INTS).blend(bits, y.sub(lows).compare(GT, spans)));
+        early = early.lanewise(OR, bits, x.compare(UGT, spans.reinterpretAsInts()));
+        late = late.lanewise(OR, bits, y.compare(UGT, spans.reinterpretAsInts()));
       }
-      long lower = ~early.reinterpretAsLongs().reduceLanes(OR);
-      long upper = ~late.reinterpretAsLongs().reduceLanes(OR);
-      int word = at + 2 * (window - first);
+      long lower = early.reinterpretAsLongs().reduceLanes(OR) ^ (opposite ? 0 : -1);
+      long upper = late.reinterpretAsLongs().reduceLanes(OR) ^ (opposite ? 0 : -1);
       out[word] = (lower & 0xffff_ffffL) | (upper << 32);
       out[word + 1] = (lower >>> 32) | (upper & (-1L << 32));
     }
   }
 
-  private static LongVector atTop(long[] words, int word, int lowWord, int shift, LongVector tops) {
-    return LongVector.fromArray(LONGS, words, lowWord)
-        .lanewise(LSHL, shift)
-        .bitwiseBlend(LongVector.fromArray(LONGS, words, word), tops);
+  /**
+   * The mask changes nothing, but the compiler's way to hoist checks is too slow for short loops.
+   */
+  private static long offset(int word) {
+    return (long) (word & (Integer.SIZE * BitPacking.ROW_WORDS - 1)) * Long.BYTES;
+  }
+
+  private static LongVector fields(
+      MemorySegment words, long offset, boolean spills, LongVector here, LongVector below) {
+    LongVector fields = load(words, offset).and(here);
+    return spills
+        ? fields.or(load(words, offset + BitPacking.ROW_WORDS * Long.BYTES).and(below))
+        : fields;
+  }
+
+  private static LongVector load(MemorySegment words, long offset) {
+    return LongVector.fromMemorySegment(LONGS, words, offset, ByteOrder.LITTLE_ENDIAN);
   }
 
   /** Two rows share each load of levels. An odd last row is done twice. */

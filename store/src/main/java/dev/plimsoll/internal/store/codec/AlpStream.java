@@ -1,10 +1,11 @@
 package dev.plimsoll.internal.store.codec;
 
+import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
-import dev.plimsoll.kernels.internal.BitPacking;
+import dev.plimsoll.kernels.internal.DecimalUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -23,44 +24,18 @@ public final class AlpStream extends MappedStream {
   private static final int MAX_DIGITS = 22;
   private static final long MAX_INTEGER = 1L << 51;
 
-  /** A value is an integer times {@code high + low}, rounded to drop so many bits of a DOUBLE. */
-  private record Unit(double high, double low, int droppedBits) {
-    static Unit of(long multiple, double power, int droppedBits) {
-      double high = multiple / power;
-      return new Unit(high, Math.fma(-high, power, (double) multiple) / power, droppedBits);
-    }
-
-    long value(long integer) {
-      return BitPacking.scale(integer, high, low, droppedBits);
-    }
-
-    /** Writes each value's integer, and returns the mask of those that have none. */
-    long[] encode(long[] values, long[] integers) {
-      long[] failed = new long[Masks.words(values.length)];
-      double inverse = 1 / high;
-      for (int i = 0; i < values.length; i++) {
-        long integer = (long) Math.rint(Double.longBitsToDouble(values[i]) * inverse);
-        integers[i] = integer;
-        if (value(integer) != values[i] || integer > MAX_INTEGER || integer < -MAX_INTEGER) {
-          Masks.set(failed, i);
-        }
-      }
-      return failed;
-    }
-  }
-
-  private final Unit unit;
+  private final DecimalUnit unit;
 
   AlpStream(BlockInput in, int count, LaneOrder order) {
     super(in, count, order);
     unit =
-        new Unit(
+        new DecimalUnit(
             Double.longBitsToDouble(in.readLong()),
             Double.longBitsToDouble(in.readLong()),
             Objects.checkIndex(in.readByte(), 52));
     BlockInput.require(
         order == LaneOrder.FLOAT
-            && unit.high > 0
+            && unit.high() > 0
             && least >= -MAX_INTEGER
             && greatest <= MAX_INTEGER);
   }
@@ -71,19 +46,19 @@ public final class AlpStream extends MappedStream {
   }
 
   /** Returns the unit under which a sample is smallest, or null if none shrinks it. */
-  private static @Nullable Unit chooseUnit(long[] values, LaneFormat format) {
+  private static @Nullable DecimalUnit chooseUnit(long[] values, LaneFormat format) {
     long[] sample = Frame.spread(values, SAMPLE);
     int plainBits = Byte.SIZE * format.bytes();
     // A DOUBLE column often holds decimals that once passed through a FLOAT.
     boolean wereFloats =
         format == LaneFormat.FLOAT64 && LongStream.of(sample).allMatch(LaneFormat.FLOAT32::holds);
-    Unit best = null;
+    DecimalUnit best = null;
     long bestBits = (long) sample.length * plainBits;
     for (LaneFormat rounding : wereFloats ? List.of(format, LaneFormat.FLOAT32) : List.of(format)) {
       double power = 1;
       for (int digits = 0; digits <= MAX_DIGITS; digits++, power *= 10) {
         long[] integers = new long[sample.length];
-        long[] failed = Unit.of(1, power, unusedBits(rounding)).encode(sample, integers);
+        long[] failed = encode(DecimalUnit.of(1, power, unusedBits(rounding)), sample, integers);
         int failures = Masks.count(failed, sample.length);
         if (failures == sample.length) {
           continue;
@@ -93,7 +68,7 @@ public final class AlpStream extends MappedStream {
         long bits = (long) sample.length * width + (long) failures * plainBits;
         if (bits < bestBits) {
           bestBits = bits;
-          best = Unit.of(commonDivisor(integers), power, unusedBits(rounding));
+          best = DecimalUnit.of(commonDivisor(integers), power, unusedBits(rounding));
         }
         if (failures == 0 || (long) sample.length * width >= bestBits) {
           break;
@@ -101,6 +76,20 @@ public final class AlpStream extends MappedStream {
       }
     }
     return best;
+  }
+
+  /** Writes each value's integer, and returns the mask of those that have none. */
+  private static long[] encode(DecimalUnit unit, long[] values, long[] integers) {
+    long[] failed = new long[Masks.words(values.length)];
+    double inverse = 1 / unit.high();
+    for (int i = 0; i < values.length; i++) {
+      long integer = (long) Math.rint(Double.longBitsToDouble(values[i]) * inverse);
+      integers[i] = integer;
+      if (unit.times(integer) != values[i] || integer > MAX_INTEGER || integer < -MAX_INTEGER) {
+        Masks.set(failed, i);
+      }
+    }
+    return failed;
   }
 
   private static long commonDivisor(long[] integers) {
@@ -113,7 +102,7 @@ public final class AlpStream extends MappedStream {
 
   /** Returns false, and writes nothing, if the values are not decimals. */
   static boolean tryWrite(long[] values, LaneFormat format, StreamWriter writer) {
-    Unit unit = chooseUnit(values, format);
+    DecimalUnit unit = chooseUnit(values, format);
     if (unit == null) {
       return false;
     }
@@ -122,13 +111,13 @@ public final class AlpStream extends MappedStream {
         values,
         format,
         integers,
-        unit.encode(values, integers),
+        encode(unit, values, integers),
         writer,
         () -> {
           writeIntegers(Codec.ALP, integers, writer);
-          writer.out.put(LaneFormat.INT64, Double.doubleToRawLongBits(unit.high));
-          writer.out.put(LaneFormat.INT64, Double.doubleToRawLongBits(unit.low));
-          writer.out.putByte(unit.droppedBits);
+          writer.out.put(LaneFormat.INT64, Double.doubleToRawLongBits(unit.high()));
+          writer.out.put(LaneFormat.INT64, Double.doubleToRawLongBits(unit.low()));
+          writer.out.putByte(unit.droppedBits());
         });
   }
 
@@ -139,12 +128,21 @@ public final class AlpStream extends MappedStream {
 
   @Override
   public long map(long integer) {
-    return unit.value(integer);
+    return unit.times(integer);
   }
 
   @Override
   void mapAll(long[] longs, int from, int to, Kernels kernels) {
-    kernels.scaleIntegers(longs, from, to, unit.high, unit.low, unit.droppedBits);
+    kernels.scaleIntegers(longs, from, to, unit);
+  }
+
+  @Override
+  public void decode(int from, int length, long[] out, int at, Workspace workspace) {
+    if (integers instanceof PackedStream packed && unit.droppedBits() == 0) {
+      packed.decode(from, length, unit, out, at, workspace);
+    } else {
+      super.decode(from, length, out, at, workspace);
+    }
   }
 
   @Override

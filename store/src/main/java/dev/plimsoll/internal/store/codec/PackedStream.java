@@ -5,11 +5,13 @@ import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.BitPacking;
+import dev.plimsoll.kernels.internal.DecimalUnit;
 import dev.plimsoll.kernels.internal.MappedCopy;
 import dev.plimsoll.kernels.internal.OutOfLine;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Frame of reference with bit packing. Each unit of {@link BitPacking} has its own base and width.
@@ -144,6 +146,12 @@ final class PackedStream extends CodedStream {
 
   @Override
   public void decode(int from, int length, long[] out, int at, Workspace workspace) {
+    decode(from, length, null, out, at, workspace);
+  }
+
+  /** Multiplies by a factor in the same pass, if there is one. It drops no bits. */
+  void decode(
+      int from, int length, @Nullable DecimalUnit factor, long[] out, int at, Workspace workspace) {
     long[] scratch = SCRATCH.get();
     for (int done = 0, step; done < length; done += step) {
       int unit = (from + done) / UNIT;
@@ -152,16 +160,19 @@ final class PackedStream extends CodedStream {
       step = Math.min(length - done, UNIT - first);
       if (width == 0 || step == 1) {
         long value = get(from + done, workspace);
-        Arrays.fill(out, at + done, at + done + step, value);
+        Arrays.fill(out, at + done, at + done + step, factor == null ? value : factor.times(value));
       } else if (isTail(unit)) {
         decodeTail(unit, first, step, scratch, out, at + done);
+        if (factor != null) {
+          workspace.kernels().scaleIntegers(out, at + done, at + done + step, factor);
+        }
       } else if ((first & GROUP - 1) == 0 && step >= GROUP) {
         step &= -GROUP;
-        decodeGroups(unit, first, step, scratch, out, at + done);
+        decodeGroups(unit, first, step, factor, scratch, out, at + done);
       } else {
         long[] group = workspace.longs(GROUP);
         step = Math.min(step, GROUP - (first & GROUP - 1));
-        decodeGroups(unit, first & -GROUP, GROUP, scratch, group, 0);
+        decodeGroups(unit, first & -GROUP, GROUP, factor, scratch, group, 0);
         System.arraycopy(group, first & GROUP - 1, out, at + done, step);
       }
     }
@@ -200,10 +211,18 @@ final class PackedStream extends CodedStream {
     }
   }
 
-  private void decodeGroups(int unit, int first, int length, long[] scratch, long[] out, int at) {
+  private void decodeGroups(
+      int unit,
+      int first,
+      int length,
+      @Nullable DecimalUnit factor,
+      long[] scratch,
+      long[] out,
+      int at) {
     int width = widths[unit];
     copyRows(unit, first, length, scratch);
-    OutOfLine.run(() -> BitPacking.unpack(scratch, width, first, length, bases[unit], out, at));
+    OutOfLine.run(
+        () -> BitPacking.unpack(scratch, width, first, length, bases[unit], factor, out, at));
   }
 
   private void decodeTail(int unit, int first, int length, long[] scratch, long[] out, int at) {
@@ -246,8 +265,13 @@ final class PackedStream extends CodedStream {
       Arrays.fill(out, at, at + Masks.words(length), none ? 0 : -1);
       return;
     }
-    long[] scratch = copyRows(unit, from % UNIT, length, SCRATCH.get());
-    workspace.kernels().packedInRange(scratch, width, from % UNIT, length, first, last, out, at);
+    MemorySegment stored =
+        words.asSlice((long) starts[unit] * Long.BYTES, (long) width * ROW_WORDS * Long.BYTES);
+    int start = from % UNIT;
+    if (!workspace.kernels().tryPackedInRange(stored, width, start, length, first, last, out, at)) {
+      long[] scratch = copyRows(unit, start, length, SCRATCH.get());
+      OutOfLine.run(() -> BitPacking.between(scratch, width, start, length, first, last, out, at));
+    }
   }
 
   @Override

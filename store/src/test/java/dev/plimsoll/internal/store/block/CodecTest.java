@@ -156,15 +156,25 @@ class CodecTest {
       for (int row = 0; row < values.size(); row += 37) {
         assertRows("width " + width, values, row, all, block.read(row, 1, null, workspace));
       }
+      long[] longs = ((FixedWidthVector) values).longs();
+      long[][] ranges = {
+        {longs[0], Math.max(longs[0], longs[1])},
+        {longs[2], longs[2]},
+        {Long.MIN_VALUE, longs[3]},
+        {longs[4], Long.MAX_VALUE}
+      };
+      int from = 256 * (width % 3);
+      EncodedColumn unit =
+          block.encoded(new Block.Slice(from, 4096 - from, null, e -> e, workspace), all);
       for (Kernels kernels : List.of(Kernels.scalar(), Kernels.simd())) {
-        EncodedColumn unit = block.encoded(new Block.Slice(0, 4096, null, e -> e, workspace), all);
-        long low = ((FixedWidthVector) values).longs()[0];
-        long high = Math.max(low, ((FixedWidthVector) values).longs()[1]);
-        long[] found = new long[64];
-        assertEquals(width < 64, unit.trySelect(low, high, found, new Workspace(kernels)));
-        for (int row = 0; width < 64 && row < 4096; row++) {
-          long value = ((FixedWidthVector) values).longs()[row];
-          assertEquals(value >= low && value <= high, Masks.get(found, row));
+        for (long[] range : ranges) {
+          long[] found = random.longs(64).toArray();
+          assertEquals(
+              width < 64, unit.trySelect(range[0], range[1], found, new Workspace(kernels)));
+          for (int row = from; width < 64 && row < 4096; row++) {
+            assertEquals(
+                longs[row] >= range[0] && longs[row] <= range[1], Masks.get(found, row - from));
+          }
         }
       }
     }
