@@ -11,7 +11,7 @@ import dev.plimsoll.internal.spark.NewTable;
 import dev.plimsoll.internal.spark.ReadTable;
 import dev.plimsoll.internal.spark.read.PinnedVersion;
 import dev.plimsoll.internal.spark.write.WriteTarget;
-import dev.plimsoll.internal.store.TableEditor;
+import dev.plimsoll.internal.store.SchemaEditor;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
@@ -127,13 +127,13 @@ public final class PlimsollCatalog implements StagingTableCatalog {
         database,
         transaction -> {
           for (TableChange change : changes) {
-            alter(transaction.edit(altered, Workers.serial()), change);
+            alter(transaction.alter(altered, Workers.serial()), change);
           }
         });
     return loadTable(table);
   }
 
-  private static void alter(TableEditor editor, TableChange change) {
+  private static void alter(SchemaEditor editor, TableChange change) {
     switch (change) {
       case TableChange.AddColumn add
           when add.fieldNames().length == 1
@@ -172,7 +172,7 @@ public final class PlimsollCatalog implements StagingTableCatalog {
           database,
           transaction -> {
             if (!withTags) {
-              transaction.requireUntagged(table.name(), "PURGE");
+              transaction.tags(table.name()).requireNone("PURGE");
             }
             transaction.drop(table.name());
           });

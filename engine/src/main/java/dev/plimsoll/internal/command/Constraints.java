@@ -19,6 +19,7 @@ import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.scan.BatchStream;
+import dev.plimsoll.internal.store.SchemaEditor;
 import dev.plimsoll.internal.store.StoredTable;
 import dev.plimsoll.internal.store.TableEditor;
 import dev.plimsoll.internal.store.Transaction;
@@ -38,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds and drops the constraints of one table, and tests rows against its checks. */
 record Constraints(Transaction transaction, String table, PlanRunner runner, Catalog catalog) {
-  private TableEditor edit() {
-    return transaction.edit(table, runner.execution().workers());
+  private SchemaEditor alter() {
+    return transaction.alter(table, runner.execution().workers());
   }
 
   private TableState state() {
@@ -59,7 +60,7 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
         if (key.primary()) {
           key.columns().forEach(column -> setNotNull(column, true));
         }
-        edit()
+        alter()
             .createIndex(
                 name(key, key.primary() ? "pkey" : "key"),
                 "btree",
@@ -68,7 +69,7 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
                 key.primary() ? IndexDefinition.Role.PRIMARY_KEY : IndexDefinition.Role.UNIQUE);
       }
       case BoundStatement.Check check -> {
-        edit().addCheck(name(check, "check"), check.sql(), check.columns());
+        alter().addCheck(name(check, "check"), check.sql(), check.columns());
         verify(rows(), state().checks().getLast());
       }
     }
@@ -117,7 +118,7 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
 
   void drop(String name, boolean ifExists) {
     if (has(name)) {
-      edit().dropConstraint(name);
+      alter().dropConstraint(name);
     } else if (!ifExists) {
       throw new PlimsollException(
           ErrorCode.UNKNOWN_NAME,
@@ -151,7 +152,7 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
               + Names.quote(table)
               + " holds NULL, so it cannot be NOT NULL");
     }
-    edit().redefine(column, definition -> definition.withNotNull(notNull));
+    alter().redefine(column, definition -> definition.withNotNull(notNull));
   }
 
   /** Fails if some rows with the table's columns break one of its checks. */

@@ -47,7 +47,7 @@ record RowCommands(
     ChangedRows rows =
         new ChangedRows(change, new DeletedRows(), new DeletedRows(), new LongAdder());
     if (references > 1 || (references == 1 && change instanceof BoundStatement.Merge)) {
-      transaction.requireUnchanged(change.table());
+      transaction.preconditions().requireUnchanged(change.table());
     }
     RowSource acted = null;
     switch (change) {
@@ -61,7 +61,7 @@ record RowCommands(
       case BoundStatement.Insert _ -> rows.inserted().add(editor.append(runner.start(plan)));
       case BoundStatement.Upsert upsert -> {
         if (references > 0 && upsert.skipsSome()) {
-          transaction.requireNoneDeleted(upsert.table());
+          transaction.preconditions().requireNoneDeleted(upsert.table());
         }
         replace(
             "INSERT",
@@ -119,7 +119,7 @@ record RowCommands(
             plan, scan -> scan.positions().contains(ScanRequest.ROW_ID) ? watched : scan.source()),
         keptKeys,
         rows);
-    transaction.requireNoneAdded(table.name(), watched.read());
+    transaction.preconditions().requireNoneAdded(table.name(), watched.read());
   }
 
   private void replace(String operation, Plan plan, Set<List<Integer>> keptKeys, ChangedRows rows) {

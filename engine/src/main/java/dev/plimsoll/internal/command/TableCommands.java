@@ -15,9 +15,11 @@ import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.sql.SqlLimits;
+import dev.plimsoll.internal.store.SchemaEditor;
 import dev.plimsoll.internal.store.Store;
 import dev.plimsoll.internal.store.StoredTable;
 import dev.plimsoll.internal.store.TableEditor;
+import dev.plimsoll.internal.store.TableTags;
 import dev.plimsoll.internal.store.Transaction;
 import dev.plimsoll.internal.store.codec.Codec;
 import dev.plimsoll.internal.store.file.FileName;
@@ -147,20 +149,20 @@ public final class TableCommands {
       }
       case BoundStatement.CreateIndex create -> createIndex(create);
       case BoundStatement.CreateTag create -> {
-        TableEditor table = edit(create.table());
-        if (!table.hasTag(create.name()) || replaces(create.ifExists(), "tag", create.name())) {
-          table.putTag(create.name(), version(create.table(), create.version()));
+        TableTags tags = transaction.tags(create.table());
+        if (!tags.has(create.name()) || replaces(create.ifExists(), "tag", create.name())) {
+          tags.put(create.name(), version(create.table(), create.version()));
         }
       }
       case BoundStatement.Drop drop -> drop(drop);
       case BoundStatement.AddColumn add -> {
-        if (!add.ifNotExists() || !edit(add.table()).hasColumn(add.column().name())) {
+        if (!add.ifNotExists() || !alter(add.table()).hasColumn(add.column().name())) {
           if (transaction.state(add.table()).columns().size() >= SqlLimits.MAX_COLUMNS) {
             throw SqlLimits.exceeded(
                 "columns", SqlLimits.MAX_COLUMNS, PlimsollException.NO_POSITION);
           }
           if (add.rows() == null) {
-            edit(add.table()).addColumn(stored(add.column()));
+            alter(add.table()).addColumn(stored(add.column()));
           } else {
             edit(add.table())
                 .rewrite(
@@ -176,7 +178,7 @@ public final class TableCommands {
       case BoundStatement.SetNotNull set ->
           constraints(set.table()).setNotNull(set.column(), set.notNull());
       case BoundStatement.SetDefault set ->
-          edit(set.table())
+          alter(set.table())
               .redefine(
                   set.column(),
                   column -> column.withDefault(set.sql(), ColumnDefinition.Identity.NONE));
@@ -196,18 +198,18 @@ public final class TableCommands {
         }
       }
       case BoundStatement.DropColumn drop -> {
-        if (!drop.ifExists() || edit(drop.table()).hasColumn(drop.column())) {
-          edit(drop.table()).dropColumn(drop.column());
+        if (!drop.ifExists() || alter(drop.table()).hasColumn(drop.column())) {
+          alter(drop.table()).dropColumn(drop.column());
         }
       }
       case BoundStatement.RenameColumn rename ->
-          edit(rename.table()).renameColumn(rename.column(), rename.newName());
+          alter(rename.table()).renameColumn(rename.column(), rename.newName());
       case BoundStatement.RenameTable rename ->
           transaction.renameTable(rename.table(), rename.newName());
       case BoundStatement.Optimize optimize -> edit(optimize.table()).optimize();
       case BoundStatement.Restore restore -> {
         if (references > 0) {
-          transaction.requireUnchanged(restore.table());
+          transaction.preconditions().requireUnchanged(restore.table());
         }
         edit(restore.table()).restore(version(restore.table(), restore.version()));
       }
@@ -248,7 +250,7 @@ public final class TableCommands {
         Constraints.freeName(
             table + "_" + column + "_seq", other -> transaction.relation(other) != null);
     createSequence(name, identity.series(), transaction.state(table).id());
-    edit(table)
+    alter(table)
         .redefine(
             column,
             definition ->
@@ -325,9 +327,9 @@ public final class TableCommands {
       if (!replaces(create.ifExists(), "index", create.name())) {
         return;
       }
-      edit(owner).dropIndex(create.name());
+      alter(owner).dropIndex(create.name());
     }
-    edit(create.table())
+    alter(create.table())
         .createIndex(
             create.name(),
             create.kind(),
@@ -355,9 +357,9 @@ public final class TableCommands {
     String kind = Names.fold(drop.kind().name());
     switch (drop.kind()) {
       case TAG -> {
-        TableEditor table = edit(requireNonNull(drop.table()));
-        if (!drop.ifExists() || table.hasTag(name)) {
-          table.dropTag(name);
+        TableTags tags = transaction.tags(requireNonNull(drop.table()));
+        if (!drop.ifExists() || tags.has(name)) {
+          tags.drop(name);
         }
       }
       case INDEX -> {
@@ -367,7 +369,7 @@ public final class TableCommands {
                 : List.of(transaction.state(drop.table()));
         String owner = tableOfIndex(name, tables);
         if (owner != null) {
-          edit(owner).dropIndex(name);
+          alter(owner).dropIndex(name);
         } else if (!drop.ifExists()) {
           throw unknown(
               kind,
@@ -392,7 +394,7 @@ public final class TableCommands {
           requireUnused(sequence);
         }
         if (!drop.cascade()) {
-          transaction.requireUntagged(name, "CASCADE");
+          transaction.tags(name).requireNone("CASCADE");
         }
         transaction.drop(name);
       }
@@ -419,6 +421,10 @@ public final class TableCommands {
     return version.type().isTimestamp()
         ? transaction.tableAsOf(table, version.raw())
         : transaction.taggedTable(table, version.string());
+  }
+
+  private SchemaEditor alter(String table) {
+    return transaction.alter(table, runner.execution().workers());
   }
 
   private TableEditor edit(String table) {

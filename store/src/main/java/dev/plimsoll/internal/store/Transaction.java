@@ -6,16 +6,15 @@ import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.Names;
-import dev.plimsoll.internal.domain.RowFilter;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.store.VersionWriter.Effect;
 import dev.plimsoll.internal.store.file.FileName;
 import dev.plimsoll.internal.store.file.NewFiles;
 import dev.plimsoll.internal.store.log.ColumnDefinition;
 import dev.plimsoll.internal.store.log.CommitLog;
 import dev.plimsoll.internal.store.log.FragmentEntry;
-import dev.plimsoll.internal.store.log.Rebase;
 import dev.plimsoll.internal.store.log.Relation;
 import dev.plimsoll.internal.store.log.Retention;
 import dev.plimsoll.internal.store.log.Snapshot;
@@ -23,7 +22,6 @@ import dev.plimsoll.internal.store.log.StoredQuery;
 import dev.plimsoll.internal.store.log.StoredSequence;
 import dev.plimsoll.internal.store.log.TableState;
 import dev.plimsoll.internal.store.log.TableVersion;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,8 +30,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,26 +37,12 @@ import org.jspecify.annotations.Nullable;
  * One thread uses it at a time. A change that fails leaves it as it was.
  */
 public final class Transaction implements AutoCloseable {
-  /** What a new version does to the rows of the one before. */
-  enum Effect {
-    /** It only adds rows, or arranges them. */
-    KEEPS,
-    DELETES,
-    /** Rows cannot be followed through it. */
-    REPLACES
-  }
-
-  static final String OPTIMIZE = "OPTIMIZE";
 
   private final Store store;
   private final Snapshot base;
   private final Set<Long> pinned = new HashSet<>();
   private final Set<String> held = new HashSet<>();
-
-  private final List<PendingCommit.Precondition> preconditions = new ArrayList<>();
-
-  /** By table id, the filters that no row added by another writer may pass. */
-  private final Map<Long, List<RowFilter>> watched = new HashMap<>();
+  private final Preconditions preconditions;
 
   /** The draws so far of each sequence that this transaction created. */
   private final Map<Long, AtomicLong> draws = new ConcurrentHashMap<>();
@@ -76,6 +58,7 @@ public final class Transaction implements AutoCloseable {
     this.store = store;
     this.base = base;
     this.current = base;
+    this.preconditions = new Preconditions(base, store.files);
     pinned.add(base.commit());
   }
 
@@ -165,15 +148,15 @@ public final class Transaction implements AutoCloseable {
             List.of(),
             List.of(),
             List.of());
-    put(TableEditor.withMoreColumns(empty, columns));
+    put(SchemaEditor.withMoreColumns(empty, columns));
   }
 
   /** Makes a new, empty version of a table, with other columns and no indexes. Its tags stay. */
   public void replaceTable(String name, List<ColumnDefinition> columns) {
     TableState empty = state(name).emptied().withName(name);
     put(
-        asNewVersion(
-            TableEditor.withMoreColumns(empty, columns), "REPLACE TABLE", Effect.REPLACES));
+        VersionWriter.asNewVersion(
+            base, SchemaEditor.withMoreColumns(empty, columns), "REPLACE TABLE", Effect.REPLACES));
   }
 
   /** Creates or replaces a view or a rule. */
@@ -182,27 +165,6 @@ public final class Transaction implements AutoCloseable {
       checkFree(query.name());
     }
     put(query);
-  }
-
-  /**
-   * Fails if a table has tags, which dropping it would remove.
-   *
-   * @param keyword what the user adds to DROP TABLE to remove them too
-   */
-  public void requireUntagged(String name, String keyword) {
-    if (relation(name) instanceof TableState table && !table.retention().tags().isEmpty()) {
-      throw new PlimsollException(
-          ErrorCode.INVALID_QUERY,
-          "The table "
-              + Names.quote(table.name())
-              + " has tagged versions: "
-              + table.retention().tags().stream()
-                  .map(tag -> Names.quote(tag.name()))
-                  .collect(Collectors.joining(", "))
-              + ". Add "
-              + keyword
-              + " to drop them with it");
-    }
   }
 
   /** Drops a table with all its versions and the sequences it owns, or whatever else has a name. */
@@ -228,7 +190,8 @@ public final class Transaction implements AutoCloseable {
     if (!Names.fold(name).equals(Names.fold(newName))) {
       checkFree(newName);
     }
-    TableState renamed = asNewVersion(table, "ALTER TABLE", Effect.REPLACES).withName(newName);
+    TableState renamed =
+        VersionWriter.asNewVersion(base, table, "ALTER TABLE", Effect.REPLACES).withName(newName);
     remove(name);
     put(renamed);
   }
@@ -262,9 +225,22 @@ public final class Transaction implements AutoCloseable {
     return StorageListing.of(state(name), store.files);
   }
 
-  /** Returns the ways to change a table. */
+  /** Returns the ways to change a table's rows. */
   public TableEditor edit(String name, Workers workers) {
-    return new TableEditor(this, state(name).name(), store.files, workers);
+    return new TableEditor(versionWriter(name, workers));
+  }
+
+  /** Returns the ways to change a table's columns, indexes and constraints, and keep its rows. */
+  public SchemaEditor alter(String name, Workers workers) {
+    return new SchemaEditor(versionWriter(name, workers));
+  }
+
+  private VersionWriter versionWriter(String name, Workers workers) {
+    return new VersionWriter(this, state(name).name(), store.files, workers);
+  }
+
+  public TableTags tags(String name) {
+    return new TableTags(this, name);
   }
 
   /**
@@ -283,59 +259,8 @@ public final class Transaction implements AutoCloseable {
     return !current.relations().equals(base.relations());
   }
 
-  /** Makes the commit conflict with any new version of a table, even one that only adds rows. */
-  public void requireUnchanged(String name) {
-    if (base.relations().get(Names.fold(name)) instanceof TableState read) {
-      requireSame(read, TableVersion::number);
-    }
-  }
-
-  /** Makes the commit conflict if any row of a table is deleted or updated. */
-  public void requireNoneDeleted(String name) {
-    if (base.relations().get(Names.fold(name)) instanceof TableState read) {
-      requireSame(read, TableVersion::lastRewrite);
-    }
-  }
-
-  private void requireSame(TableState read, Function<TableVersion, Long> part) {
-    preconditions.add(
-        (latest, _) -> {
-          TableState now = latest.table(read.id());
-          if (now == null || !part.apply(now.version()).equals(part.apply(read.version()))) {
-            throw Rebase.conflict(read.name());
-          }
-        });
-  }
-
-  /** Makes the commit conflict if a table gains a row that may pass a filter. */
-  public void requireNoneAdded(String name, RowFilter filter) {
-    if (base.relations().get(Names.fold(name)) instanceof TableState read) {
-      List<RowFilter> filters = watched.computeIfAbsent(read.id(), _ -> new ArrayList<>());
-      if (filters.isEmpty()) {
-        preconditions.add(
-            (_, steps) ->
-                steps.forEach(
-                    read.id(),
-                    (before, after) -> {
-                      if (RowRebase.mayAddMatch(
-                          before, after, new RowFilter.Or(filters), store.files)) {
-                        throw Rebase.conflict(read.name());
-                      }
-                    }));
-      }
-      filters.add(filter);
-    }
-  }
-
-  /** Makes the commit conflict if VACUUM has expired a version whose files it names again. */
-  void requireRetained(TableState version) {
-    preconditions.add(
-        (latest, _) -> {
-          TableState now = latest.table(version.id());
-          if (now != null && !now.retention().keeps(version.version().number())) {
-            throw Rebase.conflict(now.name());
-          }
-        });
+  public Preconditions preconditions() {
+    return preconditions;
   }
 
   /** Returns a table's lock, not yet acquired. It outlives this transaction. */
@@ -394,7 +319,8 @@ public final class Transaction implements AutoCloseable {
       }
     }
     finished = true;
-    PendingCommit commit = new PendingCommit(store, base, current, written, preconditions, workers);
+    PendingCommit commit =
+        new PendingCommit(store, base, current, written, preconditions.checks(), workers);
     if (written.anyInFolder()) {
       // A large change does its slow part before it holds up a group.
       commit.advance(store.log.catchUp(base));
@@ -468,32 +394,6 @@ public final class Transaction implements AutoCloseable {
     return relation instanceof StoredQuery query
         ? query.isMacro() ? "macro" : query.isRule() ? "rule" : "view"
         : relation instanceof StoredSequence ? "sequence" : "table";
-  }
-
-  /** All of a transaction's changes to a table make one version. */
-  TableState asNewVersion(TableState table, String operation, Effect effect) {
-    TableState committed = base.table(table.id());
-    TableVersion version = table.version();
-    if (committed == null) {
-      return table;
-    }
-    long number = committed.version().number() + 1;
-    String all =
-        version.number() < number
-            ? operation
-            : version.operation().contains(operation)
-                ? version.operation()
-                : version.operation() + ", " + operation;
-    // Rows are followed through a compaction by their ranks, which another change would shift.
-    boolean replaces =
-        effect == Effect.REPLACES || (all.contains(OPTIMIZE) && !all.equals(OPTIMIZE));
-    return table.withVersion(
-        new TableVersion(
-            number,
-            0,
-            all,
-            replaces || effect == Effect.DELETES ? number : version.lastRewrite(),
-            replaces ? number : version.lastReplace()));
   }
 
   /** Returns a table whose files stay open while this transaction is. */

@@ -40,12 +40,10 @@ class FaultTest {
     Path start = folder.resolve("start");
     try (Store store = Rows.withFiles(start)) {
       Rows.create(store);
-      Rows.edit(store, table -> table.createIndex("i", "btree", List.of("x"), Map.of()));
+      Rows.alter(store, table -> table.createIndex("i", "btree", List.of("x"), Map.of()));
       IntStream.range(0, 7).forEach(i -> Rows.insert(store, 2L * i, 2));
       Rows.commit(
-          store,
-          transaction ->
-              transaction.edit("t", Rows.THREADS).putTag("early", transaction.table("t", 3)));
+          store, transaction -> transaction.tags("t").put("early", transaction.table("t", 3)));
     }
     Map<String, Consumer<Store>> changes =
         Map.of(
@@ -73,7 +71,7 @@ class FaultTest {
                       transaction.drop("t");
                       transaction.createTable("t", Rows.COLUMNS);
                       Rows.insert(transaction, 7, 1);
-                      transaction.edit("t", Rows.THREADS).putTag("early", transaction.table("t"));
+                      transaction.tags("t").put("early", transaction.table("t"));
                     }));
     return changes.keySet().stream()
         .sorted()

@@ -69,7 +69,7 @@ class FormatTest {
                 .forEach(
                     kind ->
                         transaction
-                            .edit("t", Rows.THREADS)
+                            .alter("t", Rows.THREADS)
                             .createIndex(kind, kind, List.of("x"), Map.of()));
             Rows.replace(transaction, id -> id % 5 == 0, List.of());
           });
@@ -196,7 +196,7 @@ class FormatTest {
                 Rows.morsels(Rows.COLUMNS.subList(0, 1), List.of(List.of(Value.of(1)))),
                 Rows.THREADS);
             transaction
-                .edit(name, Rows.THREADS)
+                .alter(name, Rows.THREADS)
                 .createIndex(name, "btree", List.of(name), Map.of());
           });
     }

@@ -75,7 +75,7 @@ class IndexTest {
       COLUMNS.forEach(
           column ->
               transaction
-                  .edit("t", Rows.THREADS)
+                  .alter("t", Rows.THREADS)
                   .createIndex(column.name(), kind, List.of(column.name()), Map.of()));
       StoredTable table = transaction.table("t");
       long delivered = 0;
@@ -102,7 +102,7 @@ class IndexTest {
   void anIndexIsUsedWhenItIsCheaper(String kind) {
     Rows.create(store);
     Rows.insert(store, 0, 20_000);
-    Rows.edit(store, table -> table.createIndex("i", kind, List.of("id"), Map.of()));
+    Rows.alter(store, table -> table.createIndex("i", kind, List.of("id"), Map.of()));
     List<String> named = List.of("index i (" + kind + " on id)");
     Domain point = Domain.anyOf(List.of(new Key.FixedWidth(12_345)));
     assertEquals(named, notes(point, IndexUse.AUTO));
@@ -115,7 +115,7 @@ class IndexTest {
   @Test
   void scatteredHitsComeInOneBatchWithoutDeletedRows() {
     Rows.create(store);
-    Rows.edit(store, table -> table.createIndex("i", "btree", List.of("id"), Map.of()));
+    Rows.alter(store, table -> table.createIndex("i", "btree", List.of("id"), Map.of()));
     Rows.insert(store, 0, 20_000);
     Rows.commit(store, transaction -> Rows.replace(transaction, id -> id == 3000, List.of()));
     RowFilter filter =

@@ -48,7 +48,9 @@ final class Ledger {
         transaction -> {
           transaction.createTable("t", Rows.COLUMNS);
           transaction.createTable("ledger", COLUMNS);
-          transaction.edit("t", Workers.serial()).createIndex("i", "btree", List.of("x"), Map.of());
+          transaction
+              .alter("t", Workers.serial())
+              .createIndex("i", "btree", List.of("x"), Map.of());
         });
   }
 

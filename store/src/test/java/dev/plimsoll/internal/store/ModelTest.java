@@ -71,10 +71,7 @@ class ModelTest {
           tags.put(tag, anyVersion());
           Rows.commit(
               store,
-              transaction ->
-                  transaction
-                      .edit("t", Rows.THREADS)
-                      .putTag(tag, transaction.table("t", tags.get(tag))));
+              transaction -> transaction.tags("t").put(tag, transaction.table("t", tags.get(tag))));
           // A version that only the moved tag kept goes with it.
           vacuum(Integer.MAX_VALUE);
         }
@@ -122,6 +119,7 @@ class ModelTest {
 
   private Content change(Transaction transaction, Content content) {
     TableEditor editor = transaction.edit("t", Rows.THREADS);
+    SchemaEditor schema = transaction.alter("t", Rows.THREADS);
     List<ColumnDefinition> columns = new ArrayList<>(content.columns);
     List<List<Value>> added =
         Rows.make(columns, nextId, random.nextInt(6) == 0 ? random.nextInt(150) : 1);
@@ -143,7 +141,7 @@ class ModelTest {
       return versions.get(version);
     } else if (kind < 9) {
       columns.add(Rows.column("c" + nextId, TYPES.get(random.nextInt(TYPES.size()))));
-      editor.addColumn(columns.getLast());
+      schema.addColumn(columns.getLast());
       return new Content(
           columns,
           content.rows.stream()
@@ -153,7 +151,7 @@ class ModelTest {
                           .toList())
               .toList());
     } else if (kind == 9 && column > 0) {
-      editor.dropColumn(columns.remove(column).name());
+      schema.dropColumn(columns.remove(column).name());
       return new Content(
           columns,
           content.rows.stream()
@@ -165,14 +163,14 @@ class ModelTest {
                           .toList())
               .toList());
     } else if (kind == 10) {
-      editor.renameColumn(
+      schema.renameColumn(
           columns.set(column, Rows.column("r" + nextId, columns.get(column).type())).name(),
           "r" + nextId);
       return new Content(columns, content.rows);
     } else if (kind < 14) {
       String index = IndexTypes.ALL.get(random.nextInt(4)).name();
-      editor.dropIndex(index);
-      editor.createIndex(index, index, List.of(columns.get(column).name()), Map.of());
+      schema.dropIndex(index);
+      schema.createIndex(index, index, List.of(columns.get(column).name()), Map.of());
     } else {
       editor.append(Rows.morsels(columns, added));
       return content.withRows(Stream.concat(content.rows.stream(), added.stream()));

@@ -43,7 +43,7 @@ class RowConflictTest {
   }
 
   private static void addKey(Store store) {
-    Rows.edit(
+    Rows.alter(
         store,
         table ->
             table.createIndex(
@@ -138,7 +138,7 @@ class RowConflictTest {
                     Rows.THREADS);
         transaction.createTable("t", columns);
         transaction
-            .edit("t", Rows.THREADS)
+            .alter("t", Rows.THREADS)
             .createIndex("k", "btree", key, Map.of(), IndexDefinition.Role.UNIQUE);
         insert.accept(LongStream.range(0, 80_000).map(n -> 2 * n));
         for (LongStream keys :
@@ -219,8 +219,8 @@ class RowConflictTest {
                   .forEach(
                       version ->
                           transaction
-                              .edit("t", Rows.THREADS)
-                              .putTag("v" + version, transaction.table("t", version))));
+                              .tags("t")
+                              .put("v" + version, transaction.table("t", version))));
       store.vacuum(null, 4, Rows.THREADS);
       store.vacuum(null, 4, Rows.THREADS);
     }

@@ -131,6 +131,10 @@ final class Rows {
     }
   }
 
+  static void alter(Store store, Consumer<SchemaEditor> change) {
+    commit(store, transaction -> change.accept(transaction.alter("t", THREADS)));
+  }
+
   static void edit(Store store, Consumer<TableEditor> change) {
     commit(store, transaction -> change.accept(transaction.edit("t", THREADS)));
   }

@@ -69,6 +69,10 @@ class TransactionTest {
     return transaction -> Rows.replace(transaction, other -> other == id, List.of());
   }
 
+  private static Consumer<Transaction> alter(Consumer<SchemaEditor> change) {
+    return transaction -> change.accept(transaction.alter("t", Rows.THREADS));
+  }
+
   private static Consumer<Transaction> edit(Consumer<TableEditor> change) {
     return transaction -> change.accept(transaction.edit("t", Rows.THREADS));
   }
@@ -105,8 +109,8 @@ class TransactionTest {
     race(insert(6), delete(0));
     race(edit(TableEditor::optimize), insert(7));
     race(insert(8), edit(TableEditor::optimize));
-    race(edit(table -> table.createIndex("a", "btree", List.of("id"), Map.of())), insert(9));
-    race(insert(10), edit(table -> table.createIndex("b", "bloom", List.of("x"), Map.of())));
+    race(alter(table -> table.createIndex("a", "btree", List.of("id"), Map.of())), insert(9));
+    race(insert(10), alter(table -> table.createIndex("b", "bloom", List.of("x"), Map.of())));
     assertEquals(LongStream.rangeClosed(2, 10).boxed().toList(), ids());
     try (Transaction transaction = store.begin()) {
       assertEquals(16, transaction.table("t").version());
@@ -122,8 +126,8 @@ class TransactionTest {
     assertConflict(delete(1), delete(1));
     assertConflict(edit(TableEditor::optimize), delete(2));
 
-    assertConflict(insert(9), edit(table -> table.dropColumn("s")));
-    assertConflict(edit(table -> table.dropColumn("x")), insert(3));
+    assertConflict(insert(9), alter(table -> table.dropColumn("s")));
+    assertConflict(alter(table -> table.dropColumn("x")), insert(3));
     assertConflict(
         transaction -> transaction.createTable("u", Rows.COLUMNS),
         transaction -> transaction.putQuery(new StoredQuery("U", false, "SELECT 1")));
@@ -134,7 +138,7 @@ class TransactionTest {
   @Test
   void aRestoredColumnIsNotLostToAMergeThatDroppedIt() {
     IntStream.range(0, 6).forEach(i -> Rows.insert(store, 3 + 3L * i, 3));
-    Rows.edit(store, table -> table.dropColumn("s"));
+    Rows.alter(store, table -> table.dropColumn("s"));
     assertConflict(
         transaction -> transaction.edit("t", Rows.THREADS).restore(transaction.table("t", 8)),
         transaction -> Rows.insert(transaction, 21, 3));
@@ -186,9 +190,7 @@ class TransactionTest {
 
   @Test
   void anIdleStoreFindsTheHeadAfterAnotherHasVacuumed() {
-    Rows.commit(
-        store,
-        transaction -> transaction.edit("t", Rows.THREADS).putTag("kept", transaction.table("t")));
+    Rows.commit(store, transaction -> transaction.tags("t").put("kept", transaction.table("t")));
     try (Store other = Rows.unsynced(folder)) {
       Rows.insert(other, 3, 1);
       Rows.insert(other, 4, 1);

@@ -65,7 +65,7 @@ class ZonedIndexTest {
         Workers.serial());
     for (int column : columns) {
       transaction
-          .edit("t", Workers.serial())
+          .alter("t", Workers.serial())
           .createIndex("i" + column, kind, List.of(COLUMNS.get(column).name()), Map.of());
     }
   }
