@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.scan;
+import java.util.Objects;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -105,6 +106,16 @@ public final class Workers {
     if (!settled || isClosing(reason)) {
       stop = reason;
     }
+  }
+
+  /** Like {@link #cancel}, but gives way to any other reason, and can be undone. */
+  public synchronized void suspend(RuntimeException reason) {
+    stop = stop == null ? reason : stop;
+  }
+
+  /** Lets work run again, unless it was stopped for another reason than this. */
+  public synchronized void resume(@Nullable RuntimeException reason) {
+    stop = Objects.equals(stop, reason) ? null : stop;
   }
 
   /**

@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.session;
+import dev.plimsoll.internal.formats.io.Presumptions;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -157,8 +158,8 @@ final class SessionCatalog implements Catalog {
       throw new PlimsollException(
           ErrorCode.UNKNOWN_NAME, "There is no sequence named " + Names.quote(name));
     }
-    travelled = true;
-    return new SessionSequence(sequence, transaction, session.lastDrawn(), execution.workers());
+    Presumptions.settle();
+ travelled = true; return new SessionSequence(sequence, transaction, session.lastDrawn(), execution.workers());
   }
 
   @Override

@@ -1,4 +1,6 @@
 package dev.plimsoll.internal.session;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Field;
@@ -36,6 +38,15 @@ record StatementResult(List<Field> fields, @Nullable BatchStream rows, long chan
           return new Batch(dense.size(), dense.selection(), dense.columns());
         },
         -1);
+  }
+
+  /** Returns these rows with the work for the first batch done. */
+  StatementResult withFirstBatchRead() {
+    BatchStream rest = requireNonNull(rows);
+    Batch first = rest.next();
+    AtomicBoolean taken = new AtomicBoolean();
+    return new StatementResult(
+        fields, () -> taken.getAndSet(true) ? rest.next() : first, changedRows);
   }
 
   static StatementResult rows(RowSource source, Execution execution) {

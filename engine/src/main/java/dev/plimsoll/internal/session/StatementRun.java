@@ -1,4 +1,7 @@
 package dev.plimsoll.internal.session;
+import static java.util.Objects.requireNonNull;
+import dev.plimsoll.internal.sql.SqlStatement;
+import dev.plimsoll.internal.formats.io.Presumptions;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -42,7 +45,7 @@ public final class StatementRun implements BatchStream {
           guarded(
               () -> {
                 session.opened(resources);
-                return runUntilNoConflict();
+                return runUntilCurrent();
               });
       if (!hasRows()) {
         execution.memory().finish();
@@ -50,6 +53,24 @@ public final class StatementRun implements BatchStream {
       resources.closeIfDropped(this);
     }
     return this;
+  }
+
+  /** A query on a bucket starts before the server has said that nothing has changed. */
+  private StatementResult runUntilCurrent() {
+    Presumptions presumptions =
+        new Presumptions(
+            execution.workers(),
+            statement.parsed().statement() instanceof SqlStatement.Select
+                && statement.sources().isEmpty()
+                && !session.isSeeded());
+    return presumptions.run(
+        () -> {
+          StatementResult result = runUntilNoConflict();
+          return presumptions.arePending()
+              ? requireNonNull(resources.attempt()).reading(result::withFirstBatchRead)
+              : result;
+        },
+        () -> requireNonNull(resources.attempt()).close());
   }
 
   private StatementResult runUntilNoConflict() {

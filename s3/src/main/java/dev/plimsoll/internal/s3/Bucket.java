@@ -1,4 +1,7 @@
 package dev.plimsoll.internal.s3;
+import software.amazon.awssdk.http.AbortableInputStream;
+import java.util.function.Function;
+import java.util.Optional;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -104,48 +107,52 @@ record Bucket(Server server, String name) {
   }
 
   /**
-   * Reads a range of an object of a known size.
+   * Hands a range of an object of a known size to a reader, again if the reply is cut off.
    *
    * @param etag null for an object that is never replaced
    */
-  byte[] get(String key, long size, @Nullable String etag, long offset, int length) {
-    String range = offset + "-" + (offset + length - 1);
-    byte[] bytes;
+  <T> T get(
+      String key,
+      long size,
+      @Nullable String etag,
+      Input.Range range,
+      Function<AbortableInputStream, T> reader) {
+    String bytes = range.offset() + "-" + (range.offset() + range.length() - 1);
+    Optional<T> result;
     try {
-      bytes =
+      result =
           call(
               "read",
               key,
               () ->
                   client()
                       .getObject(
-                          get -> get.bucket(name).key(key).ifMatch(etag).range("bytes=" + range),
+                          get -> get.bucket(name).key(key).ifMatch(etag).range("bytes=" + bytes),
                           (reply, body) -> {
                             boolean expected =
                                 reply.contentRange() == null
-                                    ? length == size && Objects.equals(reply.contentLength(), size)
-                                    : reply.contentRange().equals("bytes " + range + "/" + size);
+                                    ? range.length() == size && Objects.equals(reply.contentLength(), size)
+                                    : reply.contentRange().equals("bytes " + bytes + "/" + size);
                             if (expected && (etag == null || isSameTag(etag, reply.eTag()))) {
-                              return readFully(body, length);
+                              return Optional.of(reader.apply(body));
                             }
                             body.abort();
-                            return new byte[0];
+                            return Optional.empty();
                           }));
     } catch (PlimsollException failure) {
       if (status(failure) != PRECONDITION_FAILED && status(failure) != RANGE_NOT_SATISFIABLE) {
         throw failure;
       }
-      bytes = new byte[0];
+      result = Optional.empty();
     }
-    if (bytes.length != length) {
-      throw Input.damaged(
-          url(key),
-          etag == null
-              ? "it does not have " + size + " bytes"
-              : "it changed while it was being read",
-          null);
-    }
-    return bytes;
+    return result.orElseThrow(
+        () ->
+            Input.damaged(
+                url(key),
+                etag == null
+                    ? "it does not have " + size + " bytes"
+                    : "it changed while it was being read",
+                null));
   }
 
   /** Some servers quote a tag in one kind of reply and not in another. */
@@ -153,13 +160,17 @@ record Bucket(Server server, String name) {
     return found != null && expected.replace("\"", "").equals(found.replace("\"", ""));
   }
 
-  private static byte[] readFully(InputStream body, long length) {
+  static byte[] readFully(InputStream body, long length) {
     byte[] bytes = new byte[Math.toIntExact(length)];
+    readFully(body, bytes, bytes.length);
+    return bytes;
+  }
+
+  static void readFully(InputStream body, byte[] bytes, int length) {
     try {
-      if (body.readNBytes(bytes, 0, bytes.length) < bytes.length) {
+      if (body.readNBytes(bytes, 0, length) < length) {
         throw new IOException("the reply was cut off");
       }
-      return bytes;
     } catch (IOException e) {
       throw RetryableException.create("The body was not read", e);
     }

@@ -133,24 +133,24 @@ final class CachedObject {
     return mapping.asSlice(offset, length);
   }
 
-  void write(int firstPage, byte[] bytes) throws IOException {
-    int count = pages(bytes.length);
+  /** Adds whole pages, and returns false if the disk refuses. */
+  boolean write(int firstPage, byte[] bytes, int length) {
+    int count = pages(length);
     ByteBuffer listed = ByteBuffer.allocate(count * RECORD_BYTES);
     for (int page = 0; page < count; page++) {
       int start = page * PAGE_BYTES;
       listed.putInt(firstPage + page);
-      listed.putInt(checksum(bytes, start, Math.min(PAGE_BYTES, bytes.length - start)));
+      listed.putInt(checksum(bytes, start, Math.min(PAGE_BYTES, length - start)));
     }
     synchronized (this) {
       // The records go first, so that the bound counts whatever a crash leaves.
-      records.write(listed.array());
+      try {records.write(listed.array());
       pagesHeld += count;
       data.seek((long) firstPage * PAGE_BYTES);
-      data.write(bytes);
+      data.write(bytes, 0, length);} catch (IOException _) {return false;}
     }
     for (int page = 0; page < count; page++) {
-      states.set(firstPage + page, VERIFIED);
-    }
+      states.set(firstPage + page, VERIFIED); } return true;
   }
 
   private static int checksum(byte[] bytes, int offset, int length) {

@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.s3;
+import java.util.function.BooleanSupplier;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -132,17 +133,14 @@ final class DiskCache {
     object.close();
   }
 
-  /** Adds whole pages to a copy, and returns false if there is no room or the disk refuses. */
-  boolean store(CachedObject object, int firstPage, byte[] bytes) {
-    long space = CachedObject.space(CachedObject.pages(bytes.length));
+  /** Runs a write of so many pages if there is room, and returns whether it succeeded. */
+  boolean add(int pages, BooleanSupplier write) {
+    long space = CachedObject.space(pages);
     if (!reserve(space)) {
       return false;
     }
     try {
-      object.write(firstPage, bytes);
-      return true;
-    } catch (IOException _) {
-      return false;
+      return write.getAsBoolean();
     } finally {
       synchronized (this) {
         promised -= space;

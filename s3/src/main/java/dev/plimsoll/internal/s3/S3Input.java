@@ -1,4 +1,6 @@
 package dev.plimsoll.internal.s3;
+import software.amazon.awssdk.http.AbortableInputStream;
+import java.util.function.Function;
 
 import static dev.plimsoll.internal.s3.CachedObject.PAGE_BYTES;
 
@@ -42,6 +44,9 @@ final class S3Input implements Input {
 
   private static final Executor SHORT_FETCHERS =
       fetchers(Math.clamp(HEAP_BYTES / 4 / SHORT_PAGES / PAGE_BYTES, 8, 128));
+
+  /** A reply goes to the disk in pieces that stay in the processor's cache. */
+  private static final int PIECE_BYTES = 8 * PAGE_BYTES;
 
   /** The runs on the heap and their sizes, oldest first. */
   private static final SequencedMap<Run, Integer> ON_HEAP = new LinkedHashMap<>();
@@ -110,6 +115,10 @@ final class S3Input implements Input {
       return (long) first * PAGE_BYTES;
     }
 
+    int length() {
+      return (int) (Math.min(size, (long) end * PAGE_BYTES) - offset());
+    }
+
     void start() {
       (end - first < SHORT_PAGES ? SHORT_FETCHERS : FETCHERS).execute(task);
     }
@@ -118,18 +127,42 @@ final class S3Input implements Input {
       fetcher = Thread.currentThread();
       boolean kept = false;
       try {
-        int length = (int) (Math.min(size, (long) end * PAGE_BYTES) - offset());
-        byte[] bytes = bucket.get(key, size, etag, offset(), length);
-        kept = !closed && (cached == null || !bucket.server().cache.store(cached, first, bytes));
-        if (kept) {
-          keepOnHeap(this, length);
+        if (fetchToCache() || closed) {
+          return new byte[0];
         }
-        return kept ? bytes : new byte[0];
+        byte[] bytes = get(body -> Bucket.readFully(body, length()));
+        kept = !closed;
+        if (kept) {
+          keepOnHeap(this, bytes.length);
+        }
+        return bytes;
       } finally {
         if (!kept) {
           forget();
         }
       }
+    }
+
+    private <T> T get(Function<AbortableInputStream, T> reader) {
+      return bucket.get(key, size, etag, new Range(offset(), length()), reader);
+    }
+
+    private boolean fetchToCache() {
+      return cached != null
+          && bucket.server().cache.add(end - first, () -> get(body -> copy(body, cached)));
+    }
+
+    private boolean copy(AbortableInputStream body, CachedObject target) {
+      byte[] piece = new byte[Math.min(length(), PIECE_BYTES)];
+      for (int at = 0; at < length(); at += piece.length) {
+        int count = Math.min(piece.length, length() - at);
+        Bucket.readFully(body, piece, count);
+        if (!target.write(first + at / PAGE_BYTES, piece, count)) {
+          body.abort();
+          return false;
+        }
+      }
+      return true;
     }
 
     void forget() {
@@ -186,7 +219,9 @@ final class S3Input implements Input {
   }
 
   @Override
-  public String version() {
+  public String version() { return version(size, etag); }
+
+ static String version(long size, @Nullable String etag) {
     return size + " " + (etag == null ? "" : etag.replace("\"", ""));
   }
 

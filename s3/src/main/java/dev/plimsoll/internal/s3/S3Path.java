@@ -153,11 +153,22 @@ final class S3Path implements RemotePath {
 
   @Override
   public Input open() {
+    Bucket.Entry object = existing();
+    return new S3Input(bucket(), key, object.size(), object.etag());
+  }
+
+  @Override
+  public String version() {
+    Bucket.Entry object = existing();
+    return S3Input.version(object.size(), object.etag());
+  }
+
+  private Bucket.Entry existing() {
     Bucket.Entry object = object();
     if (object == null) {
       throw PlimsollException.io("read", this, new NoSuchFileException(toString()));
     }
-    return new S3Input(bucket(), key, object.size(), object.etag());
+    return object;
   }
 
   @Override

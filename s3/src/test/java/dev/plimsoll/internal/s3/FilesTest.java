@@ -1,4 +1,6 @@
 package dev.plimsoll.internal.s3;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CountDownLatch;
 
 import static dev.plimsoll.internal.s3.TestServer.PROXY;
 import static dev.plimsoll.internal.s3.TestServer.rows;
@@ -225,6 +227,25 @@ class FilesTest {
     put("a.csv", "n\n1\n");
     assertRefused("x", "COPY (SELECT ('x' || i)::INT FROM range(9) r(i)) TO '#a.csv'");
     assertEquals("1", query("FROM '#a.csv'"));
+  }
+
+  @Test
+  void anArrowFileFetchesOnlyItsColumnsAndAllAtOnce() {
+    execute("COPY (SELECT i, sin(i) x, cos(i) y FROM range(300000) r(i)) TO '#a.arrow'");
+    execute("SET threads = 1");
+    PROXY.reset();
+    CountDownLatch together = new CountDownLatch(2);
+    PROXY.behaviour =
+        request -> {
+          if (request.rangeBytes() > 64 << 10) {
+            together.countDown();
+            assertTrue(together.await(20, TimeUnit.SECONDS));
+          }
+          return PROXY.forward(request);
+        };
+    assertEquals("44999850000", query("SELECT sum(i) FROM '#a.arrow'"));
+    long fetched = PROXY.seen.stream().mapToLong(FaultProxy.Request::rangeBytes).sum();
+    assertTrue(fetched < 1.3 * 300000 * 8, fetched + " bytes");
   }
 
   @Test

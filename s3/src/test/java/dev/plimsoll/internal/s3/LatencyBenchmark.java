@@ -52,15 +52,7 @@ public final class LatencyBenchmark {
       local.execute("BACKUP TO 's3://bucket/db'; COPY t TO '" + file + "'");
       byte[] parquet = Files.readAllBytes(file);
       bucket.put("a.parquet", parquet, parquet.length);
-      PROXY.behaviour = request -> delayed(request, COUNTING_DELAY_MILLIS);
-
-      for (String lookup : List.of("id = 1234567", "name = 'u4242'")) {
-        CHAIN.set(0);
-        try (Database cold = TestServer.open(machine(), "db")) {
-          check(local, cold, "FROM t WHERE " + lookup);
-          System.out.printf("Lookup of %s: %d round trips in a row%n", lookup, CHAIN.get());
-        }
-      }
+      lookups(local);
       PROXY.behaviour = request -> delayed(request, DELAY_MILLIS);
       selective(local, count);
       scans("Table", local, "t", "t", machine -> TestServer.open(machine, "db"));
@@ -68,6 +60,17 @@ public final class LatencyBenchmark {
           "Parquet", local, "'" + file + "'", "'s3://bucket/a.parquet'", _ -> Database.temporary());
     }
     System.exit(0);
+  }
+
+  private static void lookups(Database local) {
+      PROXY.behaviour = request -> delayed(request, COUNTING_DELAY_MILLIS);
+      for (String lookup : List.of("id = 1234567", "name = 'u4242'")) {
+        CHAIN.set(0);
+        try (Database cold = TestServer.open(machine(), "db")) {
+          check(local, cold, "FROM t WHERE " + lookup);
+          System.out.printf("Lookup of %s: %d round trips in a row%n", lookup, CHAIN.get());
+        }
+      }
   }
 
   private static Bucket machine() {

@@ -143,12 +143,10 @@ record RowRebase(PendingCommit.TableSteps steps, FileCache cache, NewFiles files
     return !before.columns().equals(after.columns())
         || after.fragments().stream()
             .filter(entry -> !old.contains(entry.data()))
-            .map(entry -> Fragment.of(entry, cache))
-            .anyMatch(
-                fragment ->
+            .anyMatch( entry ->
                     filter.mayMatch(
                         (column, domain) ->
                             domain.overlaps(
-                                fragment.column(after.columns().get(column)).bounds())));
+                                Fragment.bounds(entry, after.columns().get(column), cache))));
   }
 }

@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.store;
+import dev.plimsoll.internal.formats.io.Presumptions;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -81,7 +82,9 @@ public final class Store implements AutoCloseable {
 
   /** Starts a transaction on the latest snapshot. It never waits for a writer. */
   public Transaction begin() {
-    refresh();
+    if (folder.objects().isRemote()) {
+      var _ = Presumptions.ask(this, knownCommit(), this::refresh);
+    }
     synchronized (this) {
       Transaction transaction = new Transaction(this, pinHead());
       transactions.add(transaction);
@@ -89,9 +92,15 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  /** Brings the head of a remote database up to date. Threads wait for the server side by side. */
-  private void refresh() {
-    if (folder.objects().isRemote()) {
+  private synchronized @Nullable Long knownCommit() {
+    return head == null ? null : head.commit();
+  }
+
+  /**
+   * Brings the head of a remote database up to date, and returns its number. Threads wait for the server side by side.
+   */
+  @CanIgnoreReturnValue
+  private long refresh() {
       Snapshot latest = log.latest(known());
       long passed = latest.commit() == 0 ? fence.read() : 0;
       if (passed > 0) {
@@ -103,7 +112,7 @@ public final class Store implements AutoCloseable {
       synchronized (this) {
         head = head == null || head.commit() < latest.commit() ? latest : head;
       }
-    }
+      return latest.commit();
   }
 
   /**
@@ -139,8 +148,7 @@ public final class Store implements AutoCloseable {
   }
 
   /** Returns the latest snapshot. */
-  Snapshot latest() {
-    refresh();
+  Snapshot latest() { if (folder.objects().isRemote()) {refresh();}
     synchronized (this) {
       Snapshot latest = pinHead();
       locks.unpin(latest.commit());

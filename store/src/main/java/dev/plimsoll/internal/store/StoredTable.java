@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.store;
+import dev.plimsoll.internal.store.fragment.FragmentSummary;
 
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Names;
@@ -97,18 +98,23 @@ public final class StoredTable implements RowSource {
       return Domain.NOT_NULL;
     }
     List<FragmentEntry> fragments = state.fragments();
-    Fragment.prefetch(fragments, files);
+    StoredColumn stored = state.columns().get(column);
+    if (files.isRemote()) {
+      Fragment.prefetch(
+          fragments.stream().filter(entry -> FragmentSummary.bounds(entry, stored) == null).toList(),
+          files);
+    }
     return Fragment.hull(
-        fragments.size(),
-        position ->
-            Fragment.of(fragments.get(position), files)
-                .column(state.columns().get(column))
-                .bounds());
+        fragments.size(), position -> Fragment.bounds(fragments.get(position), stored, files));
   }
 
   /** Returns whether the statistics of any block of a fragment allow a row that passes a filter. */
   public boolean mayMatch(int position, RowFilter filter) {
-    Fragment fragment = Fragment.of(state.fragments().get(position), files);
+    FragmentEntry entry = state.fragments().get(position);
+    if (!FragmentSummary.mayMatch(state, entry, filter)) {
+      return false;
+    }
+    Fragment fragment = Fragment.of(entry, files);
     return IntStream.range(0, fragment.blockCount())
         .anyMatch(
             block ->

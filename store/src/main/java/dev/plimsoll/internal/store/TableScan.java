@@ -1,4 +1,6 @@
 package dev.plimsoll.internal.store;
+import dev.plimsoll.internal.store.fragment.FragmentSummary;
+import dev.plimsoll.internal.store.file.StoredFile;
 
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.RowFilter;
@@ -70,7 +72,7 @@ final class TableScan implements Morsels {
     this.table = table;
     this.files = files;
     this.request = request;
-    Fragment.prefetch(table.fragments(), files);
+    
     long rows = table.fragments().stream().mapToLong(FragmentEntry::rows).sum();
     this.morselRows =
         Math.clamp(
@@ -78,6 +80,9 @@ final class TableScan implements Morsels {
             (long) request.batchRows(),
             (long) request.batchRows() * BATCHES_PER_MORSEL);
     this.firstFilter = request.filter().get();
+    if (files.isRemote()) {
+      Fragment.prefetch(table.fragments().stream().filter(this::mayMatch).toList(), files);
+    }
     IndexChoice indexes =
         chosen != null ? chosen : IndexChoice.of(table, files, firstFilter, request.indexUse());
     long skippedRows = 0;
@@ -100,6 +105,11 @@ final class TableScan implements Morsels {
 
   private void addFragment(int position, @Nullable RoaringBitmap hits) {
     FragmentEntry entry = table.fragments().get(position);
+    StoredFile.Summary summary = entry.data().summary();
+    if (hits == null && summary != null && !mayMatch(entry)) {
+      skippedBlocks += summary.blocks();
+      return;
+    }
     Fragment fragment = Fragment.of(entry, files);
     if (hits != null
         && hits.last() - hits.first() >= (hits.getCardinality() - 1L) * SCATTERED_GAP) {
@@ -170,6 +180,10 @@ final class TableScan implements Morsels {
   private int batchRows(long widestBytes, long totalBytes) {
     int rows = ArrowArray.batchRows(request.batchRows(), widestBytes, totalBytes);
     return rows < BitPacking.GROUP || rows == request.batchRows() ? rows : rows & -BitPacking.GROUP;
+  }
+
+  private boolean mayMatch(FragmentEntry entry) {
+    return !request.useStatistics() || FragmentSummary.mayMatch(table, entry, firstFilter);
   }
 
   private boolean mayMatch(RowFilter filter, Fragment fragment, int block) {

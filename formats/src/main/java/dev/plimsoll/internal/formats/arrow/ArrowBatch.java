@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.formats.arrow;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.internal.columnar.Vector;
@@ -94,6 +95,14 @@ public final class ArrowBatch {
     at.buffer = starts[3 * column + 1];
     at.view = starts[3 * column + 2];
     return array(columns.get(column), at);
+  }
+
+  /** Shows where a column's buffers lie. */
+  void locate(int column, Prefetcher.Sink sink) {
+    int end = column + 1 < columns.size() ? starts[3 * column + 4] : header.buffersLength();
+    for (int i = starts[3 * column + 1]; i < end; i++) {
+      file.locate(framed.body() + header.buffers(i).offset(), header.buffers(i).length(), sink);
+    }
   }
 
   private void skip(ArrowType type, Position at) {

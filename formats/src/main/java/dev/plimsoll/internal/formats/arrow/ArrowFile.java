@@ -1,4 +1,6 @@
 package dev.plimsoll.internal.formats.arrow;
+import java.util.stream.IntStream;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.internal.formats.io.Input;
@@ -32,7 +34,8 @@ public final class ArrowFile {
   /** A message's header, and where its body starts. */
   record FramedMessage(Message message, long body) {}
 
-  private record BatchLocation(long offset, Map<Long, ArrowDictionary> dictionaries) {}
+  private record BatchLocation(
+      long offset, long headerBytes, Map<Long, ArrowDictionary> dictionaries) {}
 
   private final Input input;
   private final Map<Long, ArrowType> dictionaryTypes = new HashMap<>();
@@ -56,6 +59,8 @@ public final class ArrowFile {
       return ofFile(input);
     }
     ArrowFile stream = new ArrowFile(input);
+    // Only each message tells where the next one is.
+    input.expectSequentialReads();
     stream.readStream();
     return stream;
   }
@@ -101,6 +106,15 @@ public final class ArrowFile {
         location.dictionaries());
   }
 
+  /** Shows where a record batch's header lies. */
+  void locateHeader(int index, Prefetcher.Sink sink) {
+    locate(locations.get(index).offset(), locations.get(index).headerBytes(), sink);
+  }
+
+  void locate(long offset, long length, Prefetcher.Sink sink) {
+    sink.add(input, offset, length);
+  }
+
   MemorySegment slice(long offset, long length) {
     ArrowException.require(input.contains(offset, length), "the data is cut off");
 
@@ -128,11 +142,18 @@ public final class ArrowFile {
   private void readFile() {
     Footer footer = footer(input);
     readSchema(footer.schema());
+    if (input.isRemote()) {
+      input.prefetch(
+          IntStream.range(0, footer.dictionariesLength())
+              .mapToObj(footer::dictionaries)
+              .map(block -> new Input.Range(block.offset(), block.metaDataLength()))
+              .toList());
+    }
     for (int i = 0; i < footer.dictionariesLength(); i++) {
       readDictionary(framed(footer.dictionaries(i).offset()), false);
     }
     for (int i = 0; i < footer.recordBatchesLength(); i++) {
-      locations.add(new BatchLocation(footer.recordBatches(i).offset(), dictionaries));
+      locations.add(new BatchLocation(footer.recordBatches(i).offset(), footer.recordBatches(i).metaDataLength(), dictionaries));
     }
   }
 
@@ -148,7 +169,7 @@ public final class ArrowFile {
       switch (message.headerType()) {
         case MessageHeader.Schema -> readSchema((Schema) message.header(new Schema()));
         case MessageHeader.DictionaryBatch -> readDictionary(framed, true);
-        default -> locations.add(new BatchLocation(at, dictionaries));
+        default -> locations.add(new BatchLocation(at, framed.body() - at, dictionaries));
       }
       at = framed.body() + message.bodyLength();
     }

@@ -1,4 +1,6 @@
 package dev.plimsoll.internal.formats.arrow;
+import dev.plimsoll.internal.formats.io.Input;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 
 import static java.util.Objects.requireNonNull;
 
@@ -32,12 +34,14 @@ public final class ArrowScan implements Morsels {
    */
   public record BatchColumns(long rows, boolean splits, IntFunction<ArrowArray> columns) {}
 
-  private record RowRange(BatchColumns chunk, long from, long to) {}
+  private record RowRange(int chunk, long from, long to) {}
 
   private final Object source;
   private final List<Field> fields;
   private final ScanRequest request;
+  private final List<BatchColumns> chunks;
   private final List<RowRange> parts = new ArrayList<>();
+  private @Nullable Prefetcher prefetcher;
 
   /** The source names the data in errors. */
   public ArrowScan(
@@ -45,7 +49,9 @@ public final class ArrowScan implements Morsels {
     this.source = source;
     this.fields = fields;
     this.request = request;
-    for (BatchColumns chunk : chunks) {
+    this.chunks = List.copyOf(chunks);
+    for (int index = 0; index < chunks.size(); index++) {
+      BatchColumns chunk = chunks.get(index);
       long step =
           chunk.splits()
               ? Math.max(
@@ -54,9 +60,14 @@ public final class ArrowScan implements Morsels {
               : chunk.rows();
       for (long from = 0, to; from < chunk.rows(); from = to) {
         to = from + Math.min(step, chunk.rows() - from);
-        parts.add(new RowRange(chunk, from, to));
+        parts.add(new RowRange(index, from, to));
       }
     }
+  }
+
+  /** Fetches the record batches of a remote file ahead of the threads, before any has started. */
+  void prefetch(Input file, Prefetcher.Planner batches) {
+    prefetcher = Prefetcher.ofFile(file, chunks.size(), batches);
   }
 
   @Override
@@ -80,7 +91,10 @@ public final class ArrowScan implements Morsels {
     @Override
     public void start(int morsel) {
       RowRange part = parts.get(morsel);
-      chunk = part.chunk();
+      if (prefetcher != null) {
+        prefetcher.reach(part.chunk());
+      }
+      chunk = chunks.get(part.chunk());
       position = part.from();
       end = part.to();
       Arrays.fill(arrays, null);

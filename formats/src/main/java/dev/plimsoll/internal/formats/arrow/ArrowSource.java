@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.formats.arrow;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -13,7 +14,13 @@ import java.util.List;
 
 /** An Arrow IPC file or stream. */
 public final class ArrowSource implements RowSource {
+  /** With smaller batches, a request for each header costs more than fetching all. */
+  private static final int MIN_FETCHED_BATCH_BYTES = 256 << 10;
+
+  private static final int USUAL_FOOTER_BYTES = 16 << 10;
+
   private final Input file;
+  private final List<ArrowBatch> batches = new ArrayList<>();
   private final List<Field> fields;
   private final List<ArrowScan.BatchColumns> chunks = new ArrayList<>();
   private long rows;
@@ -23,8 +30,18 @@ public final class ArrowSource implements RowSource {
     ArrowFile arrow = ArrowFile.ofFileOrStream(file);
     this.fields =
         arrow.columns().stream().map(column -> new Field(column.name(), column.type())).toList();
+    Prefetcher headers = null;
+    if (file.size() < (long) MIN_FETCHED_BATCH_BYTES * arrow.batchCount()) {
+      file.expectSequentialReads();
+    } else if (file.isRemote()) {
+      headers = new Prefetcher(arrow.batchCount(), arrow::locateHeader);
+    }
     for (int index = 0; index < arrow.batchCount(); index++) {
+      if (headers != null) {
+        headers.reach(index);
+      }
       ArrowBatch batch = arrow.batch(index);
+      batches.add(batch);
       chunks.add(new ArrowScan.BatchColumns(batch.rows(), !batch.isCompressed(), batch::column));
       rows = Math.addExact(rows, batch.rows());
     }
@@ -33,8 +50,10 @@ public final class ArrowSource implements RowSource {
   /** Reads the metadata. The source owns the input, and closes it also if this fails. */
   public static ArrowSource open(Input file) {
     try {
-      // The header of every batch is read, and they lie all through the file.
-      file.expectSequentialReads();
+      file.prefetch(
+          List.of(
+              new Input.Range(0, Long.BYTES),
+              new Input.Range(file.size() - USUAL_FOOTER_BYTES, USUAL_FOOTER_BYTES)));
       if (!ArrowFile.isArrow(file)) {
         throw new PlimsollException(
             ErrorCode.FILE_DAMAGED,
@@ -69,7 +88,14 @@ public final class ArrowSource implements RowSource {
 
   @Override
   public Morsels scan(ScanRequest request) {
-    return new ArrowScan(file.location(), fields, chunks, request);
+    ArrowScan scan = new ArrowScan(file.location(), fields, chunks, request);
+    if (file.isRemote()) {
+      scan.prefetch(
+          file,
+          (chunk, sink) ->
+              request.columns().forEach(column -> batches.get(chunk).locate(column, sink)));
+    }
+    return scan;
   }
 
   @Override

@@ -1,4 +1,6 @@
 package dev.plimsoll.internal.formats.files;
+import dev.plimsoll.internal.formats.io.Locations;
+import dev.plimsoll.internal.formats.io.Presumptions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -79,7 +81,7 @@ public final class FileSources {
   public RowSource open(
       @Nullable FileFormat given, List<String> patterns, FileOptions options, List<Field> columns) {
     List<Path> paths =
-        patterns.stream().flatMap(pattern -> TableLogs.liveFiles(pattern).stream()).toList();
+        patterns.stream().flatMap(pattern -> filesOf(pattern).stream()).toList();
     FileFormat format = given != null ? given : formatOf(paths);
     List<String> known = new ArrayList<>(COMMON_OPTIONS);
     known.addAll(
@@ -152,6 +154,15 @@ public final class FileSources {
     } finally {
       closers.forEach(Runnable::run);
     }
+  }
+
+  private static List<Path> filesOf(String pattern) {
+    if (Locations.isRemote(pattern)) {
+      return RemoteFiles.of(pattern);
+    }
+    // It may be a pipe, which can be read only once.
+    Presumptions.settle();
+    return TableLogs.liveFiles(pattern);
   }
 
   private static FileFormat formatOf(List<Path> paths) {

@@ -25,9 +25,7 @@ public record FileStamp(Map<String, Object> attributes) {
    */
   public static @Nullable FileStamp of(Path path) {
     if (path instanceof RemotePath remote) {
-      try (Input object = remote.open()) {
-        return new FileStamp(Map.of("version", object.version()));
-      }
+      return new FileStamp(Map.of("version", remote.version()));
     }
     if (path.toFile().length() < MIN_BYTES) {
       return null;

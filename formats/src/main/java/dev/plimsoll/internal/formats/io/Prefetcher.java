@@ -20,7 +20,9 @@ public final class Prefetcher {
   /** Each morsel counts for at least so much, which bounds the morsels in a window. */
   private static final int MIN_MORSEL_BYTES = 16 << 10;
 
-  /** Collects the ranges that will be read. */
+  private static final int SMALL_FILE_BYTES = 16 << 20;
+
+ /** Collects the ranges that will be read. */
   @FunctionalInterface
   public interface Sink {
     void add(Input input, long offset, long length);
@@ -44,6 +46,16 @@ public final class Prefetcher {
     Arrays.fill(bytes, UNPLANNED);
   }
 
+  /** Returns the prefetcher for a file's scan. */
+  public static Prefetcher ofFile(Input file, int morsels, Planner planner) {
+    Prefetcher prefetcher = new Prefetcher(morsels, planner);
+    // A small file is likely one of many, which must not wait for each other.
+    if (file.size() <= SMALL_FILE_BYTES) {
+      prefetcher.startEarly();
+    }
+    return prefetcher;
+  }
+
   /** Notes that a morsel is about to be read, and refills the window if it is half empty. */
   public synchronized void reach(int morsel) {
     int next = morsel;
@@ -61,8 +73,7 @@ public final class Prefetcher {
     window = morsel == 0 ? window : Math.min(2 * window, MAX_WINDOW_BYTES);
   }
 
-  /** Fills the first window without waiting for a thread to reach it. */
-  public void startEarly() {
+  private void startEarly() {
     Thread.startVirtualThread(
         () -> {
           try {

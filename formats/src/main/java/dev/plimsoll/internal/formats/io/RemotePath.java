@@ -17,6 +17,9 @@ public interface RemotePath extends Path {
   /** Opens the object. Reads fail once it has been replaced. */
   Input open();
 
+  /** Returns the object's {@link Input#version}, which a listing may have told already. */
+  String version();
+
   /** Starts to write or replace the object. */
   Upload upload();
 

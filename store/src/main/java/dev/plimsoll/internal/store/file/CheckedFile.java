@@ -50,7 +50,8 @@ public final class CheckedFile implements Input {
     }
     if (input.isRemote()) {
       // What describes a file lies just before its trailer.
-      long start = stored.trailer() - (4096 + size / 2048);
+      StoredFile.Summary summary = stored.summary();
+      long start = summary != null ? summary.outline() : stored.trailer() - (4096 + size / 2048);
       input.prefetch(List.of(new Range(start, size - start)));
     }
     MemorySegment trailer = input.read(stored.trailer(), size - stored.trailer());

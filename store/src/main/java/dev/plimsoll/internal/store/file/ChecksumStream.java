@@ -80,12 +80,8 @@ public final class ChecksumStream extends OutputStream {
   public StoredFile finish() throws IOException {
     close();
     StoredFile file =
-        new StoredFile(
-            name,
-            position,
-            trailer,
-            (int) crc.getValue(),
-            position <= embeddedBytes ? new StoredFile.Embedded(start.toByteArray()) : null);
+        new StoredFile(name, position, trailer, (int) crc.getValue(), null, null);
+ file = position <= embeddedBytes ? file.withEmbedded(start.toByteArray()) : file;
     onFinish.accept(file);
     return file;
   }

@@ -90,6 +90,10 @@ final class ColumnChunks implements ColumnEncoder.Parts {
     LaneFormat.INT64.put(store(content.toArray()), partPlaces.array(), number * Long.BYTES);
   }
 
+  void summarize(GrowableBytes summary) {
+    FragmentSummary.add(summary, column, zones.finishHull());
+  }
+
   /** Writes what is left, and describes the column in the fragment's outline. */
   void finish(BlockOutput outline) {
     flush();

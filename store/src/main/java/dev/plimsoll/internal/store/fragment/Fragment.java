@@ -84,6 +84,12 @@ public final class Fragment {
     return fragment;
   }
 
+  /** Returns what a fragment's column may hold. It is opened only if the log does not tell. */
+  public static Domain bounds(FragmentEntry entry, StoredColumn column, FileCache files) {
+    Domain known = FragmentSummary.bounds(entry, column);
+    return known != null ? known : of(entry, files).column(column).bounds();
+  }
+
   /** Starts to open the fragments and deletions of a remote table, all at once. */
   public static void prefetch(List<FragmentEntry> entries, FileCache files) {
     if (files.isRemote()) {
@@ -241,7 +247,7 @@ public final class Fragment {
     }
 
     /** Returns what the fragment may hold. */
-    public Domain bounds() {
+    private Domain bounds() {
       Domain known = bounds;
       if (known == null) {
         known = hull(blockCount(), this::zone);

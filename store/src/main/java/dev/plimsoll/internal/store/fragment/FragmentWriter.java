@@ -1,4 +1,6 @@
 package dev.plimsoll.internal.store.fragment;
+import dev.plimsoll.internal.formats.GrowableBytes;
+import dev.plimsoll.internal.store.file.StoredFile;
 
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Span;
@@ -152,9 +154,18 @@ final class FragmentWriter {
     try {
       stream.write(outline.array(), 0, outline.size());
       stream.write(stream.startTrailer());
-      return new FragmentEntry(stream.finish(), rows, null, Map.of());
+      return new FragmentEntry(summarized(stream.finish()), rows, null, Map.of());
     } catch (IOException e) {
       throw PlimsollException.io("write", stream.location(), e);
     }
+  }
+
+  private StoredFile summarized(StoredFile file) {
+    if (file.embedded() != null) {
+      return file;
+    }
+    GrowableBytes zones = new GrowableBytes();
+    columns.stream().limit(FragmentSummary.MAX_COLUMNS).forEach(column -> column.summarize(zones));
+    return file.withSummary(new StoredFile.Summary(position, blockSizes.size(), zones.toArray()));
   }
 }

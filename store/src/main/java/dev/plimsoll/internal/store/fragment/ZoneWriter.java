@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.store.fragment;
+import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
@@ -42,6 +43,9 @@ public final class ZoneWriter {
   private int flags;
   private @Nullable Key min;
   private @Nullable Key max;
+
+  /** What the zones that have ended hold between them. */
+  private @Nullable ZoneWriter ended;
 
   public void add(Vector vector, int from, int count, Workspace workspace) {
     long[] presence = vector.presence();
@@ -153,6 +157,24 @@ public final class ZoneWriter {
   }
 
   public void endZone() {
+    ZoneWriter all = ended != null ? ended : new ZoneWriter();
+    ended = all;
+    all.flags |= flags;
+    if (min != null && max != null) {
+      all.include(min);
+      all.include(max);
+    }
+    writeZone();
+  }
+
+  /** Returns one zone for all that have ended, of which there is at least one. */
+  byte[] finishHull() {
+    ZoneWriter all = requireNonNull(ended);
+    all.writeZone();
+    return all.toBytes();
+  }
+
+  private void writeZone() {
     Key upper =
         max instanceof Key.Bytes(byte[] bytes) && bytes.length > MAX_BOUND_BYTES
             ? roundedUp(bytes)

@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.store.index;
+import dev.plimsoll.internal.store.fragment.FragmentSummary;
 
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.domain.Domain;
@@ -105,16 +106,19 @@ public record IndexChoice(
       }
       IndexPart.@Nullable Probe[] probes = new IndexPart.Probe[fragments.size()];
       IndexType type = IndexTypes.named(index.type());
+ StoredColumn first = table.columnsOf(index).getFirst();
       RoundTrips.forEach(
           files.isRemote(),
           probes.length,
           position -> {
             FragmentEntry fragment = fragments.get(position);
             StoredFile part = fragment.indexes().get(index.id());
-            probes[position] =
-                part == null
-                    ? null
-                    : probe(type, index, fragment.rows(), files.open(part), domains);
+            if (part != null) {
+              probes[position] =
+                  FragmentSummary.mayHold(fragment, first, domains.getFirst())
+                      ? probe(type, index, fragment.rows(), files.open(part), domains)
+                      : new IndexPart.Probe(0, RoaringBitmap::new);
+            }
           });
       long found = 0;
       long unindexed = 0;

@@ -32,7 +32,7 @@ final class CommitReader {
 
   private final ByteBuffer in;
 
-  /** The files of the table at hand, for a later mention of one that is embedded. */
+  /** The files of the table at hand, for a later mention of one with content or a summary. */
   private final Map<StoredFile, StoredFile> known = new HashMap<>();
 
   /** Whether the table at hand lacks the parts that format 2 added. */
@@ -269,27 +269,34 @@ final class CommitReader {
   }
 
   private StoredFile file() {
-    StoredFile file = new StoredFile(text(), in.getLong(), in.getLong(), in.getInt(), null);
+    StoredFile file = new StoredFile(text(), in.getLong(), in.getLong(), in.getInt(), null, null);
     // This also keeps a forged log from naming a file outside the folder.
     require(
         FileName.parse(file.name()) != null && file.trailer() >= 0 && file.trailer() <= file.size(),
         "Not a data file");
     int place = format1 ? CommitWriter.IN_FOLDER : in.get();
-    if (place != CommitWriter.FOLLOWS) {
-      return place == CommitWriter.IN_FOLDER ? file : requireNonNull(known.get(file));
-    }
-    require(file.size() <= in.remaining(), "An embedded file is cut short");
-    byte[] bytes = new byte[(int) file.size()];
+    return switch (place) {
+      case CommitWriter.IN_FOLDER -> file;
+      case CommitWriter.KNOWN -> requireNonNull(known.get(file));
+      case CommitWriter.FOLLOWS -> remember(file.withEmbedded(bytes(file.size())));
+      case CommitWriter.SUMMARIZED ->
+          remember(
+              file.withSummary(
+                  new StoredFile.Summary(in.getLong(), in.getInt(), bytes(in.getInt()))));
+      default -> throw new IllegalArgumentException("Unknown place");
+    };
+  }
+
+  private StoredFile remember(StoredFile file) {
+    known.put(file, file);
+    return file;
+  }
+
+  private byte[] bytes(long length) {
+    require(length <= in.remaining(), "It is cut short");
+    byte[] bytes = new byte[(int) length];
     in.get(bytes);
-    StoredFile embedded =
-        new StoredFile(
-            file.name(),
-            file.size(),
-            file.trailer(),
-            file.checksum(),
-            new StoredFile.Embedded(bytes));
-    known.put(embedded, embedded);
-    return embedded;
+    return bytes;
   }
 
   private DataType type(int depth) {
@@ -325,11 +332,7 @@ final class CommitReader {
   }
 
   private String text() {
-    int length = in.getInt();
-    String text =
-        new String(in.array(), in.arrayOffset() + in.position(), length, StandardCharsets.UTF_8);
-    in.position(in.position() + length);
-    return text;
+    return new String(bytes(in.getInt()), StandardCharsets.UTF_8);
   }
 
   private boolean flag() {

@@ -39,6 +39,7 @@ final class CommitWriter {
 
   static final int FOLLOWS = 1;
   static final int KNOWN = 2;
+ static final int SUMMARIZED = 3;
 
   /** In place of an index's one column id: a list of columns and one of options follow. */
   static final int COLUMN_LIST = -1;
@@ -65,7 +66,7 @@ final class CommitWriter {
   }
 
   /**
-   * Encodes a commit without the embedded files that are not live, or gives null if it has none.
+   * Encodes a commit without what it holds of files that are not live, or gives null if it has none.
    */
   static byte @Nullable [] encodeErased(
       Snapshot before, List<Snapshot> steps, Predicate<StoredFile> live) {
@@ -254,17 +255,24 @@ final class CommitWriter {
     int64(file.trailer());
     int32(file.checksum());
     StoredFile.Embedded embedded = file.embedded();
-    if (embedded == null) {
+    StoredFile.Summary summary = file.summary();
+ if (embedded == null && summary == null) {
       int8(IN_FOLDER);
     } else if (!live.test(file)) {
       // It becomes what VACUUM leaves of any other file: a name with nothing behind it.
       erased |= !known.contains(file);
       int8(IN_FOLDER);
-    } else if (known.add(file)) {
+    } else if (!known.add(file)) {
+      int8(KNOWN);
+    } else if (embedded != null) {
       int8(FOLLOWS);
       out.put(embedded.bytes());
-    } else {
-      int8(KNOWN);
+    } else if (summary != null) {
+      int8(SUMMARIZED);
+      int64(summary.outline());
+      int32(summary.blocks());
+      int32(summary.zones().length);
+      out.put(summary.zones());
     }
   }
 
