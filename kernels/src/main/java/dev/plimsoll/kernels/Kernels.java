@@ -224,10 +224,18 @@ public final class Kernels {
     Masks.setRange(out, whole, blocks);
   }
 
-  /** Multiplies rows of 4-bit codes with 8-bit levels, both packed as {@code PackedDot} says. */
-  public void packedDots(
-      long[] codes, int at, int stride, int words, int rows, long[] levels, long[] out) {
-    backend().packedDots(codes, at, stride, words, rows, levels, out);
+  /**
+   * Multiplies rows of 4-bit codes, packed as {@code CodeGroups} says, with levels. The scratch
+   * array is 32 times as long as they.
+   */
+  public void groupDots(byte[] groups, int count, short[] levels, short[] scratch, int[] out) {
+    backend().groupDots(groups, count, levels, scratch, out);
+  }
+
+  /** Combines such products with their rows' other fields, as {@code CodeGroups} says. */
+  public void groupEstimates(
+      byte[] groups, int quads, int count, int[] dots, int offset, float[] factors, float[] out) {
+    backend().groupEstimates(groups, quads, count, dots, offset, factors, out);
   }
 
   /** Sets the bit of each float lane that is not NaN, and clears the others. */

@@ -1,5 +1,4 @@
 package dev.plimsoll.internal.scan;
-import java.util.Objects;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -9,6 +8,7 @@ import dev.plimsoll.internal.memory.MemoryPool;
 import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;

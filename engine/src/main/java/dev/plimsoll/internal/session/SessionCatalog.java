@@ -1,5 +1,4 @@
 package dev.plimsoll.internal.session;
-import dev.plimsoll.internal.formats.io.Presumptions;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -18,6 +17,7 @@ import dev.plimsoll.internal.exec.physical.QueryProfile;
 import dev.plimsoll.internal.files.FileTables;
 import dev.plimsoll.internal.formats.files.RejectedRows;
 import dev.plimsoll.internal.formats.io.Locations;
+import dev.plimsoll.internal.formats.io.Presumptions;
 import dev.plimsoll.internal.function.catalog.FunctionCatalog;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.scan.BatchStream;
@@ -159,7 +159,8 @@ final class SessionCatalog implements Catalog {
           ErrorCode.UNKNOWN_NAME, "There is no sequence named " + Names.quote(name));
     }
     Presumptions.settle();
- travelled = true; return new SessionSequence(sequence, transaction, session.lastDrawn(), execution.workers());
+    travelled = true;
+    return new SessionSequence(sequence, transaction, session.lastDrawn(), execution.workers());
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.plimsoll.internal.session;
+
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Field;
@@ -12,6 +12,7 @@ import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement gave: rows, a count of changed rows, or nothing. */

@@ -1,7 +1,6 @@
 package dev.plimsoll.internal.session;
+
 import static java.util.Objects.requireNonNull;
-import dev.plimsoll.internal.sql.SqlStatement;
-import dev.plimsoll.internal.formats.io.Presumptions;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -11,8 +10,10 @@ import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.command.Namespace;
 import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.formats.io.Presumptions;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.RowSource;
+import dev.plimsoll.internal.sql.SqlStatement;
 import dev.plimsoll.internal.text.Zone;
 import java.lang.ref.Reference;
 import java.util.HashMap;

@@ -13,22 +13,12 @@ package dev.plimsoll.kernels.internal;
 public final class PackedDot {
   public static final int CODES_PER_WORD = 16;
 
-  /** The widest SIMD vector, in words. Levels are padded to it, and codes are read up to it. */
-  public static final int PADDING = 8;
-
-  /** Past this, a product could overflow an int. */
-  public static final int MAX_DIMENSION = 1 << 16;
-
   private static final long FIELDS = 0x000f_000f_000f_000fL;
 
   private PackedDot() {}
 
   public static int words(int dimension) {
     return Math.ceilDiv(dimension, CODES_PER_WORD);
-  }
-
-  public static int planeWords(int dimension) {
-    return Math.ceilDiv(words(dimension), PADDING) * PADDING;
   }
 
   /** Puts a code from 0 to 15 in words that start out zero. */
@@ -67,43 +57,6 @@ public final class PackedDot {
               levels[3 * plane + i]);
     }
     return sum;
-  }
-
-  /**
-   * Multiplies rows of codes that lie {@code stride} words apart. Four share each load of levels.
-   */
-  public static void dots(
-      long[] codes, int at, int stride, int words, int rows, long[] levels, long[] out) {
-    int row = 0;
-    for (; row + 4 <= rows; row += 4) {
-      fourDots(codes, at + row * stride, stride, words, levels, out, row);
-    }
-    for (; row < rows; row++) {
-      out[row] = dot(codes, at + row * stride, words, levels);
-    }
-  }
-
-  private static void fourDots(
-      long[] codes, int at, int stride, int words, long[] levels, long[] out, int row) {
-    int plane = levels.length / 4;
-    long first = 0;
-    long second = 0;
-    long third = 0;
-    long fourth = 0;
-    for (int word = 0; word < words; word++) {
-      long a = levels[word];
-      long b = levels[plane + word];
-      long c = levels[2 * plane + word];
-      long d = levels[3 * plane + word];
-      first += dot(codes[at + word], a, b, c, d);
-      second += dot(codes[at + stride + word], a, b, c, d);
-      third += dot(codes[at + 2 * stride + word], a, b, c, d);
-      fourth += dot(codes[at + 3 * stride + word], a, b, c, d);
-    }
-    out[row] = first;
-    out[row + 1] = second;
-    out[row + 2] = third;
-    out[row + 3] = fourth;
   }
 
   private static long dot(long codes, long a, long b, long c, long d) {

@@ -1,7 +1,4 @@
 package dev.plimsoll.internal.s3;
-import software.amazon.awssdk.http.AbortableInputStream;
-import java.util.function.Function;
-import java.util.Optional;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
@@ -17,13 +14,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.AbortableInputStream;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -131,7 +131,8 @@ record Bucket(Server server, String name) {
                           (reply, body) -> {
                             boolean expected =
                                 reply.contentRange() == null
-                                    ? range.length() == size && Objects.equals(reply.contentLength(), size)
+                                    ? range.length() == size
+                                        && Objects.equals(reply.contentLength(), size)
                                     : reply.contentRange().equals("bytes " + bytes + "/" + size);
                             if (expected && (etag == null || isSameTag(etag, reply.eTag()))) {
                               return Optional.of(reader.apply(body));

@@ -144,13 +144,19 @@ final class CachedObject {
     }
     synchronized (this) {
       // The records go first, so that the bound counts whatever a crash leaves.
-      try {records.write(listed.array());
-      pagesHeld += count;
-      data.seek((long) firstPage * PAGE_BYTES);
-      data.write(bytes, 0, length);} catch (IOException _) {return false;}
+      try {
+        records.write(listed.array());
+        pagesHeld += count;
+        data.seek((long) firstPage * PAGE_BYTES);
+        data.write(bytes, 0, length);
+      } catch (IOException _) {
+        return false;
+      }
     }
     for (int page = 0; page < count; page++) {
-      states.set(firstPage + page, VERIFIED); } return true;
+      states.set(firstPage + page, VERIFIED);
+    }
+    return true;
   }
 
   private static int checksum(byte[] bytes, int offset, int length) {

@@ -1,6 +1,4 @@
 package dev.plimsoll.internal.s3;
-import software.amazon.awssdk.http.AbortableInputStream;
-import java.util.function.Function;
 
 import static dev.plimsoll.internal.s3.CachedObject.PAGE_BYTES;
 
@@ -25,7 +23,9 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.AbortableInputStream;
 
 /**
  * One version of an object, fetched in runs of pages. They go to the disk cache and are read from
@@ -219,9 +219,11 @@ final class S3Input implements Input {
   }
 
   @Override
-  public String version() { return version(size, etag); }
+  public String version() {
+    return version(size, etag);
+  }
 
- static String version(long size, @Nullable String etag) {
+  static String version(long size, @Nullable String etag) {
     return size + " " + (etag == null ? "" : etag.replace("\"", ""));
   }
 

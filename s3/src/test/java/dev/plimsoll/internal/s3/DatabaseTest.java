@@ -132,23 +132,28 @@ class DatabaseTest {
         Database reader = TestServer.open(here, key)) {
       create(writer);
       writer.execute(insert(0, 20_000));
-      String first = here.list(key + "/data/", true, null).firstKey().replaceFirst("-\\w+\\.\\w+$", "");
+      String first =
+          here.list(key + "/data/", true, null).firstKey().replaceFirst("-\\w+\\.\\w+$", "");
       writer.execute(insert(20_000, 40_000));
       PROXY.reset();
       assertEquals(List.of("15000"), rows(reader, "SELECT count(x) FROM t WHERE id >= 25000"));
       assertEquals(List.of("k2"), rows(reader, "SELECT s FROM t WHERE id = 35002"));
-      assertEquals(List.of(), PROXY.seen.stream().filter(request -> request.line().contains(first)).toList());
+      assertEquals(
+          List.of(),
+          PROXY.seen.stream().filter(request -> request.line().contains(first)).toList());
     }
   }
 
   /** The log holds a small fragment itself, and the bounds of a larger one. */
-@ParameterizedTest
-@ValueSource(ints = {1, 5000})
- void vacuumErasesDeletedRowsFromCommitsThatStay(int count) {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 5000})
+  void vacuumErasesDeletedRowsFromCommitsThatStay(int count) {
     try (Database database = TestServer.open(here, key)) {
       database.execute(
-          "BEGIN; CREATE TABLE t AS SELECT 'hunter2' AS s, sin(i) FROM range(" + count + ") r(i);"
- + " CREATE TABLE kept AS SELECT 'stays' AS s; COMMIT; DELETE FROM kept");
+          "BEGIN; CREATE TABLE t AS SELECT 'hunter2' AS s, sin(i) FROM range("
+              + count
+              + ") r(i);"
+              + " CREATE TABLE kept AS SELECT 'stays' AS s; COMMIT; DELETE FROM kept");
       assertTrue(logHolds("hunter2"));
       database.execute("DELETE FROM t; VACUUM t");
       assertFalse(logHolds("hunter2"));

@@ -1,6 +1,4 @@
 package dev.plimsoll.internal.s3;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CountDownLatch;
 
 import static dev.plimsoll.internal.s3.TestServer.PROXY;
 import static dev.plimsoll.internal.s3.TestServer.rows;
@@ -15,6 +13,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;

@@ -63,14 +63,14 @@ public final class LatencyBenchmark {
   }
 
   private static void lookups(Database local) {
-      PROXY.behaviour = request -> delayed(request, COUNTING_DELAY_MILLIS);
-      for (String lookup : List.of("id = 1234567", "name = 'u4242'")) {
-        CHAIN.set(0);
-        try (Database cold = TestServer.open(machine(), "db")) {
-          check(local, cold, "FROM t WHERE " + lookup);
-          System.out.printf("Lookup of %s: %d round trips in a row%n", lookup, CHAIN.get());
-        }
+    PROXY.behaviour = request -> delayed(request, COUNTING_DELAY_MILLIS);
+    for (String lookup : List.of("id = 1234567", "name = 'u4242'")) {
+      CHAIN.set(0);
+      try (Database cold = TestServer.open(machine(), "db")) {
+        check(local, cold, "FROM t WHERE " + lookup);
+        System.out.printf("Lookup of %s: %d round trips in a row%n", lookup, CHAIN.get());
       }
+    }
   }
 
   private static Bucket machine() {

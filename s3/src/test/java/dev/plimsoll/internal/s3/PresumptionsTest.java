@@ -36,7 +36,9 @@ class PresumptionsTest {
   @Test
   void aQueryReadsWhileTheLogIsChecked() {
     writer.execute("CREATE TABLE t AS SELECT i, sin(i) x FROM range(30000) r(i)");
-    assertEquals(List.of("t"), rows(reader, "SHOW TABLES").stream().map(row -> row.split("\\|", -1)[0]).toList());
+    assertEquals(
+        List.of("t"),
+        rows(reader, "SHOW TABLES").stream().map(row -> row.split("\\|", -1)[0]).toList());
     CountDownLatch read = new CountDownLatch(1);
     PROXY.behaviour =
         request -> {
@@ -55,7 +57,8 @@ class PresumptionsTest {
     assertThrows(PlimsollException.class, () -> rows(reader, "FROM v"));
     writer.execute("CREATE VIEW v AS SELECT 1");
     assertEquals(List.of("1"), rows(reader, "FROM v"));
-    writer.execute("CREATE OR REPLACE VIEW v AS SELECT sum(sin(i)) FROM range(10000000000000) r(i)");
+    writer.execute(
+        "CREATE OR REPLACE VIEW v AS SELECT sum(sin(i)) FROM range(10000000000000) r(i)");
     assertEquals(List.of("2"), rows(reader, "SELECT 2"));
     writer.execute("CREATE OR REPLACE VIEW v AS SELECT 3");
     PROXY.reset();
@@ -67,7 +70,8 @@ class PresumptionsTest {
   void noRowIsGivenIfTheCheckFails() {
     reader.execute("CREATE VIEW v AS SELECT 1");
     PROXY.behaviour = _ -> FaultProxy.error(403, "AccessDenied", "");
-    String message = assertThrows(PlimsollException.class, () -> reader.query("FROM v")).getMessage();
+    String message =
+        assertThrows(PlimsollException.class, () -> reader.query("FROM v")).getMessage();
     assertTrue(message.contains("permission denied"), message);
   }
 

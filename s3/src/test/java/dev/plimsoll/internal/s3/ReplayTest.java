@@ -5,13 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.session.Engine;
 import dev.plimsoll.internal.session.Session;
 import dev.plimsoll.internal.session.StatementRun;
 import dev.plimsoll.internal.store.Store;
 import dev.plimsoll.internal.store.file.Folder;
-import dev.plimsoll.internal.columnar.Batch;
-import dev.plimsoll.internal.columnar.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,14 +43,16 @@ class ReplayTest {
   @ValueSource(strings = {"versions", "vectors", "statistics"})
   void sqlCasesEndAsOnADisk(String name) throws IOException {
     Matcher cases =
-        CASE.matcher(Files.readString(Path.of("../engine/src/test/resources/cases/" + name + ".slt")));
+        CASE.matcher(
+            Files.readString(Path.of("../engine/src/test/resources/cases/" + name + ".slt")));
     int count = 0;
     try (Engine local = Engine.temporary();
         Engine remote = open(64 << 20)) {
       Session expected = local.newSession();
       Session found = remote.newSession();
       for (; cases.find(); count++) {
-        assertEquals(outcome(expected, cases.group(1)), outcome(found, cases.group(1)), cases.group(1));
+        assertEquals(
+            outcome(expected, cases.group(1)), outcome(found, cases.group(1)), cases.group(1));
       }
     }
     assertTrue(count > 10);

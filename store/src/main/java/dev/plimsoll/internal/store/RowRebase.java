@@ -143,7 +143,8 @@ record RowRebase(PendingCommit.TableSteps steps, FileCache cache, NewFiles files
     return !before.columns().equals(after.columns())
         || after.fragments().stream()
             .filter(entry -> !old.contains(entry.data()))
-            .anyMatch( entry ->
+            .anyMatch(
+                entry ->
                     filter.mayMatch(
                         (column, domain) ->
                             domain.overlaps(

@@ -1,11 +1,11 @@
 package dev.plimsoll.internal.store;
-import dev.plimsoll.internal.formats.io.Presumptions;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.formats.io.LocalObjectStore;
 import dev.plimsoll.internal.formats.io.ObjectStore;
+import dev.plimsoll.internal.formats.io.Presumptions;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.store.file.CheckedFile;
 import dev.plimsoll.internal.store.file.Fence;
@@ -97,22 +97,23 @@ public final class Store implements AutoCloseable {
   }
 
   /**
-   * Brings the head of a remote database up to date, and returns its number. Threads wait for the server side by side.
+   * Brings the head of a remote database up to date, and returns its number. Threads wait for the
+   * server side by side.
    */
   @CanIgnoreReturnValue
   private long refresh() {
-      Snapshot latest = log.latest(known());
-      long passed = latest.commit() == 0 ? fence.read() : 0;
-      if (passed > 0) {
-        latest = log.latest(latest);
-        if (latest.commit() < passed) {
-          throw lostCommits(latest.commit(), passed, fence.marker(passed));
-        }
+    Snapshot latest = log.latest(known());
+    long passed = latest.commit() == 0 ? fence.read() : 0;
+    if (passed > 0) {
+      latest = log.latest(latest);
+      if (latest.commit() < passed) {
+        throw lostCommits(latest.commit(), passed, fence.marker(passed));
       }
-      synchronized (this) {
-        head = head == null || head.commit() < latest.commit() ? latest : head;
-      }
-      return latest.commit();
+    }
+    synchronized (this) {
+      head = head == null || head.commit() < latest.commit() ? latest : head;
+    }
+    return latest.commit();
   }
 
   /**
@@ -148,7 +149,10 @@ public final class Store implements AutoCloseable {
   }
 
   /** Returns the latest snapshot. */
-  Snapshot latest() { if (folder.objects().isRemote()) {refresh();}
+  Snapshot latest() {
+    if (folder.objects().isRemote()) {
+      refresh();
+    }
     synchronized (this) {
       Snapshot latest = pinHead();
       locks.unpin(latest.commit());

@@ -1,5 +1,4 @@
 package dev.plimsoll.internal.store;
-import dev.plimsoll.internal.store.fragment.FragmentSummary;
 
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Names;
@@ -11,6 +10,7 @@ import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.internal.store.file.FileCache;
 import dev.plimsoll.internal.store.fragment.Fragment;
+import dev.plimsoll.internal.store.fragment.FragmentSummary;
 import dev.plimsoll.internal.store.index.VectorIndex;
 import dev.plimsoll.internal.store.log.ColumnDefinition;
 import dev.plimsoll.internal.store.log.FragmentEntry;
@@ -101,7 +101,9 @@ public final class StoredTable implements RowSource {
     StoredColumn stored = state.columns().get(column);
     if (files.isRemote()) {
       Fragment.prefetch(
-          fragments.stream().filter(entry -> FragmentSummary.bounds(entry, stored) == null).toList(),
+          fragments.stream()
+              .filter(entry -> FragmentSummary.bounds(entry, stored) == null)
+              .toList(),
           files);
     }
     return Fragment.hull(

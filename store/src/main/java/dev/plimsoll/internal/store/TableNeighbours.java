@@ -28,7 +28,9 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -41,8 +43,17 @@ record TableNeighbours(
     implements NeighbourIndex {
   private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
 
-  /** Measuring the rows that a filter leaves is faster below this share of the table. */
-  private static final double MIN_SHARE = 1.0 / 256;
+  /** A search for a larger share of the rows scans. */
+  private static final double MAX_WANTED_SHARE = 1.0 / 32;
+
+  /** Up to this share, the rows that a filter left are read from a list. */
+  private static final double MAX_LISTED_SHARE = 1.0 / 8;
+
+  /** An element's code is read so many times as fast as the element. */
+  private static final int CODE_SPEEDUP = 10;
+
+  /** Finding the next run of chosen rows takes as long as measuring so many elements. */
+  private static final int ELEMENTS_PER_RUN = 1000;
 
   @Override
   public String describe() {
@@ -86,17 +97,47 @@ record TableNeighbours(
 
   @Override
   public @Nullable RowSource search(Query query, IndexUse use, Workers workers) {
+    long rows = chosen == null ? table.liveRows() : 0;
+    long runs = 0;
+    for (long[] mask : chosen == null ? new long[0][] : chosen) {
+      long before = 0;
+      for (long word : mask) {
+        rows += Long.bitCount(word);
+        runs += Long.bitCount(word & ~(word << 1 | before >>> 63));
+        before = word;
+      }
+    }
+    // A row's other costs are about those of 32 elements.
+    long elements = query.vector().length + 32;
+    boolean pays =
+        query.count() < MAX_WANTED_SHARE * rows
+            && CODE_SPEEDUP * (rows * elements + runs * ELEMENTS_PER_RUN)
+                > table.liveRows() * elements;
+    RowSource found =
+        pays || use == IndexUse.ALWAYS ? searchIndex(query, use != IndexUse.ALWAYS, workers) : null;
+    // A scan would test the filter on every row again.
+    return found == null && chosen != null && rows < MAX_LISTED_SHARE * table.liveRows()
+        ? candidates(position -> BitSetUtil.bitmapOf(chosen[position]))
+        : found;
+  }
+
+  private @Nullable RowSource searchIndex(Query query, boolean mayGiveUp, Workers workers) {
     List<NeighbourSearch.Scope> scopes = new ArrayList<>();
     List<Integer> owners = new ArrayList<>();
     // A fragment without its part keeps null, for all its rows.
     @Nullable RoaringBitmap[] hits = new RoaringBitmap[table.fragments().size()];
-    long rows = 0;
+    for (FragmentEntry fragment : files.isRemote() ? table.fragments() : List.<FragmentEntry>of()) {
+      StoredFile part = fragment.indexes().get(index.id());
+      if (part != null) {
+        files.prefetch(part, () -> open(part, fragment));
+      }
+    }
     for (int position = 0; position < hits.length; position++) {
       FragmentEntry fragment = table.fragments().get(position);
       StoredFile part = fragment.indexes().get(index.id());
       long[] allowed = allowed(position);
       int count = allowed == null ? fragment.rows() : Masks.count(allowed, fragment.rows());
-      rows += count;
+
       RoaringBitmap irregular = new RoaringBitmap();
       hits[position] = part != null || count == 0 ? irregular : null;
       for (Segment segment :
@@ -108,20 +149,19 @@ record TableNeighbours(
         }
       }
     }
-    boolean always = use == IndexUse.ALWAYS;
-    long maxCandidates = always ? Long.MAX_VALUE : rows / VectorIndex.TYPE.rowCost();
-    if (query.count() >= maxCandidates || (!always && rows < MIN_SHARE * table.liveRows())) {
-      return null;
-    }
-    List<RoaringBitmap> found = NeighbourSearch.run(scopes, query, maxCandidates, workers);
+    List<RoaringBitmap> found = NeighbourSearch.run(scopes, query, mayGiveUp, workers);
     if (found == null) {
       return null;
     }
     for (int i = 0; i < found.size(); i++) {
       requireNonNull(hits[owners.get(i)]).or(found.get(i));
     }
+    return candidates(i -> hits[i]);
+  }
+
+  private RowSource candidates(IntFunction<@Nullable RoaringBitmap> rows) {
     return new Candidates(
-        new StoredTable(table, files), files, new IndexChoice(0, List.of(), i -> hits[i]));
+        new StoredTable(table, files), files, new IndexChoice(0, List.of(), rows));
   }
 
   /** Some rows of a table. */

@@ -1,6 +1,4 @@
 package dev.plimsoll.internal.store;
-import dev.plimsoll.internal.store.fragment.FragmentSummary;
-import dev.plimsoll.internal.store.file.StoredFile;
 
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.RowFilter;
@@ -10,9 +8,11 @@ import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.internal.store.file.FileCache;
+import dev.plimsoll.internal.store.file.StoredFile;
 import dev.plimsoll.internal.store.fragment.DeletedRows;
 import dev.plimsoll.internal.store.fragment.DeletionLayers;
 import dev.plimsoll.internal.store.fragment.Fragment;
+import dev.plimsoll.internal.store.fragment.FragmentSummary;
 import dev.plimsoll.internal.store.index.IndexChoice;
 import dev.plimsoll.internal.store.log.FragmentEntry;
 import dev.plimsoll.internal.store.log.TableState;
@@ -72,7 +72,7 @@ final class TableScan implements Morsels {
     this.table = table;
     this.files = files;
     this.request = request;
-    
+
     long rows = table.fragments().stream().mapToLong(FragmentEntry::rows).sum();
     this.morselRows =
         Math.clamp(

@@ -1,9 +1,9 @@
 package dev.plimsoll.internal.formats.arrow;
-import dev.plimsoll.internal.formats.io.Prefetcher;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.formats.codec.Codecs;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 import dev.plimsoll.kernels.LaneFormat;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

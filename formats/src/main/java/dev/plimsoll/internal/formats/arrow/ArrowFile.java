@@ -1,9 +1,8 @@
 package dev.plimsoll.internal.formats.arrow;
-import java.util.stream.IntStream;
-import dev.plimsoll.internal.formats.io.Prefetcher;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.internal.formats.io.Input;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.internal.MappedCopy;
 import java.lang.foreign.MemorySegment;
@@ -14,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.KeyValue;
@@ -153,7 +153,11 @@ public final class ArrowFile {
       readDictionary(framed(footer.dictionaries(i).offset()), false);
     }
     for (int i = 0; i < footer.recordBatchesLength(); i++) {
-      locations.add(new BatchLocation(footer.recordBatches(i).offset(), footer.recordBatches(i).metaDataLength(), dictionaries));
+      locations.add(
+          new BatchLocation(
+              footer.recordBatches(i).offset(),
+              footer.recordBatches(i).metaDataLength(),
+              dictionaries));
     }
   }
 

@@ -1,6 +1,4 @@
 package dev.plimsoll.internal.formats.arrow;
-import dev.plimsoll.internal.formats.io.Input;
-import dev.plimsoll.internal.formats.io.Prefetcher;
 
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +11,8 @@ import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.ValueRanges;
+import dev.plimsoll.internal.formats.io.Input;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.ScanRequest;

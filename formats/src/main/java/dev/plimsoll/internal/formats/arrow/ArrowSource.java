@@ -1,11 +1,11 @@
 package dev.plimsoll.internal.formats.arrow;
-import dev.plimsoll.internal.formats.io.Prefetcher;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.formats.io.Input;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;

@@ -1,6 +1,4 @@
 package dev.plimsoll.internal.formats.files;
-import dev.plimsoll.internal.formats.io.Locations;
-import dev.plimsoll.internal.formats.io.Presumptions;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +12,8 @@ import dev.plimsoll.internal.formats.arrow.ArrowSource;
 import dev.plimsoll.internal.formats.csv.CsvFormat;
 import dev.plimsoll.internal.formats.io.FileStamp;
 import dev.plimsoll.internal.formats.io.Input;
+import dev.plimsoll.internal.formats.io.Locations;
+import dev.plimsoll.internal.formats.io.Presumptions;
 import dev.plimsoll.internal.formats.io.RemotePath;
 import dev.plimsoll.internal.formats.io.RoundTrips;
 import dev.plimsoll.internal.formats.io.TemporaryFiles;
@@ -80,8 +80,7 @@ public final class FileSources {
    */
   public RowSource open(
       @Nullable FileFormat given, List<String> patterns, FileOptions options, List<Field> columns) {
-    List<Path> paths =
-        patterns.stream().flatMap(pattern -> filesOf(pattern).stream()).toList();
+    List<Path> paths = patterns.stream().flatMap(pattern -> filesOf(pattern).stream()).toList();
     FileFormat format = given != null ? given : formatOf(paths);
     List<String> known = new ArrayList<>(COMMON_OPTIONS);
     known.addAll(

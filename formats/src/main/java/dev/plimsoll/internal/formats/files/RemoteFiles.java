@@ -1,6 +1,6 @@
 package dev.plimsoll.internal.formats.files;
-import dev.plimsoll.internal.columnar.LruCache;
 
+import dev.plimsoll.internal.columnar.LruCache;
 import dev.plimsoll.internal.formats.io.Presumptions;
 import dev.plimsoll.internal.formats.io.RemotePath;
 import java.lang.ref.SoftReference;

@@ -22,7 +22,7 @@ public final class Prefetcher {
 
   private static final int SMALL_FILE_BYTES = 16 << 20;
 
- /** Collects the ranges that will be read. */
+  /** Collects the ranges that will be read. */
   @FunctionalInterface
   public interface Sink {
     void add(Input input, long offset, long length);

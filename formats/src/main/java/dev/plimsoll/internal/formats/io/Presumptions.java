@@ -82,8 +82,7 @@ public final class Presumptions {
     if (last == null || answers.containsKey(question)) {
       return server.get();
     }
-    CompletableFuture<T> answer =
-        CompletableFuture.supplyAsync(server, Thread::startVirtualThread);
+    CompletableFuture<T> answer = CompletableFuture.supplyAsync(server, Thread::startVirtualThread);
     answers.put(question, answer);
     synchronized (this) {
       unanswered++;

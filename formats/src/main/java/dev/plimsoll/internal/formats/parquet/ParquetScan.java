@@ -35,7 +35,7 @@ final class ParquetScan implements Morsels {
   private static final int MIN_MORSEL_BATCHES = 64;
   private static final int MAX_MORSEL_BATCHES = 512;
   private static final int MAX_MORSELS = 1 << 20;
-  
+
   private static final int MIN_BATCH_SHARE = 8;
   private static final long COLUMN_BYTES = 512 << 10;
   private static final long BATCH_BYTES = 8 << 20;
@@ -102,13 +102,13 @@ final class ParquetScan implements Morsels {
 
   private Prefetcher startPrefetching() {
     ParquetRanges ranges = new ParquetRanges(file, request, leaves);
-    return Prefetcher.ofFile(file.input(),
-            morsels.size(),
-            (number, sink) -> {
-              Morsel morsel = morsels.get(number);
-              ranges.locate(morsel.group, morsel.first, morsel.rows, sink);
-            });
-    
+    return Prefetcher.ofFile(
+        file.input(),
+        morsels.size(),
+        (number, sink) -> {
+          Morsel morsel = morsels.get(number);
+          ranges.locate(morsel.group, morsel.first, morsel.rows, sink);
+        });
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.plimsoll.kernels.internal.backend;
 
+import dev.plimsoll.kernels.internal.CodeGroups;
 import dev.plimsoll.kernels.internal.DecimalUnit;
-import dev.plimsoll.kernels.internal.PackedDot;
 
 /**
  * The kernels: the innermost loops, which are all that differs between {@link ScalarBackend} and
@@ -151,16 +151,17 @@ public interface KernelBackend extends InPlaceKernels {
    */
   void markPart(byte[] text, int from, byte[] part, @Size(unit = 8) int blocks, long[] out);
 
-  /**
-   * Does what {@link PackedDot#dots} does. It may read {@link PackedDot#PADDING} words past the
-   * codes.
-   */
-  void packedDots(
-      long[] codes,
-      int at,
-      int stride,
-      int words,
-      @Size(unit = 16) int rows,
-      long[] levels,
-      long[] out);
+  /** Does what {@link CodeGroups#dots} does. */
+  void groupDots(
+      byte[] groups, @Size(unit = 128) int count, short[] levels, short[] scratch, int[] out);
+
+  /** Does what {@link CodeGroups#estimates} does. */
+  void groupEstimates(
+      byte[] groups,
+      int quads,
+      @Size(unit = 128) int count,
+      int[] dots,
+      int offset,
+      float[] factors,
+      float[] out);
 }

@@ -5,9 +5,9 @@ import static java.lang.Double.longBitsToDouble;
 
 import dev.plimsoll.kernels.internal.Bitmaps;
 import dev.plimsoll.kernels.internal.ByteArrays;
+import dev.plimsoll.kernels.internal.CodeGroups;
 import dev.plimsoll.kernels.internal.DecimalUnit;
 import dev.plimsoll.kernels.internal.DoubleBits;
-import dev.plimsoll.kernels.internal.PackedDot;
 import dev.plimsoll.kernels.internal.SequentialPacking;
 
 /**
@@ -348,9 +348,14 @@ public final class ScalarBackend implements KernelBackend {
   }
 
   @Override
-  public void packedDots(
-      long[] codes, int at, int stride, int words, int rows, long[] levels, long[] out) {
-    PackedDot.dots(codes, at, stride, words, rows, levels, out);
+  public void groupDots(byte[] groups, int count, short[] levels, short[] scratch, int[] out) {
+    CodeGroups.dots(groups, count, levels, out);
+  }
+
+  @Override
+  public void groupEstimates(
+      byte[] groups, int quads, int count, int[] dots, int offset, float[] factors, float[] out) {
+    CodeGroups.estimates(groups, quads, count, dots, offset, factors, out);
   }
 
   @Override

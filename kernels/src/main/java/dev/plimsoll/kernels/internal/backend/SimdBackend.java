@@ -460,9 +460,14 @@ public final class SimdBackend extends SimdInPlaceKernels implements KernelBacke
   }
 
   @Override
-  public void packedDots(
-      long[] codes, int at, int stride, int words, int rows, long[] levels, long[] out) {
-    SimdPacking.dots(codes, at, stride, words, rows, levels, out);
+  public void groupDots(byte[] groups, int count, short[] levels, short[] scratch, int[] out) {
+    SimdCodeGroups.dots(groups, count, levels, scratch, out);
+  }
+
+  @Override
+  public void groupEstimates(
+      byte[] groups, int quads, int count, int[] dots, int offset, float[] factors, float[] out) {
+    SimdCodeGroups.estimates(groups, quads, count, dots, offset, factors, out);
   }
 
   @Override

@@ -4,11 +4,9 @@ import static dev.plimsoll.kernels.internal.backend.SimdBackend.DOUBLES;
 import static dev.plimsoll.kernels.internal.backend.SimdBackend.INTS;
 import static dev.plimsoll.kernels.internal.backend.SimdBackend.LONGS;
 import static dev.plimsoll.kernels.internal.backend.SimdBackend.STEP;
-import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.MAX;
 import static jdk.incubator.vector.VectorOperators.OR;
-import static jdk.incubator.vector.VectorOperators.REVERSE_BYTES;
 import static jdk.incubator.vector.VectorOperators.UGT;
 
 import dev.plimsoll.kernels.internal.BitPacking;
@@ -36,8 +34,6 @@ final class SimdPacking {
   private static final long[] SHORT_BITS = bitsOfWords(Short.SIZE);
 
   private static final long[] INT_BITS = bitsOfWords(Integer.SIZE);
-
-  private static final short CODE = 15;
 
   /** By width, the four bytes that hold each value of a group, counted from its half's first. */
   private static final byte[] CODE_BYTES =
@@ -242,51 +238,5 @@ final class SimdPacking {
 
   private static LongVector load(MemorySegment words, long offset) {
     return LongVector.fromMemorySegment(LONGS, words, offset, ByteOrder.LITTLE_ENDIAN);
-  }
-
-  /** Two rows share each load of levels. An odd last row is done twice. */
-  static void dots(
-      long[] codes, int at, int stride, int words, int rows, long[] levels, long[] out) {
-    int plane = levels.length / 4;
-    for (int row = 0; row < rows; row += 2) {
-      int other = Math.min(row + 1, rows - 1);
-      int x = at + row * stride;
-      int y = at + other * stride;
-      IntVector first = IntVector.zero(INTS);
-      IntVector second = first;
-      for (int word = 0; word < words; word += STEP) {
-        ShortVector a = LongVector.fromArray(LONGS, levels, word).reinterpretAsShorts();
-        ShortVector b = LongVector.fromArray(LONGS, levels, plane + word).reinterpretAsShorts();
-        ShortVector c = LongVector.fromArray(LONGS, levels, 2 * plane + word).reinterpretAsShorts();
-        ShortVector d = LongVector.fromArray(LONGS, levels, 3 * plane + word).reinterpretAsShorts();
-        // Reversing the bytes puts the fields in the levels' order, and swaps the bytes of each.
-        ShortVector p =
-            LongVector.fromArray(LONGS, codes, x + word)
-                .lanewise(REVERSE_BYTES)
-                .reinterpretAsShorts();
-        ShortVector q =
-            LongVector.fromArray(LONGS, codes, y + word)
-                .lanewise(REVERSE_BYTES)
-                .reinterpretAsShorts();
-        IntVector s =
-            p.and(CODE)
-                .mul(c)
-                .add(p.lanewise(LSHR, 4).and(CODE).mul(d))
-                .add(p.lanewise(LSHR, 8).and(CODE).mul(a))
-                .add(p.lanewise(LSHR, 12).mul(b))
-                .reinterpretAsInts();
-        IntVector t =
-            q.and(CODE)
-                .mul(c)
-                .add(q.lanewise(LSHR, 4).and(CODE).mul(d))
-                .add(q.lanewise(LSHR, 8).and(CODE).mul(a))
-                .add(q.lanewise(LSHR, 12).mul(b))
-                .reinterpretAsInts();
-        first = first.add(s.and(0xffff).add(s.lanewise(LSHR, 16)));
-        second = second.add(t.and(0xffff).add(t.lanewise(LSHR, 16)));
-      }
-      out[row] = first.reduceLanes(ADD);
-      out[other] = second.reduceLanes(ADD);
-    }
   }
 }

@@ -79,9 +79,8 @@ public final class ChecksumStream extends OutputStream {
 
   public StoredFile finish() throws IOException {
     close();
-    StoredFile file =
-        new StoredFile(name, position, trailer, (int) crc.getValue(), null, null);
- file = position <= embeddedBytes ? file.withEmbedded(start.toByteArray()) : file;
+    StoredFile file = new StoredFile(name, position, trailer, (int) crc.getValue(), null, null);
+    file = position <= embeddedBytes ? file.withEmbedded(start.toByteArray()) : file;
     onFinish.accept(file);
     return file;
   }

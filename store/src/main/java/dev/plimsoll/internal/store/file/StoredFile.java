@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param summary what the log knows of a fragment in the data folder
  */
 public record StoredFile(
-    String name, long size, long trailer, int checksum, @Nullable Embedded embedded, @Nullable Summary summary) {
+    String name,
+    long size,
+    long trailer,
+    int checksum,
+    @Nullable Embedded embedded,
+    @Nullable Summary summary) {
   /**
    * What spares a query from opening a fragment.
    *

@@ -1,13 +1,13 @@
 package dev.plimsoll.internal.store.fragment;
-import dev.plimsoll.internal.domain.RowFilter;
-import dev.plimsoll.internal.store.log.TableState;
 
 import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.RowFilter;
 import dev.plimsoll.internal.formats.GrowableBytes;
 import dev.plimsoll.internal.formats.io.Input;
 import dev.plimsoll.internal.store.file.StoredFile;
 import dev.plimsoll.internal.store.log.FragmentEntry;
 import dev.plimsoll.internal.store.log.StoredColumn;
+import dev.plimsoll.internal.store.log.TableState;
 import dev.plimsoll.kernels.LaneFormat;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

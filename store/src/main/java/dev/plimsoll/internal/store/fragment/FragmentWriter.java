@@ -1,16 +1,16 @@
 package dev.plimsoll.internal.store.fragment;
-import dev.plimsoll.internal.formats.GrowableBytes;
-import dev.plimsoll.internal.store.file.StoredFile;
 
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.formats.GrowableBytes;
 import dev.plimsoll.internal.store.block.ColumnEncoder;
 import dev.plimsoll.internal.store.block.DictionaryBudget;
 import dev.plimsoll.internal.store.codec.BlockOutput;
 import dev.plimsoll.internal.store.codec.Codec;
 import dev.plimsoll.internal.store.file.ChecksumStream;
+import dev.plimsoll.internal.store.file.StoredFile;
 import dev.plimsoll.internal.store.log.FragmentEntry;
 import dev.plimsoll.internal.store.log.StoredColumn;
 import dev.plimsoll.kernels.Kernels;

@@ -1,4 +1,5 @@
 package dev.plimsoll.internal.store.fragment;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.BytesVector;

@@ -1,5 +1,4 @@
 package dev.plimsoll.internal.store.index;
-import dev.plimsoll.internal.store.fragment.FragmentSummary;
 
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.domain.Domain;
@@ -9,6 +8,7 @@ import dev.plimsoll.internal.scan.IndexUse;
 import dev.plimsoll.internal.store.file.CheckedFile;
 import dev.plimsoll.internal.store.file.FileCache;
 import dev.plimsoll.internal.store.file.StoredFile;
+import dev.plimsoll.internal.store.fragment.FragmentSummary;
 import dev.plimsoll.internal.store.log.FragmentEntry;
 import dev.plimsoll.internal.store.log.IndexDefinition;
 import dev.plimsoll.internal.store.log.StoredColumn;
@@ -106,7 +106,7 @@ public record IndexChoice(
       }
       IndexPart.@Nullable Probe[] probes = new IndexPart.Probe[fragments.size()];
       IndexType type = IndexTypes.named(index.type());
- StoredColumn first = table.columnsOf(index).getFirst();
+      StoredColumn first = table.columnsOf(index).getFirst();
       RoundTrips.forEach(
           files.isRemote(),
           probes.length,

@@ -39,7 +39,7 @@ final class CommitWriter {
 
   static final int FOLLOWS = 1;
   static final int KNOWN = 2;
- static final int SUMMARIZED = 3;
+  static final int SUMMARIZED = 3;
 
   /** In place of an index's one column id: a list of columns and one of options follow. */
   static final int COLUMN_LIST = -1;
@@ -66,7 +66,8 @@ final class CommitWriter {
   }
 
   /**
-   * Encodes a commit without what it holds of files that are not live, or gives null if it has none.
+   * Encodes a commit without what it holds of files that are not live, or gives null if it has
+   * none.
    */
   static byte @Nullable [] encodeErased(
       Snapshot before, List<Snapshot> steps, Predicate<StoredFile> live) {
@@ -256,7 +257,7 @@ final class CommitWriter {
     int32(file.checksum());
     StoredFile.Embedded embedded = file.embedded();
     StoredFile.Summary summary = file.summary();
- if (embedded == null && summary == null) {
+    if (embedded == null && summary == null) {
       int8(IN_FOLDER);
     } else if (!live.test(file)) {
       // It becomes what VACUUM leaves of any other file: a name with nothing behind it.

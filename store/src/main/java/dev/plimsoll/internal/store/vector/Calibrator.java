@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.store.vector;
 
 import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.kernels.internal.CodeGroups;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -52,13 +53,13 @@ final class Calibrator {
             Calibration.MAX_RANK + 1,
             Double.NEGATIVE_INFINITY,
             Double.POSITIVE_INFINITY,
-            Long.MAX_VALUE);
+            false);
     search.search(vector, norm, 1, Workers.serial());
     double[] before = new double[segment.clusters()];
     double rows = 0;
     for (int cluster : search.query(0).order()) {
       before[cluster] = rows / segment.rows().length;
-      rows += segment.start(cluster + 1) - segment.start(cluster);
+      rows += segment.size(cluster);
     }
     return search.nearestFirst().stream()
         .filter(row -> row.position() != own)
@@ -77,11 +78,16 @@ final class Calibrator {
 
   private static long[] decode(Segment segment, int position) {
     int dimension = segment.dimension();
-    long[] coarse = new long[RowCodes.coarseWords(dimension)];
+    byte[] coarse = new byte[RowCodes.coarseBytes(dimension, 1)];
     long[] fine = new long[RowCodes.fineWords(dimension)];
-    segment.coarse().read((long) position * coarse.length, coarse.length, coarse);
-    segment.fine().read((long) position * fine.length, fine.length, fine);
+    segment.readCoarse(position & -CodeGroups.ROWS, 1, coarse);
+    segment.readFine(position, fine);
     return RowCodes.decode(
-        coarse, fine, segment.centroids(), clusterAt(segment, position) * dimension, dimension);
+        coarse,
+        position % CodeGroups.ROWS,
+        fine,
+        segment.centroids(),
+        clusterAt(segment, position) * dimension,
+        dimension);
   }
 }

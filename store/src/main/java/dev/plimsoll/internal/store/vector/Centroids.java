@@ -1,12 +1,12 @@
 package dev.plimsoll.internal.store.vector;
 
 import dev.plimsoll.internal.scan.Workers;
-import dev.plimsoll.kernels.internal.PackedDot;
+import dev.plimsoll.kernels.internal.CodeGroups;
 import java.util.SplittableRandom;
 
 /**
- * Lloyd's k-means. It compares quantized vectors, in integers, which is fast and gives the same
- * clusters on every machine. A vector that misses its nearest centroid only slows a search.
+ * Lloyd's k-means. It compares quantized vectors, which is fast and gives the same clusters on
+ * every machine. A vector that misses its nearest centroid only slows a search.
  */
 final class Centroids {
   private static final int ROUNDS = 8;
@@ -18,16 +18,15 @@ final class Centroids {
   final int count;
   private final int dimension;
   private final long[] mean;
-  private final long[] coarse;
-  private final long[] fine;
+  private final byte[] coarse;
 
   private Centroids(long[] values, int count, long[] mean) {
     this.values = values;
     this.count = count;
     this.mean = mean;
     this.dimension = mean.length;
-    this.coarse = new long[count * RowCodes.coarseWords(dimension) + PackedDot.PADDING];
-    this.fine = new long[count * RowCodes.fineWords(dimension)];
+    this.coarse = new byte[RowCodes.coarseBytes(dimension, count)];
+    long[] fine = new long[count * RowCodes.fineWords(dimension)];
     double[] residual = new double[dimension];
     for (int i = 0; i < count; i++) {
       double largest = RowCodes.subtract(values, i * dimension, mean, 0, residual);
@@ -94,19 +93,18 @@ final class Centroids {
   /** One thread's search for the nearest centroid. */
   final class Finder {
     private final QueryLevels levels = new QueryLevels(dimension);
-    private final long[] dots = new long[count];
+    private final int groups = Math.ceilDiv(count, CodeGroups.ROWS);
+    private final int[] dots = new int[groups * CodeGroups.ROWS];
+    private final float[] scores = new float[dots.length];
 
     int nearest(long[] vector, int at) {
-      int stride = RowCodes.coarseWords(dimension);
       levels.set(vector, at, mean, 0);
-      levels.coarseDots(coarse, count, dots);
+      levels.estimate(coarse, groups, dots, scores);
       int best = 0;
-      double least = Double.POSITIVE_INFINITY;
+      float least = Float.POSITIVE_INFINITY;
       for (int i = 0; i < count; i++) {
-        double radius = RowCodes.radius(coarse, i * stride);
-        double score = radius * radius - 2 * levels.coarseProduct(dots[i], coarse, i * stride);
-        if (score < least) {
-          least = score;
+        if (scores[i] < least) {
+          least = scores[i];
           best = i;
         }
       }

@@ -1,12 +1,13 @@
 package dev.plimsoll.internal.store.vector;
 
 import dev.plimsoll.kernels.Masks;
-import dev.plimsoll.kernels.internal.PackedDot;
+import dev.plimsoll.kernels.internal.CodeGroups;
+import dev.plimsoll.kernels.internal.CodeGroups.Field;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's reader of clusters, which bounds each row's score as {@link SegmentQuery} says. */
 final class ClusterScanner {
-  private static final int WORDS_PER_READ = 1024;
+  private static final int BYTES_PER_READ = 12 << 10;
 
   /** Takes the rows that the coarse codes do not rule out. */
   interface Sink {
@@ -14,105 +15,85 @@ final class ClusterScanner {
     double threshold();
 
     void accept(int position, double lowest, double highest);
+
+    /** Notes that so many more rows have been ruled in or out. */
+    void passed(int rows);
   }
 
-  private final int stride;
+  private final int quads;
   private final QueryLevels levels;
-  private final long[] coarse;
+  private final byte[] coarse;
   private final long[] fine;
-  private final long[] dots;
+  private final int[] dots;
+  private final float[] bounds;
 
   ClusterScanner(int dimension) {
-    stride = RowCodes.coarseWords(dimension);
+    quads = CodeGroups.quads(dimension);
     levels = new QueryLevels(dimension);
-    dots = new long[4 * Math.ceilDiv(WORDS_PER_READ / 4, stride)];
-    coarse = new long[dots.length * stride + PackedDot.PADDING];
+    dots = new int[CodeGroups.ROWS * Math.ceilDiv(BYTES_PER_READ, CodeGroups.bytes(quads))];
+    bounds = new float[dots.length];
+    coarse = new byte[RowCodes.coarseBytes(dimension, dots.length)];
     fine = new long[RowCodes.fineWords(dimension)];
   }
 
   /** Reads the rows of a cluster that a mask of the fragment's rows allows; null allows all. */
   void scan(SegmentQuery query, int cluster, long @Nullable [] allowed, Sink sink) {
     Segment segment = query.segment;
-    if (query.rulesOut(cluster, segment.radius(cluster), sink.threshold())) {
+    int start = segment.start(cluster);
+    int end = segment.start(cluster + 1);
+    if (start == end || query.rulesOut(cluster, segment.radius(cluster), sink.threshold())) {
+      sink.passed(end - start);
       return;
     }
     levels.set(query.vector, 0, segment.centroids(), cluster * segment.dimension());
-    int end = segment.start(cluster + 1);
-    int[] rows = segment.rows();
-    for (int from = segment.start(cluster), to; from < end; from = to) {
-      to = Math.min(end, from + dots.length);
-      if (allowed != null) {
-        int limit = to;
-        to = from;
-        while (to < limit && Masks.get(allowed, rows[to])) {
-          to++;
+    // Groups take no notice of clusters, so the first and the last may have rows of others.
+    for (int first = start & -CodeGroups.ROWS; first < end; first += dots.length) {
+      int count = Math.min(dots.length, end - first);
+      segment.readCoarse(first, count, coarse);
+      SegmentQuery.Reach reach = query.reach(sink.threshold());
+      levels.lowerBounds(reach, coarse, Math.ceilDiv(count, CodeGroups.ROWS), dots, bounds);
+      float limit = levels.limit(reach);
+      for (int i = next(limit, Math.max(0, start - first), count);
+          i < count;
+          i = next(limit, i + 1, count)) {
+        if (allowed == null || Masks.get(allowed, segment.rows()[first + i])) {
+          refine(query, first, i, sink);
         }
       }
-      if (to == from) {
-        to++;
-      } else {
-        segment.coarse().read((long) from * stride, (to - from) * stride, coarse);
-        levels.coarseDots(coarse, to - from, dots);
-        sift(query, from, to - from, sink);
-        double radius = RowCodes.radius(coarse, (to - from - 1) * stride);
-        if (query.rulesOut(cluster, radius, sink.threshold())) {
-          return;
-        }
+      boolean done = query.rulesOut(cluster, field(count - 1, Field.RADIUS), sink.threshold());
+      sink.passed((done ? end : first + count) - Math.max(first, start));
+      if (done) {
+        return;
       }
     }
   }
 
-  private void sift(SegmentQuery query, int first, int count, Sink sink) {
-    for (int i = next(query.reach(sink.threshold()), 0, count);
-        i < count;
-        i = next(query.reach(sink.threshold()), i + 1, count)) {
-      int at = i * stride;
-      double norm = RowCodes.norm(coarse, at);
-      if (norm == 0 && query.metric == Metric.COSINE) {
-        continue;
-      }
-      query.segment.fine().read((long) (first + i) * fine.length, fine.length, fine);
-      long dot = levels.fineDot(fine);
-      double product =
-          levels.coarseProduct(dots[i], coarse, at)
-              + RowCodes.step(coarse, at) * levels.product(dot, RowCodes.fineSum(fine));
-      double radius = RowCodes.radius(coarse, at);
-      double squared = levels.radius * levels.radius + radius * radius - 2 * product;
-      double miss = miss(query, radius, RowCodes.fineError(fine), norm);
-      sink.accept(first + i, query.score(squared - miss, norm), query.score(squared + miss, norm));
-    }
-  }
-
-  /**
-   * Returns the next row whose coarse estimate, less its {@link #miss}, is within reach. The terms
-   * that rows share are taken out, with the slack bounded by (a + b + c)² <= 3(a² + b² + c²).
-   */
-  private int next(SegmentQuery.Reach reach, int from, int count) {
-    double keep = 1 - 3 * SegmentQuery.SLACK;
-    double limit = reach.constant() - keep * levels.radius * levels.radius;
-    double linear = reach.linear();
-    double quadratic = reach.quadratic();
-    double perRadius = 2 * levels.error;
-    double perError = 2 * (levels.radius + levels.error);
-    long[] words = coarse;
-    for (int i = from, at = from * stride; i < count; i++, at += stride) {
-      double norm = RowCodes.norm(words, at);
-      double radius = RowCodes.radius(words, at);
-      double error = RowCodes.coarseError(words, at);
-      double least =
-          radius * (keep * radius - perRadius)
-              - error * (perError + 3 * SegmentQuery.SLACK * error)
-              - 2 * levels.coarseProduct(dots[i], words, at);
-      if (least <= limit + norm * (linear + quadratic * norm)) {
+  private int next(float limit, int from, int count) {
+    for (int i = from; i < count; i++) {
+      if (bounds[i] <= limit) {
         return i;
       }
     }
     return count;
   }
 
-  /** Returns how far an estimate of a squared distance may be from the truth. */
-  private double miss(SegmentQuery query, double radius, double error, double norm) {
-    return 2 * (levels.radius * error + levels.error * (radius + error))
-        + query.slack(levels.radius + radius + error, norm);
+  private double field(int row, Field field) {
+    return CodeGroups.get(coarse, quads, row, field);
+  }
+
+  private void refine(SegmentQuery query, int first, int row, Sink sink) {
+    double norm = field(row, Field.NORM);
+    if (norm == 0 && query.metric == Metric.COSINE) {
+      return;
+    }
+    query.segment.readFine(first + row, fine);
+    double product = field(row, Field.STEP) * levels.product(dots[row], fine);
+    double radius = field(row, Field.RADIUS);
+    double squared = levels.radius * levels.radius + radius * radius - 2 * product;
+    double error = RowCodes.fineError(fine);
+    double miss =
+        2 * (levels.radius * error + levels.error * (radius + error))
+            + query.slack(levels.radius + radius + error, norm);
+    sink.accept(first + row, query.score(squared - miss, norm), query.score(squared + miss, norm));
   }
 }

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.store.vector;
 
+import dev.plimsoll.internal.formats.io.Prefetcher;
 import dev.plimsoll.internal.scan.NeighbourIndex;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.kernels.LaneOrder;
@@ -9,6 +10,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.concurrent.atomic.DoubleAdder;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -20,6 +23,16 @@ import org.roaringbitmap.RoaringBitmap;
 public final class NeighbourSearch {
   /** A search with less to read than this is over before another thread wakes. */
   private static final long ELEMENTS_PER_THREAD = 1 << 19;
+
+  private static final int PROBES_PER_REFILL = 32;
+
+  /** Measuring scattered rows costs as much as a scan once they are this share of all. */
+  private static final double MAX_SHARE = 1.0 / 12;
+
+  /** With a candidate for so many elements, a search has cost about a hundredth of a scan. */
+  private static final int ELEMENTS_PER_CANDIDATE = 1 << 14;
+
+  private static final int MAX_CANDIDATES = 1 << 20;
 
   /**
    * A segment, and which of its fragment's rows count.
@@ -51,7 +64,7 @@ public final class NeighbourSearch {
   private final int count;
   private final double lowest;
   private final double highest;
-  private final long maxCandidates;
+  private final boolean mayGiveUp;
   private final List<SegmentQuery> queries = new ArrayList<>();
   private final List<Candidate> candidates = new ArrayList<>();
 
@@ -59,27 +72,38 @@ public final class NeighbourSearch {
   private final PriorityQueue<Candidate> best =
       new PriorityQueue<>(Comparator.comparingLong(each -> key(-each.highest)));
 
+  /** About how many allowed rows have been ruled in or out. */
+  private final DoubleAdder passed = new DoubleAdder();
+
+  private long nextReview;
   private volatile double threshold;
   private volatile boolean givenUp;
 
   NeighbourSearch(
-      List<Scope> scopes, Metric metric, int count, double low, double high, long maxCandidates) {
+      List<Scope> scopes, Metric metric, int count, double low, double high, boolean mayGiveUp) {
     this.scopes = scopes;
     this.metric = metric;
     this.count = count;
     this.lowest = low;
     this.highest = high;
     this.threshold = high;
-    this.maxCandidates = maxCandidates;
+    this.mayGiveUp = mayGiveUp;
+    double elements = 0;
+    for (Scope scope : scopes) {
+      elements +=
+          scope.allowedShare * scope.segment.rows().length * (scope.segment.dimension() + 8);
+    }
+    this.nextReview =
+        2L * count + Math.clamp((long) elements / ELEMENTS_PER_CANDIDATE, 256, MAX_CANDIDATES);
   }
 
   /**
    * Returns for each scope the rows of its clusters that may be wanted. Returns null if the bounds
-   * do not hold for the query, if they leave over {@code maxCandidates} rows, or if rows without a
-   * distance are wanted too.
+   * do not hold for the query, if they leave so many rows that it {@code mayGiveUp}, or if rows
+   * without a distance are wanted too.
    */
   public static @Nullable List<RoaringBitmap> run(
-      List<Scope> scopes, NeighbourIndex.Query query, long maxCandidates, Workers workers) {
+      List<Scope> scopes, NeighbourIndex.Query query, boolean mayGiveUp, Workers workers) {
     long[] vector = query.vector();
     Metric metric = Metric.of(query.distance());
     double norm = RowCodes.regularNorm(vector, 0, vector.length);
@@ -93,7 +117,7 @@ public final class NeighbourSearch {
     boolean flips = NeighbourIndex.isSimilarity(query.distance());
     NeighbourSearch search =
         new NeighbourSearch(
-            scopes, metric, query.count(), flips ? high : low, flips ? low : high, maxCandidates);
+            scopes, metric, query.count(), flips ? high : low, flips ? low : high, mayGiveUp);
     search.search(vector, norm, query.recall(), workers);
     return search.givenUp || (!query.hasRange() && !search.isFull()) ? null : search.rows();
   }
@@ -118,7 +142,10 @@ public final class NeighbourSearch {
     List<Probe> near = new ArrayList<>();
     List<Probe> far = new ArrayList<>();
     for (int scope = 0; scope < seen.length; scope++) {
-      int[] order = seen[scope].order();
+      int[] order =
+          recall < 1
+              ? seen[scope].order()
+              : IntStream.range(0, seen[scope].scores.length).toArray();
       int reached = reached(scopes.get(scope), order, recall);
       for (int i = 0; i < order.length; i++) {
         (i < reached ? near : far).add(new Probe(scope, order[i]));
@@ -147,7 +174,7 @@ public final class NeighbourSearch {
       if (passed >= count && read > share * segment.rows().length) {
         return i;
       }
-      read += segment.start(order[i] + 1) - segment.start(order[i]);
+      read += segment.size(order[i]);
       passed += scope.allowedIn(order[i]);
       if (passed >= count) {
         allowedShare = Math.min(allowedShare, (double) passed / read);
@@ -167,10 +194,15 @@ public final class NeighbourSearch {
     for (int i = 0; i < order.length; i++) {
       Probe probe = probes.get(i);
       SegmentQuery query = queries.get(probe.scope);
-      order[i] = sortKey(query.scores[probe.cluster], i);
-      rows += query.segment.start(probe.cluster + 1) - query.segment.start(probe.cluster);
+      // A range has no threshold to lower. In a scrambled order, its first clusters are a sample.
+      order[i] = sortKey(count > 0 ? query.scores[probe.cluster] : i * 0x9e37_79b9, i);
+      rows += query.segment.size(probe.cluster);
     }
     Arrays.sort(order);
+    Prefetcher prefetcher =
+        scopes.stream().anyMatch(scope -> scope.segment.isRemote())
+            ? new Prefetcher(order.length, (i, sink) -> locate(probes.get((int) order[i]), sink))
+            : null;
     ClusterScanner[] scanners = new ClusterScanner[workers.threads()];
     forWork(rows * dimension, workers)
         .forEach(
@@ -181,6 +213,9 @@ public final class NeighbourSearch {
                 scanners[worker] = new ClusterScanner(dimension);
               }
               if (!givenUp) {
+                if (prefetcher != null && i % PROBES_PER_REFILL == 0) {
+                  prefetcher.reach(i);
+                }
                 scanners[worker].scan(
                     queries.get(probe.scope),
                     probe.cluster,
@@ -188,6 +223,13 @@ public final class NeighbourSearch {
                     new Collector(probe.scope));
               }
             });
+  }
+
+  private void locate(Probe probe, Prefetcher.Sink sink) {
+    SegmentQuery query = queries.get(probe.scope);
+    if (!query.rulesOut(probe.cluster, query.segment.radius(probe.cluster), threshold)) {
+      query.segment.locate(probe.cluster, sink);
+    }
   }
 
   private final class Collector implements ClusterScanner.Sink {
@@ -208,11 +250,20 @@ public final class NeighbourSearch {
         add(new Candidate(scope, position, low, high));
       }
     }
+
+    @Override
+    public void passed(int rows) {
+      passed.add(rows * scopes.get(scope).allowedShare);
+    }
   }
 
   private synchronized void add(Candidate row) {
+    if (givenUp || (mayGiveUp && candidates.size() >= nextReview && isHopeless())) {
+      givenUp = true;
+      threshold = Double.NEGATIVE_INFINITY;
+      return;
+    }
     candidates.add(row);
-    givenUp = candidates.size() > maxCandidates;
     if (count > 0 && row.lowest > lowest && row.highest < threshold) {
       best.add(row);
       if (best.size() > count) {
@@ -220,6 +271,17 @@ public final class NeighbourSearch {
       }
       threshold = isFull() ? best.element().highest : highest;
     }
+  }
+
+  /** Drops the candidates that have been ruled out since, and judges by those that are left. */
+  private boolean isHopeless() {
+    candidates.removeIf(row -> row.lowest > threshold);
+    long left = candidates.size();
+    if (left < nextReview * 3 / 4) {
+      return false;
+    }
+    nextReview += left / 2;
+    return left > MAX_CANDIDATES || left > MAX_SHARE * passed.sum();
   }
 
   private synchronized boolean isFull() {

@@ -1,15 +1,23 @@
 package dev.plimsoll.internal.store.vector;
 
 import dev.plimsoll.kernels.Kernels;
+import dev.plimsoll.kernels.internal.CodeGroups;
 import dev.plimsoll.kernels.internal.PackedDot;
 
 /** A query's offset from one centroid, in 8-bit levels that multiply {@link RowCodes}. */
 final class QueryLevels {
-  private final long[] packed;
+  /** {@link PackedDot} takes no negative levels. */
+  private static final int RAISE = 128;
+
   private final double[] residual;
-  private final int[] levels;
+  private final short[] levels;
+  private final short[] scratch;
+  private final int[] raised;
+  private final long[] packed;
+  private final float[] factors = new float[7];
+  private boolean isPacked;
   private double step;
-  private double offset;
+  private int sum;
 
   /** The length of the residual. */
   double radius;
@@ -19,57 +27,82 @@ final class QueryLevels {
 
   QueryLevels(int dimension) {
     residual = new double[dimension];
-    levels = new int[PackedDot.CODES_PER_WORD * PackedDot.words(dimension)];
-    packed = new long[4 * PackedDot.planeWords(dimension)];
+    levels = new short[4 * CodeGroups.quads(dimension)];
+    scratch = new short[CodeGroups.ROWS * levels.length];
+    raised = new int[PackedDot.CODES_PER_WORD * PackedDot.words(dimension)];
+    packed = new long[4 * PackedDot.words(dimension)];
   }
 
   void set(long[] vector, int at, long[] centroids, int centroidAt) {
-    step = RowCodes.subtract(vector, at, centroids, centroidAt, residual) / RowCodes.MIDDLE;
-    double perStep = 1 / step;
+    double unit =
+        RowCodes.subtract(vector, at, centroids, centroidAt, residual) / CodeGroups.MAX_LEVEL;
+    // Any levels would be right, since the error that they leave is measured.
+    double perUnit = unit < Double.MIN_NORMAL ? 0 : 1 / unit;
     double squares = 0;
     double miss = 0;
-    long sum = 0;
+    int total = 0;
     for (int i = 0; i < residual.length; i++) {
-      levels[i] = RowCodes.code(residual[i], perStep);
-      double left = residual[i] - step * (levels[i] - RowCodes.MIDDLE);
+      double level = Math.rint(residual[i] * perUnit);
+      double left = residual[i] - unit * level;
       squares += residual[i] * residual[i];
       miss += left * left;
-      sum += levels[i];
+      levels[i] = (short) level;
+      total += levels[i];
     }
-    PackedDot.packLevels(levels, packed);
+    step = unit;
+    sum = total;
     radius = Math.sqrt(squares);
     error = Math.sqrt(miss);
-    offset = 7.5 * (RowCodes.MIDDLE * residual.length - sum);
-  }
-
-  /** Multiplies the first coarse records of an array, which has padding after them. */
-  void coarseDots(long[] coarse, int rows, long[] out) {
-    int words = PackedDot.words(residual.length);
-    Kernels.best()
-        .packedDots(
-            coarse,
-            RowCodes.COARSE_HEADER,
-            RowCodes.COARSE_HEADER + words,
-            words,
-            rows,
-            packed,
-            out);
-  }
-
-  long fineDot(long[] fine) {
-    return PackedDot.dot(fine, RowCodes.FINE_HEADER, PackedDot.words(residual.length), packed);
+    isPacked = false;
   }
 
   /**
-   * Returns the product of this residual and some halves of codes, each less its middle, 7.5. The
-   * sum in brackets is exact.
+   * Multiplies some groups of coarse records, and estimates each row's squared distance less this
+   * residual's square.
    */
-  double product(long packedDot, int sumOfHalves) {
-    return step * (packedDot - RowCodes.MIDDLE * sumOfHalves + offset);
+  void estimate(byte[] coarse, int groups, int[] dots, float[] out) {
+    factors[0] = 1;
+    combine(coarse, groups, dots, out);
   }
 
-  /** Returns about the product of this residual and a row's. */
-  double coarseProduct(long packedDot, long[] coarse, int at) {
-    return 16 * RowCodes.step(coarse, at) * product(packedDot, RowCodes.coarseSum(coarse, at));
+  /**
+   * Like {@link #estimate}, but gives no more than the truth less the terms of a reach that depend
+   * on the row. Rows whose value is above the {@link #limit} are out of reach.
+   */
+  void lowerBounds(SegmentQuery.Reach reach, byte[] coarse, int groups, int[] dots, float[] out) {
+    factors[0] = (float) (1 - SegmentQuery.COARSE_SLACK);
+    factors[1] = (float) (-2 * error);
+    factors[2] = (float) -SegmentQuery.COARSE_SLACK;
+    factors[3] = (float) (-2 * (radius + error));
+    factors[4] = (float) -reach.quadratic();
+    factors[5] = (float) -reach.linear();
+    combine(coarse, groups, dots, out);
+  }
+
+  float limit(SegmentQuery.Reach reach) {
+    double limit = reach.constant() - (1 - SegmentQuery.COARSE_SLACK) * radius * radius;
+    return Math.nextUp((float) limit) + Float.MIN_NORMAL;
+  }
+
+  private void combine(byte[] coarse, int groups, int[] dots, float[] out) {
+    factors[6] = (float) (-16 * step);
+    Kernels kernels = Kernels.best();
+    kernels.groupDots(coarse, groups, levels, scratch, dots);
+    kernels.groupEstimates(coarse, levels.length / 4, groups, dots, 15 * sum, factors, out);
+  }
+
+  /** Returns the product of the levels and a row's whole codes, in units of the row's step. */
+  double product(int coarseDot, long[] fine) {
+    if (!isPacked) {
+      for (int i = 0; i < residual.length; i++) {
+        raised[i] = levels[i] + RAISE;
+      }
+      PackedDot.packLevels(raised, packed);
+      isPacked = true;
+    }
+    long fineDot =
+        PackedDot.dot(fine, RowCodes.FINE_HEADER, packed.length / 4, packed)
+            - (long) RAISE * RowCodes.fineSum(fine);
+    return step * (16.0 * coarseDot + fineDot - RowCodes.MIDDLE * sum);
   }
 }

@@ -1,22 +1,19 @@
 package dev.plimsoll.internal.store.vector;
 
+import dev.plimsoll.kernels.internal.CodeGroups;
+import dev.plimsoll.kernels.internal.CodeGroups.Field;
 import dev.plimsoll.kernels.internal.PackedDot;
 
 /**
  * One vector's residual, its offset from a centroid, as 8-bit codes. Element {@code i} is about
- * {@code step * (code[i] - 127.5)}. The high halves of the codes make the coarse record, and the
- * low halves the fine one, which few rows need.
+ * {@code step * (code[i] - 127.5)}. The high halves of the codes make the coarse record, in {@link
+ * CodeGroups}, and the low halves the fine one, which few rows need. That starts with a long: the
+ * sum of its halves, and its error.
  *
- * <pre>
- * coarse = (radius, step) (coarse error, norm) (sum of halves)  halves
- * fine   = (sum of halves, fine error)  halves
- * </pre>
- *
- * The radius, the errors and the norm are the lengths of the residual, of what the codes miss of
- * it, and of the vector. Each bracket is one long, and lengths are floats.
+ * <p>The radius, the errors and the norm are the lengths of the residual, of what the codes miss of
+ * it, and of the vector. They are floats.
  */
 final class RowCodes {
-  static final int COARSE_HEADER = 3;
   static final int FINE_HEADER = 1;
   static final double MIDDLE = 127.5;
 
@@ -27,8 +24,9 @@ final class RowCodes {
 
   private RowCodes() {}
 
-  static int coarseWords(int dimension) {
-    return COARSE_HEADER + PackedDot.words(dimension);
+  /** Returns the size of the coarse records of so many rows. */
+  static int coarseBytes(int dimension, int rows) {
+    return Math.ceilDiv(rows, CodeGroups.ROWS) * CodeGroups.bytes(CodeGroups.quads(dimension));
   }
 
   static int fineWords(int dimension) {
@@ -61,79 +59,60 @@ final class RowCodes {
   }
 
   /** Any code would be right, since the error that it leaves is measured. */
-  static int code(double element, double perStep) {
+  private static int code(double element, double perStep) {
     return Math.clamp((int) (element * perStep + (MIDDLE + 0.5)), 0, 255);
   }
 
-  static int radiusBits(double[] residual) {
+  static float radius(double[] residual) {
     double squares = 0;
     for (double element : residual) {
       squares += element * element;
     }
-    return bits(Math.sqrt(squares));
+    return (float) Math.sqrt(squares);
   }
 
   /** Writes the records at a position of arrays that start out zero. */
   static void encode(
-      double[] residual, double largest, double norm, long[] coarse, long[] fine, int position) {
-    int coarseAt = position * coarseWords(residual.length);
+      double[] residual, double largest, double norm, byte[] coarse, long[] fine, int position) {
+    int quads = CodeGroups.quads(residual.length);
     int fineAt = position * fineWords(residual.length);
     float step = (float) (largest / MIDDLE);
     double perStep = 1.0 / step;
     double coarseMiss = 0;
     double fineMiss = 0;
-    int highs = 0;
+
     int lows = 0;
     for (int i = 0; i < residual.length; i++) {
       int code = code(residual[i], perStep);
-      PackedDot.putCode(coarse, coarseAt + COARSE_HEADER, i, code >>> 4);
+      CodeGroups.putCode(coarse, quads, position, i, code >>> 4);
       PackedDot.putCode(fine, fineAt + FINE_HEADER, i, code & 15);
-      highs += code >>> 4;
+
       lows += code & 15;
       double coarseError = residual[i] - step * ((code & -16) + 7.5 - MIDDLE);
       double fineError = residual[i] - step * (code - MIDDLE);
       coarseMiss += coarseError * coarseError;
       fineMiss += fineError * fineError;
     }
-    coarse[coarseAt] = pair(radiusBits(residual), bits(step));
-    coarse[coarseAt + 1] = pair(bits(Math.sqrt(coarseMiss)), bits(norm));
-    coarse[coarseAt + 2] = highs;
-    fine[fineAt] = pair(lows, bits(Math.sqrt(fineMiss)));
+    CodeGroups.set(coarse, quads, position, Field.RADIUS, radius(residual));
+    CodeGroups.set(coarse, quads, position, Field.ERROR, (float) Math.sqrt(coarseMiss));
+    CodeGroups.set(coarse, quads, position, Field.STEP, step);
+    CodeGroups.set(coarse, quads, position, Field.NORM, (float) norm);
+    fine[fineAt] = (long) lows << 32 | Float.floatToRawIntBits((float) Math.sqrt(fineMiss));
   }
 
   /** Returns the bits of the vector that the codes stand for. */
   static long[] decode(
-      long[] coarse, long[] fine, long[] centroids, int centroidAt, int dimension) {
+      byte[] coarse, int row, long[] fine, long[] centroids, int centroidAt, int dimension) {
+    int quads = CodeGroups.quads(dimension);
+    double step = CodeGroups.get(coarse, quads, row, Field.STEP);
     long[] vector = new long[dimension];
     for (int i = 0; i < dimension; i++) {
-      int code =
-          16 * PackedDot.code(coarse, COARSE_HEADER, i) + PackedDot.code(fine, FINE_HEADER, i);
+      int code = 16 * CodeGroups.code(coarse, quads, row, i) + PackedDot.code(fine, FINE_HEADER, i);
       vector[i] =
           Double.doubleToRawLongBits(
-              Double.longBitsToDouble(centroids[centroidAt + i])
-                  + step(coarse, 0) * (code - MIDDLE));
+              Double.longBitsToDouble(centroids[centroidAt + i]) + step * (code - MIDDLE));
     }
     return vector;
-  }
-
-  static double radius(long[] coarse, int at) {
-    return Float.intBitsToFloat((int) (coarse[at] >>> 32));
-  }
-
-  static double step(long[] coarse, int at) {
-    return Float.intBitsToFloat((int) coarse[at]);
-  }
-
-  static double coarseError(long[] coarse, int at) {
-    return Float.intBitsToFloat((int) (coarse[at + 1] >>> 32));
-  }
-
-  static double norm(long[] coarse, int at) {
-    return Float.intBitsToFloat((int) coarse[at + 1]);
-  }
-
-  static int coarseSum(long[] coarse, int at) {
-    return (int) coarse[at + 2];
   }
 
   static int fineSum(long[] fine) {
@@ -142,13 +121,5 @@ final class RowCodes {
 
   static double fineError(long[] fine) {
     return Float.intBitsToFloat((int) fine[0]);
-  }
-
-  private static int bits(double length) {
-    return Float.floatToRawIntBits((float) length);
-  }
-
-  private static long pair(int high, int low) {
-    return (long) high << 32 | Integer.toUnsignedLong(low);
   }
 }

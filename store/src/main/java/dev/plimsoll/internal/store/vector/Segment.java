@@ -1,9 +1,13 @@
 package dev.plimsoll.internal.store.vector;
 
+import dev.plimsoll.internal.formats.io.Input;
+import dev.plimsoll.internal.formats.io.Prefetcher;
 import dev.plimsoll.internal.store.file.CheckedFile;
 import dev.plimsoll.internal.store.file.Section;
 import dev.plimsoll.internal.store.file.SectionWriter;
 import dev.plimsoll.kernels.LaneFormat;
+import dev.plimsoll.kernels.internal.CodeGroups;
+import dev.plimsoll.kernels.internal.MappedCopy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,16 +31,65 @@ public record Segment(
     long[] starts,
     int[] rows,
     RoaringBitmap irregular,
-    Words coarse,
-    Words fine,
+    Records records,
     Calibration calibration) {
   static final int EXTENT_WORDS = 4;
   private static final int SECTIONS = 8;
 
-  /** Longs in a file or an array. */
-  @FunctionalInterface
-  interface Words {
-    void read(long from, int count, long[] out);
+  /** The coarse and the fine records, in a file or in arrays. */
+  interface Records {
+    void readCoarse(int from, int bytes, byte[] out);
+
+    void readFine(int from, long[] out);
+  }
+
+  private record Stored(Section coarse, Section fine) implements Records {
+    @Override
+    public void readCoarse(int from, int bytes, byte[] out) {
+      try {
+        MappedCopy.copy(coarse.slice(from, bytes), 0, out, 0, bytes);
+      } catch (RuntimeException e) {
+        throw coarse.file().explain("its codes", e);
+      }
+    }
+
+    @Override
+    public void readFine(int from, long[] out) {
+      try {
+        LaneFormat.INT64.widen(fine.slice(8L * from, 8L * out.length), 0, out, 0, out.length);
+      } catch (RuntimeException e) {
+        throw fine.file().explain("its codes", e);
+      }
+    }
+  }
+
+  /** Reads the groups that hold some positions, from the first of a group. */
+  void readCoarse(int first, int count, byte[] out) {
+    records.readCoarse(
+        RowCodes.coarseBytes(dimension, first), RowCodes.coarseBytes(dimension, count), out);
+  }
+
+  void readFine(int position, long[] out) {
+    records.readFine(position * out.length, out);
+  }
+
+  boolean isRemote() {
+    return records instanceof Stored stored && stored.coarse.file().isRemote();
+  }
+
+  /** Shows where a cluster lies. Each fine record would otherwise take a round trip. */
+  void locate(int cluster, Prefetcher.Sink sink) {
+    if (records instanceof Stored(Section coarse, Section fine)) {
+      int from = RowCodes.coarseBytes(dimension, start(cluster) & -CodeGroups.ROWS);
+      int to = RowCodes.coarseBytes(dimension, start(cluster + 1));
+      sink.add(coarse.file(), coarse.offset() + from, to - from);
+      long bytes = 8L * RowCodes.fineWords(dimension);
+      sink.add(fine.file(), fine.offset() + bytes * start(cluster), bytes * size(cluster));
+    }
+  }
+
+  int size(int cluster) {
+    return start(cluster + 1) - start(cluster);
   }
 
   int clusters() {
@@ -68,7 +121,7 @@ public record Segment(
     return Double.longBitsToDouble(norms[norms.length / 2]);
   }
 
-  void write(SectionWriter out, long[] coarseWords, long[] fineWords, long[] shares) {
+  void write(SectionWriter out, byte[] coarse, long[] fine, long[] shares) {
     for (long[] words : List.of(centroids, extents, starts, shares)) {
       out.put(LaneFormat.INT64, words, words.length);
       out.endSection();
@@ -77,14 +130,18 @@ public record Segment(
     out.endSection();
     out.put(irregular);
     out.endSection();
-    for (long[] words : List.of(coarseWords, fineWords)) {
-      out.put(LaneFormat.INT64, words, words.length);
-      out.endSection();
-    }
+    out.put(coarse, 0, coarse.length);
+    out.endSection();
+    out.put(LaneFormat.INT64, fine, fine.length);
+    out.endSection();
   }
 
   /** Reads the segments of a fragment with so many rows. Their records stay in the file. */
   public static List<Segment> readAll(CheckedFile file, int fragmentRows) {
+    for (int first = 0; file.isRemote() && first < Section.count(file); first += SECTIONS) {
+      long from = Section.of(file, first).offset();
+      file.prefetch(List.of(new Input.Range(from, Section.of(file, first + 6).offset() - from)));
+    }
     List<Segment> segments = new ArrayList<>();
     for (int first = 0; first < Section.count(file); first += SECTIONS) {
       segments.add(read(file, first, fragmentRows));
@@ -109,6 +166,10 @@ public record Segment(
         Arrays.stream(rows).allMatch(row -> row >= 0 && row < fragmentRows),
         "a row is not one of its fragment's");
     Section irregular = Section.of(file, first + 5);
+    Stored records = new Stored(Section.of(file, first + 6), Section.of(file, first + 7));
+    file.require(
+        records.coarse.length() == RowCodes.coarseBytes(dimension, rows.length),
+        "its codes do not fit its rows");
     return new Segment(
         dimension,
         centroids,
@@ -116,8 +177,7 @@ public record Segment(
         starts,
         rows,
         irregular.bitmap(0, irregular.length(), fragmentRows),
-        words(Section.of(file, first + 6)),
-        words(Section.of(file, first + 7)),
+        records,
         new Calibration(longs(Section.of(file, first + 3))));
   }
 
@@ -126,15 +186,5 @@ public record Segment(
     long[] words = new long[bytes.remaining()];
     bytes.get(words);
     return words;
-  }
-
-  private static Words words(Section section) {
-    return (from, count, out) -> {
-      try {
-        LaneFormat.INT64.widen(section.slice(8 * from, 8L * count), 0, out, 0, count);
-      } catch (RuntimeException e) {
-        throw section.file().explain("its codes", e);
-      }
-    };
   }
 }

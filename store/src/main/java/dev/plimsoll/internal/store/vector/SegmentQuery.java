@@ -17,7 +17,14 @@ import java.util.Arrays;
  * the result to FLOAT costs as much, and arithmetic in doubles the dimension times 2^-50.
  */
 final class SegmentQuery {
-  static final double SLACK = 0x1p-19;
+  private static final double SLACK = 0x1p-19;
+
+  /**
+   * The slack of the coarse test, times |p|² + |r|² + |e|², which is at least a third of the square
+   * of their sum. It is computed in floats: eight roundings of terms that come to at most four
+   * times that square cost a second {@link #SLACK}. For the norms' terms they cost less.
+   */
+  static final double COARSE_SLACK = 8 * SLACK;
 
   /** Covers lengths and distances that vanish as floats. */
   private static final double TINY = 0x1p-230;
@@ -85,7 +92,7 @@ final class SegmentQuery {
 
   /** Returns the squared distance beyond which a row scores more, with the slack of the norms. */
   Reach reach(double score) {
-    double wide = 1 + 2 * SLACK;
+    double wide = 1 + 4 * SLACK;
     if (metric == Metric.EUCLIDEAN || Double.isInfinite(score)) {
       return new Reach(score + TINY, 0, 0);
     }

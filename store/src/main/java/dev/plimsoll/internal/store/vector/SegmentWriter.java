@@ -11,7 +11,7 @@ import dev.plimsoll.internal.store.fragment.Fragment;
 import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
-import dev.plimsoll.kernels.internal.PackedDot;
+import dev.plimsoll.kernels.internal.CodeGroups;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +33,7 @@ public final class SegmentWriter {
   private static final int ELEMENTS_PER_READ = 1 << 18;
   private static final int SAMPLES_PER_CLUSTER = 32;
   private static final int MAX_CLUSTERS = 512;
+  private static final int OUTLIER_FACTOR = 32;
 
   /** Fewer rows are searched faster than clusters are chosen. */
   private static final int MIN_CLUSTERED_ROWS = 1024;
@@ -89,7 +90,7 @@ public final class SegmentWriter {
       ListVector list = (ListVector) column.read(fragment.blockOf(row), row, 1, null, workspace);
       fixed = list.isNull(0) ? 0 : list.length(0);
     }
-    if (fixed > PackedDot.MAX_DIMENSION) {
+    if (fixed > CodeGroups.MAX_DIMENSION) {
       throw new PlimsollException(
           ErrorCode.LIMIT_EXCEEDED, "A vector index takes at most 65,536 dimensions, not " + fixed);
     }
@@ -112,7 +113,7 @@ public final class SegmentWriter {
     Arrays.parallelPrefix(starts, Long::sum);
     int[] positions = positions(centroids);
     int[] order = new int[regular];
-    long[] coarse = new long[regular * RowCodes.coarseWords(dimension)];
+    byte[] coarse = new byte[RowCodes.coarseBytes(dimension, regular)];
     long[] fine = new long[regular * RowCodes.fineWords(dimension)];
     forEach(
         row -> clusters[row] >= 0,
@@ -137,8 +138,17 @@ public final class SegmentWriter {
             starts,
             order,
             irregular,
-            (at, count, words) -> System.arraycopy(coarse, (int) at, words, 0, count),
-            (at, count, words) -> System.arraycopy(fine, (int) at, words, 0, count),
+            new Segment.Records() {
+              @Override
+              public void readCoarse(int at, int bytes, byte[] target) {
+                System.arraycopy(coarse, at, target, 0, bytes);
+              }
+
+              @Override
+              public void readFine(int at, long[] target) {
+                System.arraycopy(fine, at, target, 0, target.length);
+              }
+            },
             new Calibration(new long[0]));
     segment.write(out, coarse, fine, Calibrator.measure(segment, workers));
   }
@@ -192,7 +202,8 @@ public final class SegmentWriter {
                     sample,
                     places[row] * dimension,
                     dimension));
-    Centroids centroids = Centroids.train(sample, samples, dimension, count, workers);
+    Centroids centroids =
+        Centroids.train(sample, withoutOutliers(sample, samples), dimension, count, workers);
     forEach(
         row -> count > 1 && clusters[row] >= 0,
         () -> {
@@ -201,6 +212,24 @@ public final class SegmentWriter {
               clusters[row] = finder.nearest(elements(lists), lists.offset(index));
         });
     return centroids.values;
+  }
+
+  /**
+   * Moves the ordinary vectors to the front of a sample, and counts them. One that is far longer
+   * would drag a centroid away from all its other rows.
+   */
+  private int withoutOutliers(long[] sample, int samples) {
+    double[] norms = new double[samples];
+    Arrays.setAll(norms, i -> RowCodes.regularNorm(sample, i * dimension, dimension));
+    double[] lengths = Arrays.stream(norms).filter(norm -> norm > 0).sorted().toArray();
+    double limit = lengths.length == 0 ? 0 : OUTLIER_FACTOR * lengths[lengths.length / 2];
+    int kept = 0;
+    for (int i = 0; i < samples; i++) {
+      if (norms[i] <= limit) {
+        System.arraycopy(sample, i * dimension, sample, kept++ * dimension, dimension);
+      }
+    }
+    return kept;
   }
 
   /** Orders the rows by cluster, and then by falling radius, so that a search can stop early. */
@@ -218,7 +247,8 @@ public final class SegmentWriter {
                 centroids,
                 clusters[row] * dimension,
                 residual);
-            long falling = (long) Integer.MAX_VALUE - RowCodes.radiusBits(residual);
+            long falling =
+                (long) Integer.MAX_VALUE - Float.floatToRawIntBits(RowCodes.radius(residual));
             keys[row] = (((long) clusters[row] << 31 | falling) << ROW_BITS) | row;
           };
         });
@@ -230,17 +260,18 @@ public final class SegmentWriter {
     return positions;
   }
 
-  private long[] extents(long[] starts, long[] coarse, long[] centroids) {
+  private long[] extents(long[] starts, byte[] coarse, long[] centroids) {
+    int quads = CodeGroups.quads(dimension);
     long[] extents = new long[Segment.EXTENT_WORDS * (starts.length - 1)];
     for (int cluster = 0; cluster < starts.length - 1; cluster++) {
       double radius = 0;
       double least = Double.POSITIVE_INFINITY;
       double greatest = 0;
       for (int position = (int) starts[cluster]; position < starts[cluster + 1]; position++) {
-        int at = position * RowCodes.coarseWords(dimension);
-        radius = Math.max(radius, RowCodes.radius(coarse, at));
-        least = Math.min(least, RowCodes.norm(coarse, at));
-        greatest = Math.max(greatest, RowCodes.norm(coarse, at));
+        double norm = CodeGroups.get(coarse, quads, position, CodeGroups.Field.NORM);
+        radius = Math.max(radius, CodeGroups.get(coarse, quads, position, CodeGroups.Field.RADIUS));
+        least = Math.min(least, norm);
+        greatest = Math.max(greatest, norm);
       }
       extents[Segment.EXTENT_WORDS * cluster] = Double.doubleToRawLongBits(radius);
       extents[Segment.EXTENT_WORDS * cluster + 1] = Double.doubleToRawLongBits(least);
