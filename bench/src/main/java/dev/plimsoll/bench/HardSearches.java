@@ -155,12 +155,12 @@ public final class HardSearches {
         Markdown.format("%.2f", indexed.median() / scanned.median()));
   }
 
-  private static List<List<Object>> rows(
+  private static List<?> rows(
       Database database, String indexUse, String sql, float[] query, Times times) {
     database.execute("SET use_indexes = '" + indexUse + "'");
     long start = System.nanoTime();
     try (Result result = database.query(sql, (Object) query)) {
-      List<List<Object>> rows = result.toList();
+      List<?> rows = result.toList();
       times.add((System.nanoTime() - start) / 1e6);
       return rows;
     }

@@ -28,7 +28,7 @@ public final class CodeGroups {
   public static final int BIAS = 1 << 15;
 
   private static final long LOW_BITS = 0x000f_000f_000f_000fL;
-  private static final long BIASES = 0x0001_0001_0001_0001L * BIAS;
+  private static final long BIASES = 0x8000_8000_8000_8000L;
   private static final VarHandle SHORTS =
       MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle FLOATS =
@@ -65,12 +65,12 @@ public final class CodeGroups {
   }
 
   public static int code(byte[] groups, int quads, int row, int index) {
-    return ((short) SHORTS.get(groups, offset(quads, row, index)) >> 4 * (index & 3)) & 15;
+    return ((short) SHORTS.get(groups, offset(quads, row, index)) >> (4 * (index & 3))) & 15;
   }
 
   /** Puts a code from 0 to 15 in bytes that start out zero. Threads may fill different rows. */
   public static void putCode(byte[] groups, int quads, int row, int index, int code) {
-    groups[offset(quads, row, index) + (index >> 1 & 1)] |= (byte) (code << 4 * (index & 1));
+    groups[offset(quads, row, index) + (index >> 1 & 1)] |= (byte) (code << (4 * (index & 1)));
   }
 
   private static int offset(int quads, int row, int index) {

@@ -5,14 +5,13 @@ import static dev.plimsoll.internal.s3.TestServer.rows;
 
 import dev.plimsoll.Database;
 import dev.plimsoll.internal.formats.io.RoundTrips;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 
@@ -26,7 +25,7 @@ public final class LatencyBenchmark {
   /** So long that what is asked for together is all sent before the first reply, on any machine. */
   private static final int COUNTING_DELAY_MILLIS = 400;
 
-  private static final int RUNS = 3;
+  private static final int RUNS = 7;
   private static final String SCAN = "SELECT sum(x), sum(y), max(z) FROM ";
 
   /** The longest chain of requests, each made after the one before was answered. */
@@ -34,11 +33,10 @@ public final class LatencyBenchmark {
 
   private LatencyBenchmark() {}
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) {
     long count = Long.parseLong(arguments[0]);
     Path folder = TestServer.SCRATCH.resolve("local");
-    Path file = TestServer.SCRATCH.resolve("a.parquet");
-    Bucket bucket = machine();
+
     try (Database local = Database.open(folder)) {
       local.execute(
           "CREATE TABLE t AS SELECT i id, 'u' || (i * 7919 % 1000003) AS name, sin(i) x, cos(i) y,"
@@ -49,15 +47,22 @@ public final class LatencyBenchmark {
       for (int i = 0; i < 70; i++) {
         local.execute("CREATE OR REPLACE VIEW v AS SELECT " + i);
       }
-      local.execute("BACKUP TO 's3://bucket/db'; COPY t TO '" + file + "'");
-      byte[] parquet = Files.readAllBytes(file);
-      bucket.put("a.parquet", parquet, parquet.length);
+      local.execute("BACKUP TO 's3://bucket/db'");
       lookups(local);
       PROXY.behaviour = request -> delayed(request, DELAY_MILLIS);
       selective(local, count);
-      scans("Table", local, "t", "t", machine -> TestServer.open(machine, "db"));
-      scans(
-          "Parquet", local, "'" + file + "'", "'s3://bucket/a.parquet'", _ -> Database.temporary());
+      scans("Table", local, "t", _ -> "t", machine -> TestServer.open(machine, "db"));
+      for (String name : List.of("a.parquet", "a.arrow")) {
+        Path file = TestServer.SCRATCH.resolve(name);
+        local.execute("COPY t TO '" + file + "'; COPY t TO 's3://bucket/" + name + "'");
+        scans(
+            name,
+            local,
+            "'" + file + "'",
+            run -> "'s3://bucket/run" + run + "/" + name + "'",
+            _ -> Database.temporary());
+        machine().delete(name);
+      }
     }
     System.exit(0);
   }
@@ -80,7 +85,10 @@ public final class LatencyBenchmark {
   private static byte[] delayed(FaultProxy.Request request, int millis) throws Exception {
     int place = request.is(".*/leases/.*") ? 0 : CHAIN.get() + 1;
     Thread.sleep(millis);
-    byte[] reply = PROXY.forward(request);
+    // Each run knows a file by another name, so that nothing is cached or presumed.
+    byte[] reply =
+        PROXY.forward(
+            new FaultProxy.Request(request.head().replaceFirst("/run\\d+/", "/"), request.body()));
     CHAIN.accumulateAndGet(place, Math::max);
     return reply;
   }
@@ -121,30 +129,30 @@ public final class LatencyBenchmark {
       String title,
       Database local,
       String localSource,
-      String source,
+      IntFunction<String> sources,
       Function<Bucket, Database> opener) {
     long[] cold = new long[RUNS];
     long[] download = new long[RUNS];
     Bucket machine = machine();
+    var _ = median(() -> micros(() -> rows(local, SCAN + localSource)));
     for (int run = 0; run < RUNS; run++) {
       machine = machine();
-      byte[] same = machine.get("db/plimsoll.format");
-      // A new ETag makes the shared cache miss.
-      if (source.startsWith("'")) {
-        rewrite(machine, run + same.length);
-      }
+      String source = sources.apply(run);
       try (Database database = opener.apply(machine)) {
         rows(database, "SHOW TABLES");
         PROXY.seen.clear();
+        // The server shares this heap.
+        System.gc();
         cold[run] = micros(() -> rows(database, SCAN + source));
       }
+      System.gc();
       download[run] = download(machine);
     }
     long bytes = fetched();
     try (Database database = opener.apply(machine)) {
       for (String query : List.of(SCAN, "SELECT sum(exp(x) * ln(z + 1)), median(y) FROM ")) {
         long here = median(() -> micros(() -> rows(local, query + localSource)));
-        long cached = median(() -> micros(() -> rows(database, query + source)));
+        long cached = median(() -> micros(() -> rows(database, query + sources.apply(RUNS - 1))));
         System.out.printf(
             "%s cached: %d ms, local %d ms, ratio %.2f%n",
             title, cached / 1000, here / 1000, (double) cached / here);
@@ -159,13 +167,6 @@ public final class LatencyBenchmark {
         cold[RUNS / 2] / 1000,
         download[RUNS / 2] / 1000,
         (double) cold[RUNS / 2] / download[RUNS / 2]);
-  }
-
-  /** Changes a byte of the first column, which the scans do not read. */
-  private static void rewrite(Bucket machine, int change) {
-    byte[] content = machine.get("a.parquet");
-    content[100] ^= (byte) change;
-    machine.put("a.parquet", content, content.length);
   }
 
   /** Repeats the last query's range requests, 32 at a time, and throws the bytes away. */
@@ -196,7 +197,7 @@ public final class LatencyBenchmark {
   }
 
   private static long median(LongSupplier run) {
-    return LongStream.generate(run).limit(8).skip(3).sorted().toArray()[2];
+    return LongStream.generate(run).limit(4 + RUNS).skip(4).sorted().toArray()[RUNS / 2];
   }
 
   private static long micros(Runnable action) {

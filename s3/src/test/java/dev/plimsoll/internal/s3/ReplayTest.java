@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -81,7 +82,7 @@ class ReplayTest {
   }
 
   /** Makes a random change to the model, and returns it as SQL. */
-  private static String change(TreeMap<Long, Long> model, long step, Random random) {
+  private static String change(SortedMap<Long, Long> model, long step, Random random) {
     long from = random.nextLong(100 * step + 1);
     Map<Long, Long> chosen = model.subMap(from, from + 150);
     String range = " WHERE id >= %d AND id < %d".formatted(from, from + 150);

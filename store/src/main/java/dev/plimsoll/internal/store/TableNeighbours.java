@@ -108,7 +108,7 @@ record TableNeighbours(
       }
     }
     // A row's other costs are about those of 32 elements.
-    long elements = query.vector().length + 32;
+    long elements = query.vector().length + 32L;
     boolean pays =
         query.count() < MAX_WANTED_SHARE * rows
             && CODE_SPEEDUP * (rows * elements + runs * ELEMENTS_PER_RUN)
