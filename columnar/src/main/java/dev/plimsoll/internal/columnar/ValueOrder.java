@@ -7,6 +7,7 @@ import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.Arrays;
+import java.util.function.IntBinaryOperator;
 
 /**
  * Extends {@link LaneOrder} to every type: the one order, equality and hash of values.
@@ -30,7 +31,7 @@ public final class ValueOrder {
   }
 
   private static int compare(Vector left, int leftRow, Vector right, int rightRow, boolean byBits) {
-    if (left.isNull(leftRow) || right.isNull(rightRow)) {
+    if (Vector.isNullAt(left, leftRow) || Vector.isNullAt(right, rightRow)) {
       return Boolean.compare(left.isNull(leftRow), right.isNull(rightRow));
     }
     return switch (left) {
@@ -93,6 +94,24 @@ public final class ValueOrder {
     return byValue != 0 ? byValue : compare(left, leftRow, right, rightRow, true);
   }
 
+  /** Returns {@link #compareStrictly} for the rows of one vector, as a sort calls it. */
+  public static IntBinaryOperator strictOrder(Vector vector) {
+    if (vector instanceof BytesVector bytes && bytes.presence() == null) {
+      byte[] heap = bytes.heap();
+      long[] spans = bytes.spans();
+      return (left, right) -> compareBytes(heap, spans[left], heap, spans[right]);
+    }
+    if (vector instanceof FixedWidthVector values && values.presence() == null) {
+      LaneOrder order = values.type().order();
+      long[] raw = values.longs();
+      return (left, right) -> {
+        int byValue = order.compare(raw[left], raw[right]);
+        return byValue != 0 ? byValue : Long.compare(raw[left], raw[right]);
+      };
+    }
+    return (left, right) -> compareStrictly(vector, left, vector, right);
+  }
+
   /** Returns whether two rows have the same bits. */
   public static boolean identical(Vector left, int leftRow, Vector right, int rightRow) {
     return compare(left, leftRow, right, rightRow, true) == 0;
@@ -152,7 +171,7 @@ public final class ValueOrder {
    * releases.
    */
   public static long hash(Vector vector, int row) {
-    if (vector.isNull(row)) {
+    if (Vector.isNullAt(vector, row)) {
       return NULL_HASH;
     }
     return switch (vector) {

@@ -21,6 +21,13 @@ public sealed interface Vector
   /** Returns the same values under another presence mask. */
   Vector withPresence(long @Nullable [] presence);
 
+  /** For loops that meet vectors of every layout, in which a virtual call is never inlined. */
+  static boolean isNullAt(Vector vector, int row) {
+    return vector instanceof FixedWidthVector values
+        ? values.isNull(row)
+        : vector instanceof BytesVector bytes ? bytes.isNull(row) : vector.isNull(row);
+  }
+
   default boolean isNull(int row) {
     long[] presence = presence();
     return presence != null && !Masks.get(presence, row);

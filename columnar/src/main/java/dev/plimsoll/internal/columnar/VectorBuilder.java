@@ -125,7 +125,7 @@ public final class VectorBuilder {
 
   @CanIgnoreReturnValue
   public VectorBuilder append(Vector source, int row) {
-    if (source.isNull(row)) {
+    if (Vector.isNullAt(source, row)) {
       return appendNull();
     }
     return switch (layout) {

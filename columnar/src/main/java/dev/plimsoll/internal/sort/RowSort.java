@@ -6,17 +6,21 @@ import java.util.function.IntBinaryOperator;
  * A stable sort of row numbers without boxing, which is linear on rows that are in order already.
  */
 public final class RowSort {
+  private static final int FEW = 8;
+
   private RowSort() {}
 
   public static void sort(int[] rows, IntBinaryOperator order) {
     sort(rows, 0, rows.length, new int[rows.length / 2], order);
   }
 
-  private static void sort(int[] rows, int from, int to, int[] spare, IntBinaryOperator order) {
-    int half = (to - from) / 2;
-    if (half == 0) {
+  /** Sorts a range, with spare room for half of it. */
+  public static void sort(int[] rows, int from, int to, int[] spare, IntBinaryOperator order) {
+    if (to - from <= FEW) {
+      insertEach(rows, from, to, order);
       return;
     }
+    int half = (to - from) / 2;
     int right = from + half;
     sort(rows, from, right, spare, order);
     sort(rows, right, to, spare, order);
@@ -28,6 +32,17 @@ public final class RowSort {
                 ? rows[right++]
                 : spare[left++];
       }
+    }
+  }
+
+  private static void insertEach(int[] rows, int from, int to, IntBinaryOperator order) {
+    for (int next = from + 1; next < to; next++) {
+      int row = rows[next];
+      int at = next;
+      for (; at > from && order.applyAsInt(rows[at - 1], row) > 0; at--) {
+        rows[at] = rows[at - 1];
+      }
+      rows[at] = row;
     }
   }
 }

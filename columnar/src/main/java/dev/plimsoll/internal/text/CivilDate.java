@@ -2,7 +2,6 @@ package dev.plimsoll.internal.text;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.TypeId;
-import java.time.Month;
 import java.time.Year;
 
 /** A day of the proleptic Gregorian calendar, in which 1 BC is the year 0. */
@@ -12,6 +11,8 @@ public record CivilDate(int year, int month, int day) {
 
   /** The raw value of the timestamp {@code infinity}. Its negation is {@code -infinity}. */
   public static final long INFINITE_TIMESTAMP = Long.MAX_VALUE;
+
+  public static final CivilDate EPOCH = new CivilDate(1970, 1, 1);
 
   private static final int DAYS_PER_ERA = 146_097;
 
@@ -41,7 +42,7 @@ public record CivilDate(int year, int month, int day) {
   }
 
   public static int monthLength(long year, int month) {
-    return Month.of(month).length(Year.isLeap(year));
+    return month == 2 ? (Year.isLeap(year) ? 29 : 28) : 30 + ((month + month / 8) & 1);
   }
 
   /** Returns whether the calendar has this day, and a DATE can hold it. */

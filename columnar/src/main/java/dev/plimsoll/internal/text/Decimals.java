@@ -55,4 +55,17 @@ public final class Decimals {
     BigDecimal rounded = value.setScale(type.scale(), RoundingMode.HALF_UP);
     return rounded.precision() > type.precision() ? null : Int128.of(rounded.unscaledValue());
   }
+
+  /**
+   * Returns the values of the eight digits of a number below 10^8, the first in the lowest byte.
+   * Each step halves all fields at once.
+   */
+  public static long eightDigits(long value) {
+    long high = (value * 109_951_163) >>> 40;
+    long fours = high | ((value - 10_000 * high) << 32);
+    long hundreds = ((fours * 10_486) >>> 20) & 0x7f_0000_007fL;
+    long twos = hundreds | ((fours - 100 * hundreds) << 16);
+    long tens = ((twos * 103) >>> 10) & 0x000f_000f_000f_000fL;
+    return tens | ((twos - 10 * tens) << 8);
+  }
 }

@@ -59,6 +59,9 @@ public final class FloatText {
     if (Double.doubleToRawLongBits(value) < 0) {
       out.append('-');
     }
+    if (type.id() == TypeId.DOUBLE && tryAppendShort(Math.abs(value), out)) {
+      return;
+    }
     // The search for digits ends only on a value of the type.
     double magnitude = Double.longBitsToDouble(width(type).round(Math.abs(value)));
     if (magnitude == 0 || Double.isInfinite(magnitude)) {
@@ -78,6 +81,20 @@ public final class FloatText {
       text.append(magnitude);
     }
     layOut(text, out);
+  }
+
+  /**
+   * Measured values seldom have more than six decimals. No two numbers of 15 digits read back as
+   * one DOUBLE, so one that does is the shortest.
+   */
+  private static boolean tryAppendShort(double magnitude, TextBuffer out) {
+    double millionths = Math.rint(magnitude * 1e6);
+    if (!(magnitude >= 1e-4 && magnitude < 1e9 && millionths / 1e6 == magnitude)) {
+      return false;
+    }
+    out.appendUnsigned((long) millionths / 1_000_000, 1)
+        .appendBillionths((int) ((long) millionths % 1_000_000) * 1000);
+    return true;
   }
 
   private static String halfDigits(double magnitude) {

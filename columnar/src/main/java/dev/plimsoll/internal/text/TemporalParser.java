@@ -88,7 +88,7 @@ final class TemporalParser {
     long day = in.take(separator) ? in.digits(2) : -1;
     if (negative) {
       year = -year;
-    } else if (year > 0 && in.take(" (bc)")) {
+    } else if (year > 0 && in.end - in.at > 1 && in.text[in.at + 1] == '(' && in.take(" (bc)")) {
       year = 1 - year;
     }
     return CivilDate.isValid(year, month, day)

@@ -10,15 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Growing UTF-8 text, for one thread. */
 public final class TextBuffer {
-  private Zone zone = Zone.UTC;
   private static final int MAX_LENGTH = Integer.MAX_VALUE - 64;
+  private static final long ZEROS = 0x3030_3030_3030_3030L;
+  private static final long WORD_POWER = 100_000_000;
 
   /** A string this short is copied as two words, which beats a call to copy its exact length. */
   private static final int SHORT_BYTES = 16;
 
+  private Zone zone = Zone.UTC;
   private byte[] bytes;
   private int length;
   private @Nullable StringBuilder scratch;
+  private long lastDay;
+  private CivilDate lastDate = CivilDate.EPOCH;
 
   public TextBuffer() {
     this(new byte[64]);
@@ -64,6 +68,17 @@ public final class TextBuffer {
 
   @CanIgnoreReturnValue
   public TextBuffer append(String text) {
+    if (text.length() <= SHORT_BYTES && text.length() <= bytes.length - length) {
+      int all = 0;
+      for (int i = 0; i < text.length(); i++) {
+        bytes[length + i] = (byte) text.charAt(i);
+        all |= text.charAt(i);
+      }
+      if (all < 0x80) {
+        length += text.length();
+        return this;
+      }
+    }
     byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
     return append(encoded, 0, encoded.length);
   }
@@ -99,9 +114,8 @@ public final class TextBuffer {
   /** Appends a number below 100 as two digits. */
   @CanIgnoreReturnValue
   TextBuffer appendPair(int value) {
-    reserve(2);
-    putPair(value, length);
-    length += 2;
+    int tens = (value * 103) >>> 10;
+    appendWord(tens | (value - 10 * tens) << 8 | 0x3030, 2);
     return this;
   }
 
@@ -121,28 +135,27 @@ public final class TextBuffer {
         8);
   }
 
-  /** Appends a point and the nine decimals of a positive fraction, without the zeros at the end. */
+  /** Appends a point and the nine decimals of a fraction, without the zeros after the first. */
   void appendBillionths(int fraction) {
-    append('.').append((char) ('0' + fraction / 100_000_000));
-    int rest = fraction % 100_000_000;
-    // Splits eight digits into fours, twos and ones, with the first in the lowest byte.
-    long fours = rest / 10_000 | (long) (rest % 10_000) << 32;
-    long hundreds = ((fours * 10_486) >>> 20) & 0x7f_0000_007fL;
-    long twos = hundreds | (fours - 100 * hundreds) << 16;
-    long tens = ((twos * 103) >>> 10) & 0x000f_000f_000f_000fL;
-    long digits = tens | (twos - 10 * tens) << 8;
-    appendWord(digits | 0x3030_3030_3030_3030L, 8 - Long.numberOfLeadingZeros(digits) / 8);
+    int first = fraction / (int) WORD_POWER;
+    long digits = Decimals.eightDigits(fraction - first * WORD_POWER);
+    appendWord('.' | ('0' + first) << 8, 2);
+    appendWord(digits | ZEROS, Long.BYTES - Long.numberOfLeadingZeros(digits) / Byte.SIZE);
   }
 
-  private void appendWord(long characters, int count) {
+  /** Appends the first bytes of a word, starting with the lowest. */
+  public void appendWord(long characters, int count) {
     reserve(Long.BYTES);
     ByteArrays.setLong(bytes, length, characters);
     length += count;
   }
 
-  private void putPair(int value, int at) {
-    bytes[at] = (byte) ('0' + value / 10);
-    bytes[at + 1] = (byte) ('0' + value % 10);
+  /** Puts some copies of a byte before the text from a position on. */
+  public void insert(int position, char ascii, int count) {
+    reserve(count);
+    System.arraycopy(bytes, position, bytes, position + count, length - position);
+    Arrays.fill(bytes, position, position + count, (byte) ascii);
+    length += count;
   }
 
   @CanIgnoreReturnValue
@@ -153,38 +166,41 @@ public final class TextBuffer {
   /** Appends an unsigned number, padded with zeros to at least {@code minDigits}. */
   @CanIgnoreReturnValue
   public TextBuffer appendUnsigned(long value, int minDigits) {
-    if (value < 0) {
-      appendUnsigned(Long.divideUnsigned(value, 10), minDigits - 1);
-      return append((char) ('0' + Long.remainderUnsigned(value, 10)));
+    if (value < 0 || value >= WORD_POWER || minDigits > Long.BYTES) {
+      long high = (value >>> 1) / (WORD_POWER / 2);
+      appendUnsigned(high, minDigits - Long.BYTES);
+      appendWord(Decimals.eightDigits(value - high * WORD_POWER) | ZEROS, Long.BYTES);
+      return this;
     }
-    // 1233 / 4096 is just below the logarithm of two, so this is the count of digits or one less.
-    int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(value)) * 1233) >>> 12;
-    int digits =
-        Math.max(
-            estimate + (int) ((Decimals.power(estimate) - 1 - value) >>> 63),
-            Math.max(1, minDigits));
-    reserve(digits);
-    long rest = value;
-    for (int at = length + digits - 2; at >= length; at -= 2) {
-      putPair((int) (rest % 100), at);
-      rest /= 100;
-    }
-    if (digits % 2 != 0) {
-      bytes[length] = (byte) ('0' + rest);
-    }
-    length += digits;
+    long digits = Decimals.eightDigits(value);
+    int count =
+        Math.max(Math.max(1, minDigits), Long.BYTES - (Long.numberOfTrailingZeros(digits) >>> 3));
+    appendWord((digits | ZEROS) >>> (Byte.SIZE * -count), count);
     return this;
   }
 
   /** Makes room for {@code count} more bytes, or refuses at once if no text can be that long. */
   public void reserve(long count) {
     if (count > bytes.length - length) {
-      if (count > MAX_LENGTH - length) {
-        throw new PlimsollException(
-            ErrorCode.LIMIT_EXCEEDED, "The text is too long: the limit is 2 GB");
-      }
-      bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, length + (int) count, MAX_LENGTH));
+      grow(count);
     }
+  }
+
+  private void grow(long count) {
+    if (count > MAX_LENGTH - length) {
+      throw new PlimsollException(
+          ErrorCode.LIMIT_EXCEEDED, "The text is too long: the limit is 2 GB");
+    }
+    bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, length + (int) count, MAX_LENGTH));
+  }
+
+  /** Returns the date of a day since 1970. Neighbouring rows often have the same. */
+  CivilDate dateOf(long day) {
+    if (day != lastDay) {
+      lastDay = day;
+      lastDate = CivilDate.ofEpochDay(day);
+    }
+    return lastDate;
   }
 
   /**

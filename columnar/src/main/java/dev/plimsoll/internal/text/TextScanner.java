@@ -77,6 +77,14 @@ final class TextScanner {
 
   /** Reads up to {@code maxDigits} digits, at most 18. Returns -1 if there is none. */
   long digits(int maxDigits) {
+    if (maxDigits == 2 && end - at >= 2 && isDigit(text[at]) && isDigit(text[at + 1])) {
+      at += 2;
+      return 10L * (text[at - 2] - '0') + (text[at - 1] - '0');
+    }
+    return someDigits(maxDigits);
+  }
+
+  private long someDigits(int maxDigits) {
     int start = at;
     int next = start;
     long value = 0;

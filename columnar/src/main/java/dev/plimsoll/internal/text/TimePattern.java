@@ -21,11 +21,16 @@ public final class TimePattern {
   private static final List<String> MONTHS = titles(Month.values());
   private static final List<String> WEEKDAYS = titles(DayOfWeek.values());
 
-  /** A specifier's letter, or with the letter 0 one byte of literal text. */
-  private record Part(char letter, boolean padded, char literal) {}
+  /**
+   * A specifier's letter, or with the letter 0 one byte of literal text.
+   *
+   * @param digits the fewest that a number is written in
+   */
+  private record Part(char letter, int digits, char literal) {}
 
   private final String format;
-  private final List<Part> parts = new ArrayList<>();
+  private final Part[] parts;
+  private final boolean readsZone;
   private final TextScanner in = new TextScanner();
   private final TemporalParser temporal = new TemporalParser(in);
 
@@ -36,32 +41,35 @@ public final class TimePattern {
 
   public TimePattern(String format) {
     this.format = format;
-    compile(format);
+    List<Part> found = new ArrayList<>();
+    compile(format, found);
+    parts = found.toArray(Part[]::new);
+    readsZone = has('z') || has('Z');
   }
 
-  private void compile(String source) {
+  private void compile(String source, List<Part> parts) {
     byte[] text = source.getBytes(StandardCharsets.UTF_8);
     int at = 0;
     while (at < text.length) {
       char next = (char) text[at++];
       if (next != '%') {
-        parts.add(new Part('\0', false, next));
+        parts.add(new Part('\0', 0, next));
         continue;
       }
       boolean padded = at == text.length || text[at] != '-';
       at += padded ? 0 : 1;
       char letter = at < text.length ? (char) text[at++] : ' ';
       switch (letter) {
-        case '%' -> parts.add(new Part('\0', false, '%'));
-        case 'c' -> compile("%F %T");
-        case 'F', 'x' -> compile("%Y-%m-%d");
-        case 'T', 'X' -> compile("%H:%M:%S");
-        case 'h' -> compile("%b");
+        case '%' -> parts.add(new Part('\0', 0, '%'));
+        case 'c' -> compile("%F %T", parts);
+        case 'F', 'x' -> compile("%Y-%m-%d", parts);
+        case 'T', 'X' -> compile("%H:%M:%S", parts);
+        case 'h' -> compile("%b", parts);
         default -> {
           if (LETTERS.indexOf(letter) < 0) {
             throw invalid("has a % that starts no known specifier");
           }
-          parts.add(new Part(letter, padded, '\0'));
+          parts.add(new Part(letter, padded ? width(letter) : 1, '\0'));
         }
       }
     }
@@ -88,7 +96,7 @@ public final class TimePattern {
 
   /** Returns whether the format has a time of day. */
   public boolean hasClock() {
-    return parts.stream().anyMatch(part -> "HIMS".indexOf(part.letter) >= 0);
+    return Arrays.stream(parts).anyMatch(part -> "HIMS".indexOf(part.letter) >= 0);
   }
 
   /** Returns the longest part of a day within which the text never changes. */
@@ -101,29 +109,33 @@ public final class TimePattern {
   }
 
   private boolean has(char letter) {
-    return parts.stream().anyMatch(part -> part.letter == letter);
+    return Arrays.stream(parts).anyMatch(part -> part.letter == letter);
   }
 
   /** Appends a finite date or timestamp. An instant is written in the buffer's zone. */
   public void append(DataType type, long value, TextBuffer out) {
-    Zone zone = type.isZoned() ? out.zone() : Zone.UTC;
-    LocalDate date = LocalDate.ofEpochDay(type.isTimestamp() ? zone.localDay(type, value) : value);
-    long nanosOfDay = type.isTimestamp() ? zone.localNanosOfDay(type, value) : 0;
-    long hour = nanosOfDay / (3600 * NANOS_PER_SECOND);
+    int offset = type.isZoned() ? out.zone().offsetAt(type, value) : 0;
+    long seconds = type.isTimestamp() ? Zone.wholeSeconds(type, value) + offset : 86_400 * value;
+    long day = Math.floorDiv(seconds, 86_400);
+    int second = (int) (seconds - 86_400 * day);
+    int nanos = type.isTimestamp() ? Zone.nanosOfSecond(type, value) : 0;
+    CivilDate date = out.dateOf(day);
     for (Part part : parts) {
       switch (part.letter) {
         case '\0' -> out.append(part.literal);
-        case 'a', 'A' -> out.append(name(WEEKDAYS.get(date.getDayOfWeek().getValue() - 1), part));
-        case 'b', 'B' -> out.append(name(MONTHS.get(date.getMonthValue() - 1), part));
-        case 'p' -> out.append(hour < 12 ? "AM" : "PM");
-        case 'z' -> Zone.appendOffset(zone.offsetAt(type, value), out);
-        case 'Z' -> out.append(zone.toString());
+        case 'a', 'A' -> out.append(name(WEEKDAYS.get(Math.floorMod(day + 3, 7)), part));
+        case 'b', 'B' -> out.append(name(MONTHS.get(date.month() - 1), part));
+        case 'p' -> out.append(second < 12 * 3600 ? "AM" : "PM");
+        case 'z' -> Zone.appendOffset(offset, out);
+        case 'Z' -> out.append(type.isZoned() ? out.zone().toString() : "");
         default -> {
-          long number = number(part.letter, date, nanosOfDay);
+          int number = number(part.letter, day, date, second, nanos);
           if (number < 0) {
             out.appendLong(number);
+          } else if (part.digits == 2) {
+            out.appendPair(number);
           } else {
-            out.appendUnsigned(number, part.padded ? width(part.letter) : 1);
+            out.appendUnsigned(number, part.digits);
           }
         }
       }
@@ -134,26 +146,34 @@ public final class TimePattern {
     return Character.isUpperCase(part.letter) ? full : full.substring(0, 3);
   }
 
-  private static long number(char letter, LocalDate date, long nanosOfDay) {
-    long seconds = nanosOfDay / NANOS_PER_SECOND;
+  private static int number(char letter, long day, CivilDate date, int second, int nanos) {
+    return switch (letter) {
+      case 'Y' -> date.year();
+      case 'y' -> Math.abs(date.year() % 100);
+      case 'm' -> date.month();
+      case 'd' -> date.day();
+      case 'H' -> second / 3600;
+      case 'I' -> (second / 3600 + 11) % 12 + 1;
+      case 'M' -> second / 60 % 60;
+      case 'S' -> second % 60;
+      case 'g' -> nanos / 1_000_000;
+      case 'f' -> nanos / 1000;
+      case 'n' -> nanos;
+      default -> ordinal(letter, LocalDate.ofEpochDay(day));
+    };
+  }
+
+  /** Returns a day's place in its week or its year. */
+  private static int ordinal(char letter, LocalDate date) {
     int weekday = date.getDayOfWeek().getValue();
     return switch (letter) {
-      case 'Y' -> date.getYear();
-      case 'y' -> Math.abs(date.getYear() % 100);
       case 'G' -> date.get(IsoFields.WEEK_BASED_YEAR);
-      case 'm' -> date.getMonthValue();
-      case 'd' -> date.getDayOfMonth();
       case 'j' -> date.getDayOfYear();
       case 'u' -> weekday;
       case 'w' -> weekday % 7;
       case 'U' -> (date.getDayOfYear() + 6 - weekday % 7) / 7;
       case 'W' -> (date.getDayOfYear() + 7 - weekday) / 7;
-      case 'V' -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
-      case 'H' -> seconds / 3600;
-      case 'I' -> (seconds / 3600 + 11) % 12 + 1;
-      case 'M' -> seconds / 60 % 60;
-      case 'S' -> seconds % 60;
-      default -> nanosOfDay % NANOS_PER_SECOND / Decimals.power(9 - width(letter));
+      default -> date.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
     };
   }
 
@@ -175,7 +195,7 @@ public final class TimePattern {
 
   /** Returns whether the format reads a zone or an offset. */
   public boolean readsZone() {
-    return has('z') || has('Z');
+    return readsZone;
   }
 
   /**
@@ -184,14 +204,13 @@ public final class TimePattern {
    */
   public boolean parse(DataType type, byte[] text, int offset, int length) {
     in.reset(text, offset, length);
-    if (in.restIs("infinity") || in.restIs("-infinity") || in.restIs("epoch")) {
+    if (!TextScanner.isDigit(in.peek())
+        && (in.restIs("infinity") || in.restIs("-infinity") || in.restIs("epoch"))) {
       boolean special = temporal.parse(type);
       raw = temporal.raw;
       return special;
     }
-    for (int i = 0; i < LETTERS.length(); i++) {
-      fields[LETTERS.charAt(i)] = -1;
-    }
+    Arrays.fill(fields, 'A', 'z' + 1, -1);
     int zoneStart = -1;
     int zoneEnd = -1;
     for (Part part : parts) {
@@ -200,6 +219,9 @@ public final class TimePattern {
         while (!in.atEnd()
             && (Character.isLetterOrDigit(in.peek()) || "+-:/_".indexOf(in.peek()) >= 0)) {
           in.at++;
+        }
+        if (part.letter == 'z' && !hasWholeFields(text, start, in.at)) {
+          return false;
         }
         // An offset says more than a name.
         if (zoneStart < 0 || part.letter == 'z') {
@@ -260,6 +282,15 @@ public final class TimePattern {
             true);
     raw = temporal.raw;
     return parsed && (zoneStart < 0 || zoneEnd > zoneStart);
+  }
+
+  /** The hours, minutes and seconds of an offset have two digits each. */
+  private static boolean hasWholeFields(byte[] text, int from, int to) {
+    int digits = 0;
+    for (int at = from; at < to && (text[at] != ':' || digits % 2 == 0); at++) {
+      digits += TextScanner.isDigit(text[at]) ? 1 : 0;
+    }
+    return digits % 2 == 0;
   }
 
   /** There must be one kind of week, and ISO's weeks go with ISO's years. */

@@ -20,6 +20,14 @@ public final class ValueText {
   private static final long NANOS_PER_SECOND = 1_000_000_000L;
   private static final String HEX_DIGITS = "0123456789ABCDEF";
 
+  private static final boolean[] PUNCTUATION = new boolean[256];
+
+  static {
+    for (char mark : "\"'(),:=[\\]{}".toCharArray()) {
+      PUNCTUATION[mark] = true;
+    }
+  }
+
   private ValueText() {}
 
   public static String format(Value value) {
@@ -40,7 +48,7 @@ public final class ValueText {
 
   /** Appends a row's text, which is {@code NULL} for a NULL. */
   public static void append(Vector vector, int row, TextBuffer out) {
-    if (vector.isNull(row)) {
+    if (Vector.isNullAt(vector, row)) {
       out.append("NULL");
       return;
     }
@@ -94,18 +102,26 @@ public final class ValueText {
       out.append(raw < 0 ? "-infinity" : "infinity");
       return;
     }
-    Zone zone = type.isZoned() ? out.zone() : Zone.UTC;
-    CivilDate date = CivilDate.ofEpochDay(type.isTimestamp() ? zone.localDay(type, raw) : raw);
+    if (type.id() == TypeId.DATE) {
+      appendDate(raw, out);
+      return;
+    }
+    int offset = type.isZoned() ? out.zone().offsetAt(type, raw) : 0;
+    long seconds = Zone.wholeSeconds(type, raw);
+    long day = Math.floorDiv(seconds + offset, 86_400);
+    appendDate(day, out);
+    appendClock(seconds + offset - 86_400 * day, Zone.nanosOfSecond(type, raw), out.append(' '));
+    if (type.isZoned()) {
+      Zone.appendOffset(offset, out);
+    }
+  }
+
+  private static void appendDate(long day, TextBuffer out) {
+    CivilDate date = out.dateOf(day);
     int year = date.year() > 0 ? date.year() : 1 - date.year();
     out.appendPairOrMore(year / 100).appendPairs(year % 100, date.month(), date.day(), '-');
     if (date.year() <= 0) {
       out.append(" (BC)");
-    }
-    if (type.isTimestamp()) {
-      appendClock(zone.localNanosOfDay(type, raw), out.append(' '));
-    }
-    if (type.isZoned()) {
-      Zone.appendOffset(zone.offsetAt(type, raw), out);
     }
   }
 
@@ -113,16 +129,19 @@ public final class ValueText {
     if (nanos < 0) {
       out.append('-');
     }
-    long seconds = Math.abs(nanos / NANOS_PER_SECOND);
+    appendClock(Math.abs(nanos / NANOS_PER_SECOND), (int) Math.abs(nanos % NANOS_PER_SECOND), out);
+  }
+
+  private static void appendClock(long seconds, int nanos, TextBuffer out) {
     int hours = (int) (seconds / 3600);
     int rest = (int) (seconds - 3600L * hours);
     if (hours >= 100) {
       out.appendLong(hours / 100);
+      hours %= 100;
     }
-    out.appendPairs(hours % 100, rest / 60, rest % 60, ':');
-    int fraction = (int) Math.abs(nanos % NANOS_PER_SECOND);
-    if (fraction != 0) {
-      out.appendBillionths(fraction);
+    out.appendPairs(hours, rest / 60, rest % 60, ':');
+    if (nanos != 0) {
+      out.appendBillionths(nanos);
     }
   }
 
@@ -167,13 +186,15 @@ public final class ValueText {
     out.append(isMap ? '{' : '[');
     for (int i = 0; i < list.length(row); i++) {
       if (i > 0) {
-        out.append(',').append(' ');
+        out.appendWord(',' | ' ' << 8, 2);
       }
       int element = list.offset(row) + i;
       if (isMap) {
         List<Vector> entry = ((StructVector) list.elements()).members();
         appendInner(entry.get(0), element, out);
         appendInner(entry.get(1), element, out.append('='));
+      } else if (list.type().element().id() == TypeId.JSON) {
+        append(list.elements(), element, out);
       } else {
         appendInner(list.elements(), element, out);
       }
@@ -187,7 +208,7 @@ public final class ValueText {
     out.append(named ? '{' : '(');
     for (int i = 0; i < fields.size(); i++) {
       if (i > 0) {
-        out.append(',').append(' ');
+        out.appendWord(',' | ' ' << 8, 2);
       }
       if (named) {
         int start = out.length();
@@ -205,7 +226,9 @@ public final class ValueText {
   private static void appendInner(Vector vector, int row, TextBuffer out) {
     int start = out.length();
     append(vector, row, out);
-    if (!vector.isNull(row)
+    boolean isPlain = vector instanceof FixedWidthVector values && values.type().isNumeric();
+    if (!isPlain
+        && !Vector.isNullAt(vector, row)
         && !vector.type().isNested()
         && needsQuotes(out.array(), start, out.length())) {
       quoteFrom(start, out);
@@ -220,7 +243,7 @@ public final class ValueText {
       return true;
     }
     for (int at = from; at < to; at++) {
-      if ("\"'(),:=[\\]{}".indexOf(text[at]) >= 0) {
+      if (PUNCTUATION[text[at] & 0xff]) {
         return true;
       }
     }

@@ -176,10 +176,9 @@ public final class Zone {
   }
 
   public long localNanosOfDay(DataType type, long instant) {
-    long seconds = wholeSeconds(type, instant);
-    long fraction = instant - seconds * type.unitsPerSecond();
-    return Math.floorMod(seconds + offsetAt(type, instant), 86_400) * 1_000_000_000L
-        + (type.unitsPerSecond() == 1_000_000 ? 1000 * fraction : fraction);
+    return Math.floorMod(wholeSeconds(type, instant) + offsetAt(type, instant), 86_400)
+            * 1_000_000_000L
+        + nanosOfSecond(type, instant);
   }
 
   /**
@@ -216,10 +215,16 @@ public final class Zone {
   }
 
   /** Each divisor is a constant, which compiles to a multiplication. */
-  private static long wholeSeconds(DataType type, long raw) {
+  static long wholeSeconds(DataType type, long raw) {
     return type.unitsPerSecond() == 1_000_000
         ? Math.floorDiv(raw, 1_000_000)
         : Math.floorDiv(raw, 1_000_000_000);
+  }
+
+  static int nanosOfSecond(DataType type, long raw) {
+    return type.unitsPerSecond() == 1_000_000
+        ? 1000 * Math.floorMod(raw, 1_000_000)
+        : Math.floorMod(raw, 1_000_000_000);
   }
 
   private static long shifted(DataType type, long raw, int seconds) {

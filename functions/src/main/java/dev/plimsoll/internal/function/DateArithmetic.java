@@ -75,7 +75,10 @@ public final class DateArithmetic {
 
   /** Returns the months since January 1970. */
   public static long month(long day) {
-    CivilDate date = CivilDate.ofEpochDay(day);
+    return month(CivilDate.ofEpochDay(day));
+  }
+
+  private static long month(CivilDate date) {
     return 12L * (date.year() - 1970) + date.month() - 1;
   }
 
@@ -99,7 +102,8 @@ public final class DateArithmetic {
     }
     long day = day(type, value);
     if (interval.months() != 0) {
-      day = dayInMonth(month(day) + interval.months(), CivilDate.ofEpochDay(day).day());
+      CivilDate date = CivilDate.ofEpochDay(day);
+      day = dayInMonth(month(date) + interval.months(), date.day());
     }
     return raw(
         type,

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.function;
 
+import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
@@ -73,13 +74,27 @@ public final class ElementSearch {
   /** Searches once, without a table. */
   public static int scan(Vector elements, int from, int to, Vector values, int index) {
     if (elements instanceof FixedWidthVector own
+        && values instanceof FixedWidthVector sought
         && own.presence() == null
-        && !values.isNull(index)
-        && own.type().isFloat() == values.type().isFloat()) {
+        && !sought.isNull(index)
+        && own.type().order() == sought.type().order()) {
       LaneOrder order = own.type().order();
-      long key = order.key(RowLoops.longs(values)[index]);
+      long key = order.key(sought.longs()[index]);
       for (int i = from; i < to; i++) {
         if (order.key(own.longs()[i]) == key) {
+          return i;
+        }
+      }
+      return -1;
+    }
+    if (elements instanceof BytesVector own
+        && values instanceof BytesVector sought
+        && own.presence() == null
+        && !sought.isNull(index)) {
+      long[] spans = own.spans();
+      long span = sought.spans()[index];
+      for (int i = from; i < to; i++) {
+        if (ValueOrder.equalBytes(own.heap(), spans[i], sought.heap(), span)) {
           return i;
         }
       }

@@ -88,7 +88,7 @@ public final class Row {
   }
 
   public boolean isNull(int argument) {
-    return arguments[argument].isNull(index);
+    return Vector.isNullAt(arguments[argument], index);
   }
 
   public long raw(int argument) {
@@ -187,7 +187,7 @@ public final class Row {
 
   /** Gives a row of a vector of the result's type. */
   public void put(Vector source, int row) {
-    if (source.isNull(row)) {
+    if (Vector.isNullAt(source, row)) {
       putNull();
       return;
     }

@@ -52,6 +52,22 @@ public record ScalarFunction(
             name + "@" + zone, parameters, result, behavior, bodies, trueFor, variation);
   }
 
+  /** Applies a function of one argument, which cannot fail, to the result. */
+  public ScalarFunction then(ScalarFunction after) {
+    return new ScalarFunction(
+        name,
+        parameters,
+        after.result,
+        behavior,
+        () -> {
+          Body first = bodies.get();
+          Body second = after.bodies.get();
+          return (in, size, rows, workspace) ->
+              second.apply(
+                  new Vector[] {first.apply(in, size, rows, workspace)}, size, rows, workspace);
+        });
+  }
+
   public String nameWithoutZone() {
     return name.indexOf('@') > 0 ? name.substring(0, name.indexOf('@')) : name;
   }

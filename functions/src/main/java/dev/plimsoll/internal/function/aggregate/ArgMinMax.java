@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.function.aggregate;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.EncodedColumn;
@@ -148,9 +149,32 @@ final class ArgMinMax extends ArrayAccumulator {
     if (!rule.isOrdered() && arguments[0] instanceof WideVector wide) {
       competing = WideExtreme.select(wide, rows, rule == Rule.MAX, workspace);
     }
+    if (!rule.isOrdered() && arguments[0] instanceof BytesVector strings) {
+      competing = bestString(strings, Vectors.present(strings, competing, workspace), workspace);
+    }
     if (!Masks.isEmpty(competing, size)) {
       super.addAll(group, arguments, size, competing, workspace);
     }
+  }
+
+  /** Returns the mask of the least or the greatest of some strings. */
+  private long[] bestString(BytesVector strings, long[] rows, Workspace workspace) {
+    int[] listed = workspace.ints(strings.size());
+    int count = Masks.toRows(rows, strings.size(), listed);
+    long[] mask = workspace.mask(strings.size(), false);
+    if (count > 0) {
+      byte[] heap = strings.heap();
+      long[] spans = strings.spans();
+      int sign = rule == Rule.MAX ? 1 : -1;
+      int best = listed[count - 1];
+      for (int i = 0; i < count - 1; i++) {
+        if (sign * ValueOrder.compareBytes(heap, spans[listed[i]], heap, spans[best]) > 0) {
+          best = listed[i];
+        }
+      }
+      Masks.set(mask, best);
+    }
+    return mask;
   }
 
   private void offer(int[] groups, Vector[] source, int[] rows, int count, Workspace workspace) {

@@ -14,6 +14,7 @@ import dev.plimsoll.internal.function.Coercions;
 import dev.plimsoll.internal.function.ElementSearch;
 import dev.plimsoll.internal.function.cast.CastRule.Run;
 import dev.plimsoll.internal.text.Zone;
+import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -88,20 +89,19 @@ final class NestedCasts {
       return new ListVector(run.to, run.size, run.presence(), list.spans(), list.elements());
     }
     // The elements of other rows may be many, and must not raise errors.
-    VectorBuilder wanted = new VectorBuilder(list.type().element());
     long[] spans = run.workspace.longs(run.size);
+    long total = 0;
     for (int row = 0; row < run.size; row++) {
-      int length = run.wants(row) ? list.length(row) : 0;
-      spans[row] = Span.of(wanted.size(), length);
-      wanted.appendRange(list.elements(), list.offset(row), length);
+      spans[row] = run.wants(row) ? list.spans()[row] : 0;
+      total += Span.length(spans[row]);
+    }
+    Vector source = list.elements().size() <= 2 * total ? list.elements() : compacted(list, spans);
+    long[] wanted = run.workspace.mask(source.size(), false);
+    for (int row = 0; row < run.size; row++) {
+      Masks.setRange(wanted, Span.offset(spans[row]), Span.end(spans[row]));
     }
     Vector elements =
-        conversion.apply(
-            wanted.build(),
-            run.to.element(),
-            run.workspace.mask(wanted.size(), true),
-            run.lenient,
-            run.workspace);
+        conversion.apply(source, run.to.element(), wanted, run.lenient, run.workspace);
     if (changesKeys(list.type(), run.to)) {
       Vector keys = ((StructVector) elements).members().getFirst();
       for (int row = 0; row < run.size; row++) {
@@ -112,6 +112,17 @@ final class NestedCasts {
     }
     Vector result = new ListVector(run.to, run.size, run.presence(), spans, elements);
     return result.withPresence(Vectors.present(result, run.rows, run.workspace));
+  }
+
+  /** Copies the elements in some spans, and points those at the copies. */
+  private static Vector compacted(ListVector list, long[] spans) {
+    VectorBuilder copies = new VectorBuilder(list.type().element());
+    for (int row = 0; row < list.size(); row++) {
+      int length = Span.length(spans[row]);
+      copies.appendRange(list.elements(), Span.offset(spans[row]), length);
+      spans[row] = Span.of(copies.size() - length, length);
+    }
+    return copies.build();
   }
 
   private static @Nullable CastRule structs(DataType from, DataType to, Zone zone) {

@@ -3,6 +3,7 @@ package dev.plimsoll.internal.function.cast;
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.function.Coercions;
@@ -22,8 +23,12 @@ final class NestedTextParser {
   private final String text;
   private int at;
 
-  private NestedTextParser(String text) {
+  /** Whether the items are JSON, which is written as it is. */
+  private final boolean isJson;
+
+  private NestedTextParser(String text, boolean isJson) {
     this.text = text.strip();
+    this.isJson = isJson;
   }
 
   static @Nullable CastRule conversion(DataType to, Zone zone) {
@@ -41,13 +46,15 @@ final class NestedTextParser {
     if (parts == null) {
       return null;
     }
+    boolean isJson = to.layout() == Layout.LIST && to.element().id() == TypeId.JSON;
     return new CastRule(
         false,
         run -> {
           VectorBuilder out = new VectorBuilder(split, run.size);
           for (int row = 0; row < run.size; row++) {
             if (!run.wants(row)
-                || !new NestedTextParser(((BytesVector) run.input).getString(row)).readInto(out)) {
+                || !new NestedTextParser(((BytesVector) run.input).getString(row), isJson)
+                    .readInto(out)) {
               run.check(row, false);
               out.appendNull();
             }
@@ -139,7 +146,8 @@ final class NestedTextParser {
       if (!skipTo(parts.size() % 2 == 0 ? afterKey : ',', end)) {
         return null;
       }
-      parts.add(unquote(text.substring(start, at).strip()));
+      String part = text.substring(start, at).strip();
+      parts.add(isJson && !part.equals("NULL") ? part : unquote(part));
     }
     return afterKey == ',' || parts.size() % 2 == 0 ? parts : null;
   }

@@ -3,6 +3,7 @@ package dev.plimsoll.internal.function.cast;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.TypeId;
@@ -33,8 +34,7 @@ final class TextCasts {
 
   static @Nullable CastRule find(DataType from, DataType to, Zone zone) {
     if (to.id() == TypeId.VARCHAR) {
-      return new CastRule(
-          true, run -> write(run, (row, out) -> ValueText.append(run.input, row, out.in(zone))));
+      return new CastRule(true, run -> write(run, printer(run.input, zone)));
     }
     if (to.id() == TypeId.BLOB) {
       return new CastRule(false, run -> write(run, (row, out) -> unescape(run, row, out)));
@@ -45,6 +45,21 @@ final class TextCasts {
     return to.id() == TypeId.NULL
         ? null
         : new CastRule(false, run -> parse(run, to.isZoned() ? zone : Zone.UTC));
+  }
+
+  private static Writer printer(Vector input, Zone zone) {
+    if (input.type().id() == TypeId.DECIMAL && input.type().precision() == input.type().scale()) {
+      // Such a type has no digit before the point.
+      return (row, out) -> out.append(ValueText.format(input, row).replace("0.", "."));
+    }
+    if (!(input instanceof FixedWidthVector values)) {
+      return (row, out) -> ValueText.append(input, row, out.in(zone));
+    }
+    DataType type = values.type();
+    long[] raw = values.longs();
+    return type.isZoned()
+        ? (row, out) -> ValueText.appendRaw(type, raw[row], out.in(zone))
+        : (row, out) -> ValueText.appendRaw(type, raw[row], out);
   }
 
   interface Writer {

@@ -7,10 +7,13 @@ import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.function.jsontext.JsonReader;
+import dev.plimsoll.internal.function.jsontext.JsonShape;
 import dev.plimsoll.internal.function.jsontext.JsonText;
 import dev.plimsoll.internal.function.jsontext.JsonValues;
 import dev.plimsoll.internal.text.TextBuffer;
 import dev.plimsoll.internal.text.Zone;
+import dev.plimsoll.kernels.Masks;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -33,7 +36,7 @@ final class TextTypeCasts {
                   TextCasts.write(run, (row, out) -> JsonValues.append(run.input, row, zone, out)));
     }
     if (from.id() == TypeId.JSON) {
-      CastRule rest = Casts.find(JsonValues.shapeOf(to), to, zone);
+      CastRule rest = Casts.find(JsonReader.textTypeFor(to), to, zone);
       return rest == null ? null : new CastRule(false, run -> readJson(run, rest));
     }
     if (from.id() == TypeId.BLOB) {
@@ -85,8 +88,12 @@ final class TextTypeCasts {
 
   private static Vector checkJson(CastRule.Run run) {
     BytesVector text = (BytesVector) run.input;
-    for (int row = 0; row < run.size; row++) {
-      int start = run.wants(row) ? start(text, row) : 0;
+    JsonShape shape = new JsonShape();
+    for (int row = Masks.next(run.rows, 0, run.size);
+        row >= 0;
+        row = Masks.next(run.rows, row + 1, run.size)) {
+      shape.open(text.heap(), text.offset(row), text.offset(row) + text.length(row));
+      int start = shape.check();
       if (start < 0) {
         run.reject(
             row, ErrorCode.CONVERSION, "it is malformed at byte " + (~start - text.offset(row)));
@@ -95,21 +102,16 @@ final class TextTypeCasts {
     return retyped(run);
   }
 
-  private static int start(BytesVector text, int row) {
-    return JsonText.check(text.heap(), text.offset(row), text.offset(row) + text.length(row));
-  }
-
   private static Vector readJson(CastRule.Run run, CastRule rest) {
     BytesVector text = (BytesVector) run.input;
-    VectorBuilder shaped = new VectorBuilder(JsonValues.shapeOf(run.to), run.size);
-    TextBuffer scratch = new TextBuffer();
+    VectorBuilder shaped = new VectorBuilder(JsonReader.textTypeFor(run.to), run.size);
+    JsonReader reader = new JsonReader(shaped);
     for (int row = 0; row < run.size; row++) {
-      if (!JsonValues.read(
-          text.heap(),
-          run.wants(row) ? start(text, row) : -1,
-          text.offset(row) + text.length(row),
-          shaped,
-          scratch)) {
+      int end = text.offset(row) + text.length(row);
+      if (!run.wants(row)) {
+        shaped.appendNull();
+      } else if (reader.read(text.heap(), JsonText.start(text.heap(), text.offset(row), end), end)
+          < 0) {
         run.reject(row, ErrorCode.CONVERSION, "it has another shape");
       }
     }

@@ -11,6 +11,9 @@ import java.util.HexFormat;
 public final class UuidText {
   public static final int LENGTH = 36;
 
+  /** Digits and hyphens have this bit already. */
+  private static final long LOWER_CASE = 0x2020_2020_2020_2020L;
+
   private UuidText() {}
 
   public static void write(long high, long low, byte[] out, int at) {
@@ -28,14 +31,24 @@ public final class UuidText {
     ByteArrays.setLong(out, at + 5, ((digits >>> 32) << 8) | '-');
   }
 
-  /** Returns the eight digits of the low 32 bits, the first in the lowest byte. */
   private static long digits(long bits) {
-    long spread = bits & 0xffff_ffffL;
-    spread = (spread | (spread << 16)) & 0x0000_ffff_0000_ffffL;
-    spread = (spread | (spread << 8)) & 0x00ff_00ff_00ff_00ffL;
-    spread = (spread | (spread << 4)) & 0x0f0f_0f0f_0f0f_0f0fL;
-    long letters = ((spread + 0x0606_0606_0606_0606L) >>> 4) & 0x0101_0101_0101_0101L;
-    return Long.reverseBytes(spread + 0x3030_3030_3030_3030L + letters * ('a' - '0' - 10));
+    return HexText.digits(bits, false);
+  }
+
+  /** Returns whether 36 bytes have the digits and hyphens of a UUID in their places. */
+  private static boolean hasUsualForm(byte[] text, int at) {
+    return text[at + 8] == '-'
+        && text[at + 13] == '-'
+        && text[at + 18] == '-'
+        && text[at + 23] == '-'
+        && HexText.areDigits(ByteArrays.getLong(text, at))
+        && HexText.areDigits(withoutHyphen(text, at + 9))
+        && HexText.areDigits(withoutHyphen(text, at + 19))
+        && HexText.areDigits(ByteArrays.getLong(text, at + 28));
+  }
+
+  private static long withoutHyphen(byte[] text, int at) {
+    return (ByteArrays.getLong(text, at) & 0xffff_ffffL) | (ByteArrays.getLong(text, at + 5) << 32);
   }
 
   /**
@@ -43,6 +56,13 @@ public final class UuidText {
    * text.
    */
   static boolean normalize(byte[] text, int from, int to, TextBuffer out) {
+    if (to - from == LENGTH && hasUsualForm(text, from)) {
+      for (int at = from; at < from + LENGTH - 4; at += Long.BYTES) {
+        out.appendWord(ByteArrays.getLong(text, at) | LOWER_CASE, Long.BYTES);
+      }
+      out.appendWord((ByteArrays.getLong(text, to - Long.BYTES) >>> 32) | LOWER_CASE, 4);
+      return true;
+    }
     int braces = to - from > 2 && text[from] == '{' && text[to - 1] == '}' ? 1 : 0;
     int digits = 0;
     for (int at = from + braces; at < to - braces; at++) {

@@ -88,11 +88,14 @@ final class DateDifferences {
         2);
   }
 
+  private static int months(DataType type, long from, long to) {
+    return (int)
+        (DateArithmetic.month(DateArithmetic.day(type, to))
+            - DateArithmetic.month(DateArithmetic.day(type, from)));
+  }
+
   private static long wholeMonths(DataType type, long from, long to) {
-    int months =
-        (int)
-            (DateArithmetic.month(DateArithmetic.day(type, to))
-                - DateArithmetic.month(DateArithmetic.day(type, from)));
+    int months = months(type, from, to);
     return DateArithmetic.add(type, from, new Interval(months, 0, 0)) > to ? months - 1L : months;
   }
 
@@ -114,6 +117,14 @@ final class DateDifferences {
     if (buckets.months() > 0) {
       long start = zone.toLocal(type, from);
       long end = zone.toLocal(type, to);
+      if (end < start && type.isZoned()) {
+        // As in DuckDB, instants step back from the start, which clamps other days of the month.
+        int months = months(type, start, end);
+        return (DateArithmetic.add(type, start, new Interval(months, 0, 0)) < end
+                ? months + 1L
+                : months)
+            / buckets.months();
+      }
       return (end < start ? -1 : 1)
           * wholeMonths(type, Math.min(start, end), Math.max(start, end))
           / buckets.months();
@@ -179,7 +190,7 @@ final class DateDifferences {
     private final long units;
     private final long nanosPerUnit;
     private long first;
-    private CivilDate date = CivilDate.ofEpochDay(0);
+    private CivilDate date = CivilDate.EPOCH;
 
     Day(DataType type) {
       this.type = type;

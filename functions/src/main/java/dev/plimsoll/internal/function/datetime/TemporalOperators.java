@@ -101,12 +101,12 @@ public final class TemporalOperators {
                           zone)));
       return call.specializing(
               byRow,
-              row -> {
-                Interval length = DateArithmetic.times(row.interval(amount), sign);
-                return length.months() != 0
-                    ? null
-                    : RowLoops.longs(call.name(), type, moment, adding(type, length, zone));
-              },
+              row ->
+                  RowLoops.longs(
+                      call.name(),
+                      type,
+                      moment,
+                      adding(type, DateArithmetic.times(row.interval(amount), sign), zone)),
               amount)
           // Adding months may bring a later time to an earlier one, on the last day of a shorter
           // month.
@@ -139,8 +139,11 @@ public final class TemporalOperators {
   }
 
   private static RawFunction adding(DataType timestamp, Interval length, Zone zone) {
-    if (length.days() != 0 && !zone.isUtc()) {
+    if ((length.days() != 0 || length.months() != 0) && !zone.isUtc()) {
       return value -> DateArithmetic.add(timestamp, value, length, zone);
+    }
+    if (length.months() != 0) {
+      return new MonthShift(timestamp, length);
     }
     long units = DateArithmetic.add(timestamp, 0, length);
     return value ->
@@ -206,6 +209,16 @@ public final class TemporalOperators {
     if (!Double.isFinite(numerator) || !Double.isFinite(denominator)) {
       throw new ArithmeticException();
     }
+    if (interval.months() == 0 && interval.days() == 0 && interval.nanos() % 1000 == 0) {
+      // Below 2^46 the roundings add up to less than 0.05, which matters only beside a tie.
+      long whole = interval.nanos() / 1000;
+      double micros = (double) whole * numerator / denominator;
+      if (Math.abs(micros) < 0x1p46
+          && Math.abs(micros - Math.rint(micros)) < 0.45
+          && Math.abs(denominator) > 0x1p-500) {
+        return new Interval(0, 0, 1000 * (long) Math.rint(micros));
+      }
+    }
     BigDecimal factor = BigDecimal.valueOf(numerator);
     BigDecimal divisor = BigDecimal.valueOf(denominator);
     BigDecimal[] months =
@@ -227,5 +240,32 @@ public final class TemporalOperators {
       BigDecimal rest, long unitsInRest, long units, BigDecimal factor) {
     return rest.multiply(BigDecimal.valueOf(unitsInRest))
         .add(factor.multiply(BigDecimal.valueOf(units)));
+  }
+
+  /**
+   * Adds months, for one thread. All of a day moves equally far, so the last day's shift is kept.
+   */
+  private static final class MonthShift implements RawFunction {
+    private final DataType type;
+    private final Interval length;
+    private long day = Long.MIN_VALUE;
+    private long shift;
+
+    MonthShift(DataType type, Interval length) {
+      this.type = type;
+      this.length = length;
+    }
+
+    @Override
+    public long apply(long value) {
+      if (DateArithmetic.day(type, value) == day && !CivilDate.isInfinite(type, value)) {
+        return DateArithmetic.finite(type, Math.addExact(value, shift));
+      }
+      long moved = DateArithmetic.add(type, value, length);
+      shift = moved - value;
+      boolean fits = (shift < 0) == (moved < value) && !CivilDate.isInfinite(type, value);
+      day = fits ? DateArithmetic.day(type, value) : Long.MIN_VALUE;
+      return moved;
+    }
   }
 }

@@ -7,28 +7,25 @@ import static dev.plimsoll.internal.columnar.DataType.VARCHAR;
 import static dev.plimsoll.internal.function.Signature.POSITIONAL;
 import static dev.plimsoll.internal.function.Signature.args;
 
-import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Layout;
-import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.function.Row;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.function.Signature;
+import dev.plimsoll.internal.function.json.JsonLookup.Reader;
+import dev.plimsoll.internal.function.jsontext.JsonReader;
+import dev.plimsoll.internal.function.jsontext.JsonShape;
 import dev.plimsoll.internal.function.jsontext.JsonText;
 import dev.plimsoll.internal.function.jsontext.JsonValues;
 import dev.plimsoll.internal.function.scalar.Call;
-import dev.plimsoll.internal.function.scalar.CompileCache;
 import dev.plimsoll.internal.function.scalar.ScalarDefinition;
 import dev.plimsoll.internal.text.TextBuffer;
 import dev.plimsoll.internal.text.TextParser;
 import dev.plimsoll.internal.text.Zone;
-import dev.plimsoll.kernels.Masks;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
 
 /** Functions that look into JSON text, or write it. */
 public enum JsonFunction implements ScalarDefinition {
@@ -56,29 +53,12 @@ public enum JsonFunction implements ScalarDefinition {
     return signature;
   }
 
-  /**
-   * Appends the result for the value at a place in well-formed text, or for -1 if there is none.
-   */
-  @FunctionalInterface
-  private interface Reader {
-    void read(byte[] text, int at, int to, VectorBuilder out, TextBuffer scratch);
-  }
-
   @Override
   public ScalarFunction resolve(Call call) {
     Zone zone = Zone.current();
     return switch (this) {
-      case JSON_EXTRACT, JSON ->
-          atPath(
-              call,
-              DataType.JSON,
-              orNull(
-                  (text, at, to, out, scratch) -> {
-                    scratch.truncate(0);
-                    JsonText.appendMinified(text, at, to, scratch);
-                    out.appendBytes(scratch.array(), 0, scratch.length());
-                  }));
-      case JSON_EXTRACT_STRING -> atPath(call, VARCHAR, JsonValues::read);
+      case JSON_EXTRACT, JSON -> atPath(call, DataType.JSON, orNull(JsonReader::appendJson));
+      case JSON_EXTRACT_STRING -> atPath(call, VARCHAR, orNull(JsonFunction::text));
       case JSON_EXISTS ->
           atPath(call, BOOLEAN, (_, at, _, out, _) -> out.appendRaw(at < 0 ? 0 : 1));
       case JSON_TYPE ->
@@ -94,9 +74,13 @@ public enum JsonFunction implements ScalarDefinition {
       case JSON_KEYS -> atPath(call, DataType.list(VARCHAR), orNull(JsonFunction::keys));
       case JSON_VALID ->
           call.takes(VARCHAR)
-              .rows(
+              .compiling(
                   BOOLEAN,
-                  row -> row.put(JsonText.check(row.heap(0), row.start(0), row.end(0)) >= 0));
+                  _ -> new JsonShape(),
+                  (row, shape) -> {
+                    shape.open(row.heap(0), row.start(0), row.end(0));
+                    row.put(shape.check() >= 0);
+                  });
       case TO_JSON ->
           call.require(call.count() == 1, "one value")
               .total()
@@ -133,74 +117,23 @@ public enum JsonFunction implements ScalarDefinition {
     boolean several = call.type(1).layout() == Layout.LIST;
     DataType pathType =
         several ? DataType.list(VARCHAR) : call.type(1).isInteger() ? BIGINT : VARCHAR;
-    // The cast checks the text, once for all calls that share it.
+    // Text is checked as it is searched, and JSON needs no check.
+    DataType source = call.type(0).id() == TypeId.VARCHAR ? VARCHAR : DataType.JSON;
     call.takesAtLeast(1, VARCHAR, pathType)
-        .casting(Arrays.copyOf(new DataType[] {DataType.JSON, pathType}, call.count()));
+        .casting(Arrays.copyOf(new DataType[] {source, pathType}, call.count()));
     String constant = call.text(1);
     boolean wild = constant != null && new JsonPath(constant).hasWildcard();
     DataType result = several || wild ? DataType.list(type) : type;
-
     return call.perThread(
-        result,
-        () -> {
-          TextBuffer scratch = new TextBuffer();
-          CompileCache<List<JsonPath>> cache =
-              new CompileCache<>(
-                  JsonFunction::paths,
-                  call.count() > 1 && call.constant(1) == null && !several
-                      ? new int[] {1}
-                      : new int[0]);
-          boolean varies = several && call.constant(1) == null;
-          return (in, size, rows, _) -> {
-            Row row = Row.first(in);
-            VectorBuilder out = new VectorBuilder(result, size);
-            for (row.index = 0; row.index < size; row.index++) {
-              if (!Masks.get(rows, row.index)) {
-                out.appendNull();
-                continue;
-              }
-              byte[] text = row.heap(0);
-              int to = row.end(0);
-              int root = JsonText.start(text, row.start(0), to);
-              List<JsonPath> paths = varies ? paths(row) : cache.get(row);
-              if (!several && !wild) {
-                reader.read(text, paths.getFirst().find(text, root, to), to, out, scratch);
-                continue;
-              }
-              VectorBuilder items = out.child(0);
-              int start = items.size();
-              for (JsonPath path : paths) {
-                if (wild) {
-                  path.findAll(text, root, to, 0, at -> reader.read(text, at, to, items, scratch));
-                } else {
-                  reader.read(text, path.find(text, root, to), to, items, scratch);
-                }
-              }
-              out.endList(items.size() - start);
-            }
-            return out.build();
-          };
-        });
+        result, () -> new JsonLookup(result, reader, several, wild, this == JSON_KEYS));
   }
 
-  private static List<JsonPath> paths(Row row) {
-    if (row.count() == 1) {
-      return List.of(new JsonPath(""));
+  private static void text(byte[] text, int at, int to, VectorBuilder out, TextBuffer scratch) {
+    if (text[at] == 'n') {
+      out.appendNull();
+    } else {
+      JsonReader.appendText(text, at, to, out, scratch);
     }
-    if (!(row.vector(1) instanceof ListVector list)) {
-      return List.of(
-          row.vector(1) instanceof BytesVector
-              ? new JsonPath(row.string(1))
-              : new JsonPath(row.raw(1)));
-    }
-    List<JsonPath> paths = new ArrayList<>();
-    for (int i = row.start(1); i < row.end(1); i++) {
-      if (list.elements().isNull(i)) {
-        throw RowLoops.invalid("A list of JSON paths cannot hold NULL");
-      }
-      paths.add(new JsonPath(((BytesVector) list.elements()).getString(i)));
-    }
-    return paths;
   }
 
   private static String kind(byte[] text, int at, int to) {
@@ -213,9 +146,12 @@ public enum JsonFunction implements ScalarDefinition {
       default -> {
         int end = JsonText.end(text, at, to);
         DataType whole = text[at] == '-' ? BIGINT : UBIGINT;
-        boolean digits = IntStream.range(at + 1, end).allMatch(i -> Character.isDigit(text[i]));
+        boolean digits = true;
+        for (int i = at + 1; i < end; i++) {
+          digits &= text[i] >= '0' && text[i] <= '9';
+        }
         yield digits && new TextParser().parse(whole, text, at, end - at)
-            ? whole.toString()
+            ? whole.id().name()
             : "DOUBLE";
       }
     };
@@ -224,7 +160,7 @@ public enum JsonFunction implements ScalarDefinition {
   private static void keys(byte[] text, int at, int to, VectorBuilder out, TextBuffer scratch) {
     int count = 0;
     for (int key = text[at] == '{' ? JsonText.first(text, at, to) : -1; key >= 0; count++) {
-      JsonValues.read(text, key, to, out.child(0), scratch);
+      JsonReader.appendText(text, key, to, out.child(0), scratch);
       key = JsonText.next(text, JsonText.valueOf(text, key, to), to);
     }
     out.endList(count);

@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.function.json;
 
 import dev.plimsoll.internal.function.RowLoops;
+import dev.plimsoll.internal.function.jsontext.JsonShape;
 import dev.plimsoll.internal.function.jsontext.JsonText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -21,6 +22,12 @@ final class JsonPath {
   private record Step(byte @Nullable [] key, long index) {}
 
   private final List<Step> steps = new ArrayList<>();
+
+  // What the first steps reach in the example of a shape, which is -1 if a key is missing.
+  private int shapeVersion;
+  private int stepsInShape;
+  private int exampleValue;
+  private int piece;
 
   JsonPath(long index) {
     steps.add(new Step(null, Math.clamp(index, Integer.MIN_VALUE, Integer.MAX_VALUE)));
@@ -75,13 +82,60 @@ final class JsonPath {
     return steps.stream().anyMatch(step -> step.index == WILDCARD);
   }
 
-  /** Returns where the value starts in well-formed text, or -1. */
-  int find(byte[] text, int root, int to) {
-    int at = root;
-    for (int i = 0; i < steps.size() && at >= 0; i++) {
+  /** Returns where the value starts in the well-formed text that a shape has open, or -1. */
+  int find(JsonShape shape, byte[] text, int root, int to) {
+    boolean follows = follows(shape);
+    int at = follows ? placeIn(shape) : root;
+    for (int i = follows ? stepsInShape : 0; i < steps.size() && at >= 0; i++) {
       at = take(steps.get(i), text, at, to);
     }
     return at;
+  }
+
+  /** Like {@link #find}, for all values that a path with wildcards reaches. */
+  void findAll(JsonShape shape, byte[] text, int root, int to, IntConsumer found) {
+    boolean follows = follows(shape);
+    findAll(text, follows ? placeIn(shape) : root, to, follows ? stepsInShape : 0, found);
+  }
+
+  /** Returns whether the value just found is an object that has the keys of the example's. */
+  boolean endsAtObjectOf(JsonShape shape) {
+    return shapeVersion == shape.version()
+        && shape.followsAll()
+        && stepsInShape == steps.size()
+        && exampleValue >= 0
+        && shape.example()[exampleValue] == '{';
+  }
+
+  private boolean follows(JsonShape shape) {
+    if (shapeVersion != shape.version()) {
+      locate(shape);
+    }
+    boolean follows = shape.follows(piece);
+    if (!follows) {
+      shape.noteMiss();
+    }
+    return follows;
+  }
+
+  private int placeIn(JsonShape shape) {
+    return exampleValue < 0 ? -1 : shape.placeOf(exampleValue, piece);
+  }
+
+  /** Takes the steps through the example's objects, whose keys are part of the shape. */
+  private void locate(JsonShape shape) {
+    byte[] text = shape.example();
+    int at = JsonText.start(text, 0, shape.exampleEnd());
+    for (stepsInShape = 0;
+        stepsInShape < steps.size()
+            && at >= 0
+            && text[at] == '{'
+            && steps.get(stepsInShape).index != WILDCARD; ) {
+      at = take(steps.get(stepsInShape++), text, at, shape.exampleEnd());
+    }
+    shapeVersion = shape.version();
+    exampleValue = at;
+    piece = shape.pieceOf(at < 0 ? shape.exampleEnd() : at);
   }
 
   private static int take(Step step, byte[] text, int at, int to) {
@@ -100,7 +154,7 @@ final class JsonPath {
   }
 
   /** Passes where each value starts that the steps from one on reach. */
-  void findAll(byte[] text, int start, int to, int firstStep, IntConsumer found) {
+  private void findAll(byte[] text, int start, int to, int firstStep, IntConsumer found) {
     int at = start;
     int next = firstStep;
     for (; at >= 0 && next < steps.size() && steps.get(next).index != WILDCARD; next++) {

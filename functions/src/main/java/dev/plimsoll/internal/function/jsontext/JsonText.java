@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 public final class JsonText {
   private static final int MAX_DEPTH = 500;
   private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final int TRUE = 't' | 'r' << 8 | 'u' << 16 | 'e' << 24;
+  private static final int NULL = 'n' | 'u' << 8 | 'l' << 16 | 'l' << 24;
+  private static final long FALSE = 'f' | 'a' << 8 | 'l' << 16 | 's' << 24 | (long) 'e' << 32;
   private static final byte[][] WORDS =
       Stream.of("true", "false", "null", "NaN", "Infinity", "-Infinity")
           .map(word -> word.getBytes(StandardCharsets.US_ASCII))
@@ -63,10 +66,7 @@ public final class JsonText {
   }
 
   public static int end(byte[] text, int at, int to) {
-    byte first = text[at];
-    return first == '"'
-        ? skipString(text, at, to)
-        : first == '{' || first == '[' ? skipContainer(text, at, to, 0) : literalEnd(text, at, to);
+    return skipValue(text, at, to, 0);
   }
 
   private static int literalEnd(byte[] text, int from, int to) {
@@ -91,13 +91,45 @@ public final class JsonText {
     return malformed;
   }
 
-  private static int skipValue(byte[] text, int at, int to, int depth) {
+  /** Returns where a value ends, or the complement of where it is malformed. */
+  static int skipValue(byte[] text, int at, int to, int depth) {
+    int length = at <= text.length - Long.BYTES ? shortLength(ByteArrays.getLong(text, at)) : 0;
+    return length > 0 && length < to - at ? at + length : skipLongValue(text, at, to, depth);
+  }
+
+  /** Returns the length of a plain scalar that ends within these eight bytes, or else 0. */
+  private static int shortLength(long word) {
+    int first = (int) word & 0xff;
+    if (first == '"') {
+      int bit = Long.numberOfTrailingZeros(specials(word >>> Byte.SIZE)) & -Byte.SIZE;
+      return (byte) (word >>> Byte.SIZE >>> bit) == '"' ? 2 + (bit >>> 3) : 0;
+    }
+    if (first < '1' || first > '9') {
+      return (int) word == TRUE || (int) word == NULL ? 4 : word << 24 == FALSE << 24 ? 5 : 0;
+    }
+    long others = nonDigits(word);
+    int bit = Long.numberOfTrailingZeros(others) & -Byte.SIZE;
+    if ((byte) (word >>> bit) == '.') {
+      int point = bit;
+      bit = Long.numberOfTrailingZeros(others & (others - 1)) & -Byte.SIZE;
+      bit = bit == point + Byte.SIZE ? Long.SIZE : bit;
+    }
+    return bit == Long.SIZE || (byte) ((word >>> bit) | 0x20) == 'e' ? 0 : bit >>> 3;
+  }
+
+  /** Marks the bytes that are not digits. Those after one above ASCII may be marked too. */
+  private static long nonDigits(long word) {
+    long values = word ^ ('0' * ONES);
+    return (values | (values + (0x80 - 10) * ONES)) & (ONES << 7);
+  }
+
+  private static int skipLongValue(byte[] text, int at, int to, int depth) {
     if (at >= to) {
       return ~at;
     }
     byte first = text[at];
     return first == '"'
-        ? skipString(text, at, to)
+        ? skipLongString(text, at, to)
         : first == '{' || first == '['
             ? skipContainer(text, at, to, depth)
             : skipLiteral(text, at, to);
@@ -242,8 +274,7 @@ public final class JsonText {
 
   private static int skipDigits(byte[] text, int from, int to) {
     if (from + Long.BYTES <= text.length) {
-      long word = ByteArrays.getLong(text, from) ^ ('0' * ONES);
-      long others = (word | (word + (0x80 - 10) * ONES)) & (ONES << 7);
+      long others = nonDigits(ByteArrays.getLong(text, from));
       if (others != 0) {
         int end = Math.min(to, from + (Long.numberOfTrailingZeros(others) >>> 3));
         return end == from ? ~end : end;
@@ -263,8 +294,22 @@ public final class JsonText {
 
   /** Returns where the element or key after a value starts, or -1. */
   public static int next(byte[] text, int value, int to) {
-    int at = skipSpace(text, end(text, value, to), to);
+    return after(text, end(text, value, to), to);
+  }
+
+  /** Like {@link #next}, for the end of the value. */
+  static int after(byte[] text, int end, int to) {
+    int at = skipSpace(text, end, to);
     return text[at] == ',' ? item(text, at + 1, to) : -1;
+  }
+
+  /** Returns where an array or an object ends, given the end of its last item. */
+  static int closedAfter(byte[] text, int lastEnd) {
+    int at = lastEnd;
+    while ((text[at] | 0x20) != '}') {
+      at++;
+    }
+    return at + 1;
   }
 
   private static int item(byte[] text, int from, int to) {
@@ -289,7 +334,7 @@ public final class JsonText {
     return -1;
   }
 
-  private static boolean isName(byte[] text, int key, int to, byte[] name) {
+  static boolean isName(byte[] text, int key, int to, byte[] name) {
     for (int i = 0; ; i++) {
       byte unit = text[key + 1 + i];
       if (unit == '\\') {
@@ -319,26 +364,43 @@ public final class JsonText {
    * get one spelling.
    */
   public static void appendMinified(byte[] text, int value, int to, TextBuffer out) {
-    int end = end(text, value, to);
-    if (text[value] != '"' && text[value] != '[' && text[value] != '{') {
-      out.append(text, value, end - value);
-      return;
-    }
-    for (int at = value; at < end; ) {
-      int next = text[at] == '"' ? skipString(text, at, to) : at + 1;
-      if (hasEscape(text, at, next)) {
-        TextBuffer plain = new TextBuffer();
-        appendText(text, at, to, plain);
-        JsonValues.quote(plain.array(), 0, plain.length(), out);
-      } else if (text[at] != ',' || item(text, next, to) >= 0) {
-        out.append(text, at, next - at);
+    int depth = 0;
+    int at = value;
+    do {
+      byte first = text[at];
+      int end = at + 1;
+      if (first == '"') {
+        end = plainEnd(text, at, to);
+        if (end < 0) {
+          TextBuffer plain = new TextBuffer();
+          appendText(text, at, to, plain);
+          JsonValues.quote(plain.array(), 0, plain.length(), out);
+          end = skipString(text, at, to);
+        } else {
+          out.append(text, at, end - at);
+        }
+      } else if (first == ':' || first == ',') {
+        if (first == ':' || item(text, end, to) >= 0) {
+          out.append((char) first);
+        }
+      } else if ((first | 0x20) == '{' || (first | 0x20) == '}') {
+        depth += (first | 0x20) == '{' ? 1 : -1;
+        out.append((char) first);
+      } else {
+        end = literalEnd(text, at, to);
+        out.append(text, at, end - at);
       }
-      at = skipSpace(text, next, end);
-    }
+      at = skipSpace(text, end, to);
+    } while (depth > 0);
   }
 
-  private static boolean hasEscape(byte[] text, int from, int to) {
-    return nextSpecial(text, from + 1, to) < to - 1;
+  /** Returns where a literal or a string without escapes ends, or -1 for any other value. */
+  static int plainEnd(byte[] text, int value, int to) {
+    if (text[value] != '"') {
+      return (text[value] | 0x20) == '{' ? -1 : literalEnd(text, value, to);
+    }
+    int special = nextSpecial(text, value + 1, to);
+    return text[special] == '"' ? special + 1 : -1;
   }
 
   /** Appends what a string stands for, or any other value as JSON. */

@@ -105,15 +105,19 @@ public record ListAggregate(
     Workspace scratch = new Workspace(workspace.kernels());
     int[] elements = workspace.ints(Batch.DEFAULT_ROWS);
     int[] groups = workspace.ints(Batch.DEFAULT_ROWS);
-    long[] order = workspace.longs(Batch.DEFAULT_ROWS);
+
     for (int row = 0, next = 0; row < size; ) {
       int count = 0;
       while (row < size && count < Batch.DEFAULT_ROWS) {
-        if (Masks.get(rows, row) && next < lists.length(row)) {
-          elements[count] = lists.offset(row) + next;
-          groups[count] = row;
-          order[count++] = next++;
-        } else {
+        int length = Masks.get(rows, row) ? lists.length(row) : 0;
+        int first = lists.offset(row);
+        for (int end = next + Math.min(length - next, Batch.DEFAULT_ROWS - count);
+            next < end;
+            next++) {
+          elements[count] = first + next;
+          groups[count++] = row;
+        }
+        if (next == length) {
           row++;
           next = 0;
         }
@@ -125,6 +129,10 @@ public record ListAggregate(
           inputs.add(Vectors.gather(in[extra], groups, count, scratch));
         }
         if (aggregate.ordered()) {
+          long[] order = scratch.longs(count);
+          for (int i = 0; i < count; i++) {
+            order[i] = elements[i];
+          }
           inputs.add(new FixedWidthVector(DataType.BIGINT, count, null, order));
         }
         accumulator.add(

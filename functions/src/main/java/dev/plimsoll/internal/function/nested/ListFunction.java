@@ -31,7 +31,6 @@ import dev.plimsoll.internal.function.string.Strings;
 import dev.plimsoll.internal.function.string.Utf8;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /** Functions on lists and arrays. Positions count from 1, and negative ones from the end. */
 public enum ListFunction implements ScalarDefinition {
@@ -93,13 +92,17 @@ public enum ListFunction implements ScalarDefinition {
       case LIST_APPEND -> Lists.extend(call, 1);
       case LIST_PREPEND -> Lists.extend(call, 0);
       case LIST_REVERSE ->
-          Lists.rearrange(
+          PickedLists.of(
               call.takes(Lists.parameter(call, 0)).total(),
-              row -> IntStream.range(0, row.length(0)).map(i -> row.end(0) - 1 - i));
+              Lists.parameter(call, 0).element(),
+              (row, out) -> {
+                for (int i = row.end(0) - 1; i >= row.start(0); i--) {
+                  out.add(i);
+                }
+              });
       case LIST_SORT ->
-          Lists.sort(call.takesAtLeast(1, Lists.parameter(call, 0), VARCHAR, VARCHAR), false);
-      case LIST_REVERSE_SORT ->
-          Lists.sort(call.takesAtLeast(1, Lists.parameter(call, 0), VARCHAR), true);
+          sort(call.takesAtLeast(1, Lists.parameter(call, 0), VARCHAR, VARCHAR), false);
+      case LIST_REVERSE_SORT -> sort(call.takesAtLeast(1, Lists.parameter(call, 0), VARCHAR), true);
       case LIST_DISTINCT -> Lists.distinct(call);
       case FLATTEN -> Lists.flatten(call);
       case ARRAY_TO_STRING ->
@@ -221,23 +224,48 @@ public enum ListFunction implements ScalarDefinition {
                     Strings.index(Strings.count(row, 2), length) + 1);
               });
     }
-    return Lists.rearrange(
-        call.takesAtLeast(3, Lists.parameter(call, 0), BIGINT, BIGINT, BIGINT)
-            .totalIf(call.count() == 3),
-        row -> {
-          long step = row.count() > 3 ? Strings.count(row, 3) : 1;
+    if (call.type(0).id() == TypeId.BLOB) {
+      return call.takes(DataType.BLOB, BIGINT, BIGINT)
+          .total()
+          .rows(
+              DataType.BLOB,
+              row -> {
+                long part = part(row, 1, 2);
+                row.putBytes(Span.offset(part), Span.end(part));
+              });
+    }
+    DataType list = Lists.parameter(call, 0);
+    if (call.takesAtLeast(3, list, BIGINT, BIGINT, BIGINT).count() == 3) {
+      return PickedLists.ofParts(call.total(), list.element(), row -> part(row, 1, 2));
+    }
+    return PickedLists.of(
+        call,
+        list.element(),
+        (row, out) -> {
+          long step = Strings.count(row, 3);
           if (step == 0) {
             throw RowLoops.invalid("The step of a slice must not be 0");
           }
-          long from =
-              Math.max(0, Strings.index(Strings.count(row, step > 0 ? 1 : 2), row.length(0)));
-          long to =
-              Math.min(
-                  row.length(0) - 1L,
-                  Strings.index(Strings.count(row, step > 0 ? 2 : 1), row.length(0)));
-          return IntStream.range(0, to < from ? 0 : (int) ((to - from) / Math.abs(step)) + 1)
-              .map(i -> row.start(0) + (int) ((step > 0 ? from : to) + i * step));
+          long part = step > 0 ? part(row, 1, 2) : part(row, 2, 1);
+          for (long i = 0; i < Span.length(part); i += Math.abs(step)) {
+            out.add((int) (step > 0 ? Span.offset(part) + i : Span.end(part) - 1 - i));
+          }
         });
+  }
+
+  /** Returns the span between the positions in two arguments, both included. */
+  private static long part(Row row, int first, int last) {
+    int length = row.length(0);
+    int from = Math.clamp(Strings.index(Strings.count(row, first), length), 0, length);
+    int to = Math.clamp(Strings.index(Strings.count(row, last), length) + 1, from, length);
+    return Span.of(row.start(0) + from, to - from);
+  }
+
+  private static ScalarFunction sort(Call call, boolean reversed) {
+    return PickedLists.of(
+        call.totalIf(call.count() == 1),
+        Lists.parameter(call, 0).element(),
+        (row, out) -> Lists.pickSorted(row, reversed, out));
   }
 
   /** Chooses the parameters for a search of a list, for one value or for those of another list. */

@@ -13,7 +13,6 @@ import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.TypeId;
-import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -23,14 +22,11 @@ import dev.plimsoll.internal.function.ElementSearch;
 import dev.plimsoll.internal.function.Row;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
-import dev.plimsoll.internal.function.ScalarFunction.Body;
 import dev.plimsoll.internal.function.Signature;
 import dev.plimsoll.internal.function.scalar.Call;
 import dev.plimsoll.internal.function.scalar.ScalarDefinition;
-import dev.plimsoll.internal.sort.RowSort;
 import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -42,7 +38,7 @@ public enum ListSelectionFunction implements ScalarDefinition {
   LIST_ZIP(POSITIONAL.alias("array_zip")),
   LIST_INTERSECT(args("l1, l2").alias("array_intersect")),
   LIST_UNIQUE(args("list").alias("array_unique")),
-  LIST_GRADE_UP(args("list").alias("array_grade_up", "grade_up")),
+  LIST_GRADE_UP(args("list, sort_order='ASC', null_order?").alias("array_grade_up", "grade_up")),
   ARRAY_POP_FRONT(args("arr")),
   ARRAY_POP_BACK(args("arr"));
 
@@ -90,7 +86,7 @@ public enum ListSelectionFunction implements ScalarDefinition {
               });
       case LIST_RESIZE -> resize(call, list);
       case LIST_ZIP -> zip(call);
-      case LIST_INTERSECT -> intersect(call, list);
+      case LIST_INTERSECT -> Lists.intersect(call);
       case LIST_UNIQUE ->
           call.takes(list)
               .total()
@@ -106,39 +102,24 @@ public enum ListSelectionFunction implements ScalarDefinition {
                     row.put(count);
                   });
       case LIST_GRADE_UP ->
-          call.takes(list)
-              .total()
-              .rows(
-                  DataType.list(BIGINT),
-                  row -> {
-                    Vector elements = row.elements(0);
-                    int[] order = new int[row.length(0)];
-                    Arrays.setAll(order, i -> row.start(0) + i);
-                    RowSort.sort(
-                        order,
-                        (left, right) -> {
-                          int sign = ValueOrder.compareStrictly(elements, left, elements, right);
-                          return sign != 0 ? sign : left - right;
-                        });
-                    for (int index : order) {
-                      row.out().child(0).appendRaw(index - row.start(0) + 1L);
-                    }
-                    row.out().endList(order.length);
-                  });
+          PickedLists.ofPositions(
+              call.takesAtLeast(1, list, DataType.VARCHAR, DataType.VARCHAR)
+                  .totalIf(call.count() == 1),
+              (row, out) -> Lists.pickSorted(row, false, out));
       case ARRAY_POP_FRONT, ARRAY_POP_BACK ->
-          PickedLists.of(
+          PickedLists.ofParts(
               call.takes(list).total(),
               list.element(),
-              (row, out) -> {
-                for (int i = row.start(0) + 1; i < row.end(0); i++) {
-                  out.add(this == ARRAY_POP_FRONT ? i : i - 1);
-                }
-              });
+              row ->
+                  row.length(0) == 0
+                      ? 0
+                      : Span.of(
+                          row.start(0) + (this == ARRAY_POP_FRONT ? 1 : 0), row.length(0) - 1));
     };
   }
 
   private long selector(Row row, int index) {
-    if (row.elements(1).isNull(row.start(1) + index)) {
+    if (Vector.isNullAt(row.elements(1), row.start(1) + index)) {
       throw RowLoops.invalid("The second list of " + Names.fold(name()) + " cannot hold NULL");
     }
     return RowLoops.longs(row.elements(1))[row.start(1) + index];
@@ -230,49 +211,5 @@ public enum ListSelectionFunction implements ScalarDefinition {
 
   private static int length(Vector list, int row) {
     return list.isNull(row) ? 0 : ((ListVector) list).length(row);
-  }
-
-  /** As in INTERSECT, 0.0 stands for both zeros. A NULL second list counts as empty. */
-  private static ScalarFunction intersect(Call call, DataType list) {
-    Argument own = Argument.of(list.element());
-    Argument other =
-        Argument.of(Lists.parameter(call.require(call.count() == 2, "two lists"), 1).element());
-    DataType left = ElementSearch.comparedAs(own, other);
-    DataType right = ElementSearch.comparedAs(other, own);
-    if (left == null || right == null) {
-      throw call.mismatch("two lists of comparable values");
-    }
-    DataType type = DataType.list(left);
-    Body common =
-        RowLoops.rows(
-            call.name(),
-            type,
-            row -> {
-              if (row.isNull(0)) {
-                return;
-              }
-              Vector elements = row.elements(0);
-              VectorBuilder out = row.out().child(0);
-              int start = out.size();
-              if (!row.isNull(1)) {
-                ElementSearch seen = new ElementSearch(row, 0);
-                ElementSearch others = new ElementSearch(row, 1);
-                for (int i = row.start(0); i < row.end(0); i++) {
-                  if (!elements.isNull(i)
-                      && others.indexOf(elements, i) >= 0
-                      && seen.indexOf(elements, i) == i) {
-                    out.append(elements, i);
-                  }
-                }
-              }
-              row.out().endList(out.size() - start);
-            });
-    return call.casting(type, DataType.list(right))
-        .calledOnNull()
-        .total()
-        .batch(
-            type,
-            (in, size, rows, workspace) ->
-                Vectors.canonicalize(common.apply(in, size, rows, workspace)));
   }
 }

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.function.nested;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.TypeId;
@@ -15,12 +16,13 @@ import dev.plimsoll.internal.function.ElementSearch;
 import dev.plimsoll.internal.function.Row;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
+import dev.plimsoll.internal.function.cast.Casts;
 import dev.plimsoll.internal.function.scalar.Call;
 import dev.plimsoll.internal.text.ValueText;
-import java.util.Comparator;
+import dev.plimsoll.kernels.Masks;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.function.IntBinaryOperator;
+import java.util.function.IntPredicate;
 
 /** The list functions that build one list from others. */
 public final class Lists {
@@ -33,17 +35,6 @@ public final class Lists {
     DataType type = call.type(argument);
     call.require(Coercions.isList(type), "a list as argument " + (argument + 1));
     return type.id() == TypeId.NULL ? DataType.list(type) : type;
-  }
-
-  /** Gives a list of the first argument's elements that a function picks. */
-  static ScalarFunction rearrange(Call call, Function<Row, IntStream> picker) {
-    return call.rows(
-        DataType.list(parameter(call, 0).element()),
-        row -> {
-          int[] picks = picker.apply(row).toArray();
-          row.out().child(0).appendRows(row.elements(0), picks, 0, picks.length);
-          row.out().endList(picks.length);
-        });
   }
 
   public static ScalarFunction concatenate(Call call) {
@@ -108,27 +99,43 @@ public final class Lists {
     row.out().endList(out.size() - start);
   }
 
-  static ScalarFunction sort(Call call, boolean reversed) {
-    return rearrange(
-        call.totalIf(call.count() == 1),
-        row -> {
-          boolean descending = reversed || option(row, 1, "ASC", "DESC");
-          boolean nullsFirst = option(row, reversed ? 1 : 2, "NULLS LAST", "NULLS FIRST");
-          Vector elements = row.elements(0);
-          Comparator<Integer> ascending =
-              (left, right) -> ValueOrder.compareStrictly(elements, left, elements, right);
-          Comparator<Integer> byPresence =
-              Comparator.comparing(index -> elements.isNull(index) != nullsFirst);
-          return IntStream.range(row.start(0), row.end(0))
-              .boxed()
-              .sorted(byPresence.thenComparing(descending ? ascending.reversed() : ascending))
-              .mapToInt(Integer::intValue);
-        });
+  /** Picks all elements in the order that the other arguments ask for. */
+  static void pickSorted(Row row, boolean reversed, PickedLists out) {
+    boolean descending = reversed || option(row, 1, "ASC", "DESC");
+    boolean nullsFirst = option(row, reversed ? 1 : 2, "NULLS LAST", "NULLS FIRST");
+    Vector elements = row.elements(0);
+    IntBinaryOperator ascending = ValueOrder.strictOrder(elements);
+    if (nullsFirst) {
+      pick(row, true, out);
+    }
+    out.sortLast(
+        pick(row, false, out),
+        descending ? (left, right) -> ascending.applyAsInt(right, left) : ascending);
+    if (!nullsFirst) {
+      pick(row, true, out);
+    }
+  }
+
+  /** Picks the elements that are NULL, or the others, and returns their number. */
+  @CanIgnoreReturnValue
+  private static int pick(Row row, boolean nulls, PickedLists out) {
+    long[] presence = row.elements(0).presence();
+    int count = 0;
+    for (int i = row.start(0), end = nulls && presence == null ? i : row.end(0); i < end; i++) {
+      if (presence == null || Masks.get(presence, i) != nulls) {
+        out.add(i);
+        count++;
+      }
+    }
+    return count;
   }
 
   /** Returns whether an optional argument is the second of two words. */
   private static boolean option(Row row, int argument, String usual, String other) {
-    String given = argument < row.count() ? row.string(argument) : usual;
+    if (argument >= row.count()) {
+      return false;
+    }
+    String given = row.string(argument);
     if (!given.equalsIgnoreCase(usual) && !given.equalsIgnoreCase(other)) {
       throw RowLoops.invalid(
           "A list sorts '" + usual + "' or '" + other + "', not " + RowLoops.show(given));
@@ -139,23 +146,62 @@ public final class Lists {
   /** Keeps the first of each value but NULL. As in SELECT DISTINCT, 0.0 stands for both zeros. */
   static ScalarFunction distinct(Call call) {
     DataType list = parameter(call, 0);
-    return call.takes(list)
-        .total()
-        .rows(
-            DataType.list(list.element()),
-            row -> {
-              ElementSearch seen = new ElementSearch(row, 0);
-              Vector elements = row.elements(0);
-              VectorBuilder kept = new VectorBuilder(elements.type(), row.length(0));
-              for (int i = row.start(0); i < row.end(0); i++) {
-                if (!elements.isNull(i) && seen.indexOf(elements, i) == i) {
-                  kept.append(elements, i);
-                }
+    return canonical(
+        PickedLists.of(
+            call.takes(list).total(),
+            list.element(),
+            (row, out) -> pickDistinct(row, _ -> true, out)));
+  }
+
+  /** Picks the first of each value but NULL that passes a test. */
+  private static void pickDistinct(Row row, IntPredicate test, PickedLists out) {
+    ElementSearch seen = new ElementSearch(row, 0);
+    Vector elements = row.elements(0);
+    for (int i = row.start(0); i < row.end(0); i++) {
+      if (!Vector.isNullAt(elements, i) && test.test(i) && seen.indexOf(elements, i) == i) {
+        out.add(i);
+      }
+    }
+  }
+
+  private static ScalarFunction canonical(ScalarFunction function) {
+    DataType type = function.result();
+    return function.then(
+        new ScalarFunction(
+            "canonical",
+            List.of(type),
+            type,
+            ScalarFunction.Behavior.TOTAL,
+            () -> (in, _, _, _) -> Vectors.canonicalize(in[0])));
+  }
+
+  /**
+   * As in INTERSECT, 0.0 stands for both zeros. A NULL second list counts as empty. Integers that
+   * equal floats are given as those.
+   */
+  static ScalarFunction intersect(Call call) {
+    Argument own =
+        Argument.of(parameter(call.require(call.count() == 2, "two lists"), 0).element());
+    Argument other = Argument.of(parameter(call, 1).element());
+    DataType left = ElementSearch.comparedAs(own, other);
+    DataType right = ElementSearch.comparedAs(other, own);
+    if (left == null || right == null) {
+      throw call.mismatch("two lists of comparable values");
+    }
+    ScalarFunction common =
+        PickedLists.of(
+            call.casting(DataType.list(left), DataType.list(right)).calledOnNull().total(),
+            left,
+            (row, out) -> {
+              if (row.isNull(0)) {
+                row.putNull();
+              } else if (!row.isNull(1)) {
+                ElementSearch others = new ElementSearch(row, 1);
+                pickDistinct(row, i -> others.indexOf(row.elements(0), i) >= 0, out);
               }
-              int count = kept.size();
-              row.out().child(0).appendRange(Vectors.canonicalize(kept.build()), 0, count);
-              row.out().endList(count);
             });
+    DataType result = DataType.list(left.isInteger() && right.isFloat() ? DataType.DOUBLE : left);
+    return canonical(common.then(Casts.resolve(common.result(), result, false)));
   }
 
   static ScalarFunction flatten(Call call) {
@@ -182,7 +228,7 @@ public final class Lists {
   static void join(Row row) {
     boolean started = false;
     for (int i = row.start(0); i < row.end(0); i++) {
-      if (!row.elements(0).isNull(i)) {
+      if (!Vector.isNullAt(row.elements(0), i)) {
         if (started) {
           row.copyToText(1);
         }
@@ -209,8 +255,9 @@ public final class Lists {
           ErrorCode.LIMIT_EXCEEDED,
           "A range as a list has at most " + MAX_RANGE + " elements: use it in FROM instead");
     }
+    VectorBuilder out = row.out().child(0);
     for (long i = 0; i <= last; i++) {
-      row.out().child(0).appendRaw(start + i * step);
+      out.appendRaw(start + i * step);
     }
     row.out().endList((int) last + 1);
   }

@@ -12,6 +12,7 @@ import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.function.Signature;
 import dev.plimsoll.internal.function.TextUse;
+import dev.plimsoll.internal.function.cast.HexText;
 import dev.plimsoll.internal.function.scalar.Call;
 import dev.plimsoll.internal.function.scalar.ScalarDefinition;
 import java.nio.ByteBuffer;
@@ -67,15 +68,17 @@ public enum BlobFunction implements ScalarDefinition {
               : anyBytes(call)
                   .rows(
                       VARCHAR,
-                      row -> row.put(HexFormat.of().withUpperCase().formatHex(bytes(row))));
+                      row -> {
+                        HexText.append(row.heap(0), row.start(0), row.end(0), true, row.text);
+                        row.putText();
+                      });
       case UNHEX ->
           read(
               call,
               "hexadecimal",
               text -> HexFormat.of().parseHex(text.length() % 2 == 0 ? text : "0" + text));
       case BASE64 ->
-          anyBytes(call)
-              .rows(VARCHAR, row -> row.put(Base64.getEncoder().encodeToString(bytes(row))));
+          anyBytes(call).rows(VARCHAR, row -> row.put(Base64.getEncoder().encode(bytes(row))));
       case FROM_BASE64 -> read(call, "Base64", Base64.getDecoder()::decode);
       case MD5 -> digest(call, "MD5");
       case SHA1 -> digest(call, "SHA-1");
@@ -131,7 +134,12 @@ public enum BlobFunction implements ScalarDefinition {
         .compiling(
             VARCHAR,
             _ -> newDigest(algorithm),
-            (row, digest) -> row.put(HexFormat.of().formatHex(digest.digest(bytes(row)))));
+            (row, digest) -> {
+              digest.update(row.heap(0), row.start(0), row.length(0));
+              byte[] bytes = digest.digest();
+              HexText.append(bytes, 0, bytes.length, false, row.text);
+              row.putText();
+            });
   }
 
   private static MessageDigest newDigest(String algorithm) {

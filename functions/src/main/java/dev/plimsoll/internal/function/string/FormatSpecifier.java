@@ -26,17 +26,39 @@ record FormatSpecifier(
 
   /** Appends the field to the row's text. The usual fields need no strings. */
   void append(Row row) {
+    int start = row.text.length();
     DataType type = row.vector(argument).type();
-    boolean plain = width == 0 && flags.isEmpty();
-    if (plain
-        && precision < 0
-        && (kind == 's' || kind == ' ' || (kind == 'd' && type.isInteger()))) {
-      ValueText.append(row.vector(argument), row.index, row.text);
-    } else if (!(plain
-        && kind == 'f'
-        && type.isFloat()
-        && tryAppendFixed(row.real(argument), row.text))) {
+    if (!isPlain() || !tryAppendValue(row, type)) {
       row.text.append(format(row));
+    } else if (width > 0) {
+      padFrom(start, kind != 's' && type.isNumeric(), row.text);
+    }
+  }
+
+  private boolean isPlain() {
+    return (flags.isEmpty() || flags.equals("0") || flags.equals("-")) && fill.charAt(0) < 0x80;
+  }
+
+  private boolean tryAppendValue(Row row, DataType type) {
+    if (type.isFloat() && (kind == 'f' || !Double.isFinite(row.real(argument)))) {
+      return tryAppendFixed(row.real(argument), row.text);
+    }
+    boolean asCast =
+        precision < 0 && (kind == 's' || kind == ' ' || (kind == 'd' && type.isInteger()));
+    if (asCast) {
+      ValueText.append(row.vector(argument), row.index, row.text);
+    }
+    return asCast;
+  }
+
+  private void padFrom(int start, boolean isNumber, TextBuffer out) {
+    int room = width - Utf8.count(out.array(), start, out.length());
+    if (room > 0 && isNumber && align.isEmpty() && flags.equals("0")) {
+      out.insert(out.array()[start] == '-' ? start + 1 : start, '0', room);
+    } else if (room > 0) {
+      int before = before(room, isNumber ? ">" : "<");
+      out.insert(start, fill.charAt(0), before);
+      out.insert(out.length(), fill.charAt(0), room - before);
     }
   }
 
@@ -114,7 +136,8 @@ record FormatSpecifier(
     return switch (Character.toLowerCase(kind)) {
       case 'f' -> magnitude.setScale(places, RoundingMode.HALF_EVEN).toPlainString();
       case 'e' -> scientific(rounded(magnitude, places + 1), places);
-      case 'g', ' ' -> general(magnitude, Math.max(1, places));
+      case 'g' -> general(magnitude, Math.max(1, places));
+      case ' ' -> places == 0 ? general(magnitude, 1) : withZeros(magnitude, places);
       case 'x' -> whole(magnitude, 16);
       case 'o' -> whole(magnitude, 8);
       case 'b' -> whole(magnitude, 2);
@@ -132,6 +155,19 @@ record FormatSpecifier(
     return exponent(rounded) < -4 || exponent(rounded) >= significant
         ? scientific(rounded, rounded.precision() - 1)
         : rounded.toPlainString();
+  }
+
+  /** Without a kind, DuckDB keeps the zeros at the end, except of a plain number below 1. */
+  private static String withZeros(BigDecimal magnitude, int significant) {
+    BigDecimal rounded = rounded(magnitude, significant);
+    int exponent = exponent(rounded);
+    if (exponent < -4 || exponent >= significant) {
+      return scientific(rounded, significant - 1);
+    }
+    return (exponent < 0
+            ? rounded
+            : rounded.setScale(Math.max(1, significant - 1 - exponent), RoundingMode.UNNECESSARY))
+        .toPlainString();
   }
 
   private static BigDecimal rounded(BigDecimal magnitude, int significant) {
@@ -166,12 +202,16 @@ record FormatSpecifier(
 
   private String pad(String text, String ownSide) {
     int room = Math.max(0, width - text.codePointCount(0, text.length()));
-    int before =
-        switch (align.isEmpty() ? ownSide : align) {
-          case "<" -> 0;
-          case "^" -> room / 2;
-          default -> room;
-        };
+    int before = before(room, ownSide);
     return fill.repeat(before) + text + fill.repeat(room - before);
+  }
+
+  /** Returns how much of the room beside a value goes before it. */
+  private int before(int room, String ownSide) {
+    return switch (align.isEmpty() ? ownSide : align) {
+      case "<" -> 0;
+      case "^" -> room / 2;
+      default -> room;
+    };
   }
 }

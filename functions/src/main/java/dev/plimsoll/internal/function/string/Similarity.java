@@ -14,6 +14,11 @@ final class Similarity {
   /** For each byte, where it stands in 64 bytes of a string. All zero between calls. */
   private final long[] places = new long[256];
 
+  // The last short string that Jaro's measure got second, and its places.
+  private final byte[] kept = new byte[Long.SIZE];
+  private int keptLength;
+  private final long[] keptPlaces = new long[256];
+
   private final int[] lastRows = new int[256];
   private int[] cells = {};
 
@@ -34,13 +39,13 @@ final class Similarity {
     return cells;
   }
 
-  private void mark(byte[] text, int from, int count) {
+  private static void mark(long[] places, byte[] text, int from, int count) {
     for (int i = 0; i < count; i++) {
       places[text[from + i] & 0xff] |= 1L << i;
     }
   }
 
-  private void unmark(byte[] text, int from, int count) {
+  private static void unmark(long[] places, byte[] text, int from, int count) {
     for (int i = 0; i < count; i++) {
       places[text[from + i] & 0xff] = 0;
     }
@@ -55,7 +60,7 @@ final class Similarity {
     Arrays.fill(steps, 0, length, 1);
     for (int from = row.start(0); from < row.end(0); from += Long.SIZE) {
       int width = Math.min(Long.SIZE, row.end(0) - from);
-      mark(row.heap(0), from, width);
+      mark(places, row.heap(0), from, width);
       long up = -1;
       long down = 0;
       for (int i = 0; i < length; i++) {
@@ -72,7 +77,7 @@ final class Similarity {
         up = (minus << 1) | falls | ~(vertical | plus);
         down = plus & vertical;
       }
-      unmark(row.heap(0), from, width);
+      unmark(places, row.heap(0), from, width);
     }
     long distance = row.length(0);
     for (int i = 0; i < length; i++) {
@@ -140,6 +145,61 @@ final class Similarity {
     int length = row.length(0);
     int otherLength = row.length(1);
     int reach = Math.max(0, Math.max(length, otherLength) / 2 - 1);
+    long counts =
+        Math.max(length, otherLength) <= Long.SIZE ? matchShort(row, reach) : matchLong(row, reach);
+    double common = (int) counts;
+    if (common == 0) {
+      return 0;
+    }
+    int transposed = (int) (counts >>> 33);
+    double jaro = (common / length + common / otherLength + (common - transposed) / common) / 3;
+    int prefix = 0;
+    while (prefix < Math.min(4, Math.min(length, otherLength))
+        && one[first + prefix] == other[second + prefix]) {
+      prefix++;
+    }
+    return winkler && jaro > 0.7 ? jaro + prefix * 0.1 * (1 - jaro) : jaro;
+  }
+
+  /**
+   * Returns the number of Jaro's matches, and in the high half that of those out of order. The
+   * second string is often a constant, so its places are kept.
+   */
+  private long matchShort(Row row, int reach) {
+    byte[] text = row.heap(0);
+    int start = row.start(0);
+    if (!Arrays.equals(kept, 0, keptLength, row.heap(1), row.start(1), row.end(1))) {
+      unmark(keptPlaces, kept, 0, keptLength);
+      keptLength = row.length(1);
+      System.arraycopy(row.heap(1), row.start(1), kept, 0, keptLength);
+      mark(keptPlaces, kept, 0, keptLength);
+    }
+    long free = -1;
+    long matched = 0;
+    long window = (2L << reach) - 1;
+    for (int i = 0, length = row.length(0); i < length; i++) {
+      long options = keptPlaces[text[start + i] & 0xff] & window & free;
+      free ^= options & -options;
+      matched |= ((options | -options) >>> 63) << i;
+      window = (window << 1) | ((i - reach) >>> 31);
+    }
+    long swapped = 0;
+    for (long own = matched, taken = ~free; own != 0; own &= own - 1, taken &= taken - 1) {
+      int difference =
+          text[start + Long.numberOfTrailingZeros(own)] ^ kept[Long.numberOfTrailingZeros(taken)];
+      swapped += -(difference & 0xff) >>> 31;
+    }
+    return swapped << 32 | Long.bitCount(matched);
+  }
+
+  /** The same for strings of any length, in strips of 64 bytes. */
+  private long matchLong(Row row, int reach) {
+    byte[] one = row.heap(0);
+    byte[] other = row.heap(1);
+    int first = row.start(0);
+    int second = row.start(1);
+    int length = row.length(0);
+    int otherLength = row.length(1);
     // First the matched bytes of the one, then whether each byte of the other is matched.
     int[] state = cells(row, length + otherLength);
     Arrays.fill(state, length, length + otherLength, 0);
@@ -147,7 +207,7 @@ final class Similarity {
     // Each byte of the other takes the first free match within reach, which 64 bytes find at once.
     for (int from = 0; from < length; from += Long.SIZE) {
       int width = Math.min(Long.SIZE, length - from);
-      mark(one, first + from, width);
+      mark(places, one, first + from, width);
       long taken = 0;
       for (int j = Math.max(0, from - reach), end = Math.min(otherLength, from + width + reach);
           j < end;
@@ -158,26 +218,16 @@ final class Similarity {
         taken |= free & -free;
         state[length + j] |= (int) ((free | -free) >>> 63);
       }
-      unmark(one, first + from, width);
+      unmark(places, one, first + from, width);
       for (; taken != 0; taken &= taken - 1) {
         state[matches++] = one[first + from + Long.numberOfTrailingZeros(taken)];
       }
     }
-    if (matches == 0) {
-      return 0;
-    }
-    int swapped = 0;
+    long swapped = 0;
     for (int j = 0, next = 0; next < matches; next += state[length + j++]) {
       swapped += state[length + j] & (-((state[next] ^ other[second + j]) & 0xff) >>> 31);
     }
-    double common = matches;
-    double jaro = (common / length + common / otherLength + (common - (swapped >> 1)) / common) / 3;
-    int prefix = 0;
-    while (prefix < Math.min(4, Math.min(length, otherLength))
-        && one[first + prefix] == other[second + prefix]) {
-      prefix++;
-    }
-    return winkler && jaro > 0.7 ? jaro + prefix * 0.1 * (1 - jaro) : jaro;
+    return swapped << 32 | matches;
   }
 
   double jaccard(Row row) {

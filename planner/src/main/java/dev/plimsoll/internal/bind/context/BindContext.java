@@ -33,7 +33,8 @@ public final class BindContext {
   private List<Value> parameters;
   private boolean inlinesParameters;
   private @Nullable String macroBeingDefined;
-  private boolean usesDefaults;
+  private boolean isInView;
+  private boolean isInRule;
   private final Map<Identifier, List<Macro>> parsedMacros = new HashMap<>();
   private boolean isApart;
   private final boolean describing;
@@ -75,12 +76,12 @@ public final class BindContext {
   }
 
   public boolean integerDivision() {
-    return integerDivision && !usesDefaults;
+    return integerDivision && !isInView;
   }
 
   /** Places the NULLs of a key that does not say where they go. */
   public Expression.Direction resolved(Expression.Direction direction) {
-    if (!direction.nullsByDefault() || usesDefaults) {
+    if (!direction.nullsByDefault() || isInRule) {
       return direction;
     }
     NullOrder order = NullOrder.valueOf(catalog.setting("default_null_order").string());
@@ -122,14 +123,20 @@ public final class BindContext {
     return macroBeingDefined;
   }
 
-  /** Binds the query of a view or a rule, which means the same in every session. */
-  public <T> T withDefaultSettings(Supplier<T> query) {
-    boolean before = usesDefaults;
-    usesDefaults = true;
+  /**
+   * Binds the query of a view, which ignores {@code integer_division}, or a rule, which ignores all
+   * settings.
+   */
+  public <T> T inView(boolean isRule, Supplier<T> query) {
+    boolean wasInView = isInView;
+    boolean wasInRule = isInRule;
+    isInView = true;
+    isInRule |= isRule;
     try {
       return query.get();
     } finally {
-      usesDefaults = before;
+      isInView = wasInView;
+      isInRule = wasInRule;
     }
   }
 

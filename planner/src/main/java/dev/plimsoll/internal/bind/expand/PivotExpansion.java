@@ -2,7 +2,6 @@ package dev.plimsoll.internal.bind.expand;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.internal.bind.coercion.TermCoercion;
 import dev.plimsoll.internal.bind.context.BindContext;
 import dev.plimsoll.internal.bind.context.BindErrors;
 import dev.plimsoll.internal.bind.scope.Scope;
@@ -56,8 +55,8 @@ public final class PivotExpansion {
   private final List<Query.Output> groups = new ArrayList<>();
   private List<Heading> headings = List.of(new Heading("", List.of()));
 
-  /** Whether each heading matches at most one distinct value of the keys. */
-  private boolean matchesOnce = true;
+  /** Whether a heading holds a float, which can equal several decimals. */
+  private boolean hasFloat;
 
   /** The conditions that every row under some heading meets. */
   private final List<Expression> listed = new ArrayList<>();
@@ -87,7 +86,7 @@ public final class PivotExpansion {
     if (groups.isEmpty() && headings.isEmpty()) {
       throw BindErrors.invalid("This PIVOT has no columns, as its keys have no values");
     }
-    Query twice = matchesOnce && headings.size() > MAX_FILTERED_HEADINGS ? groupedTwice() : null;
+    Query twice = headings.size() > MAX_FILTERED_HEADINGS ? groupedTwice() : null;
     return twice != null
         ? twice
         : grouped(
@@ -120,23 +119,24 @@ public final class PivotExpansion {
 
   private void addKey(TableRef.PivotKey key) {
     List<Expression> parts = Expressions.members(key.key());
-    List<Heading> own = new ArrayList<>();
-    if (key.values().isEmpty()) {
-      for (Expression part : parts) {
-        for (Expression each : stars.expressions(part)) {
-          extend(List.of(each), found(each, key.query()));
-          listed.add(
-              key.query() == null
-                  ? new Expression.Not(new Expression.IsNull(each, position), position)
-                  : new Expression.Constant(Value.TRUE, position));
-        }
-      }
-      matchesOnce &= key.query() == null;
+    if (!key.values().isEmpty()) {
+      addListed(parts, key.values().stream().map(value -> written(value, parts.size())).toList());
       return;
     }
-    for (Query.Output value : key.values()) {
-      own.add(written(value, parts.size()));
+    for (Expression part : parts) {
+      for (Expression each : stars.expressions(part)) {
+        List<Heading> own = found(each, key.query());
+        if (key.query() != null && !own.isEmpty()) {
+          addListed(List.of(each), own);
+        } else {
+          extend(List.of(each), own);
+          listed.add(new Expression.Not(new Expression.IsNull(each, position), position));
+        }
+      }
     }
+  }
+
+  private void addListed(List<Expression> parts, List<Heading> own) {
     extend(parts, own);
     listed.add(
         new Expression.Logical(
@@ -164,9 +164,7 @@ public final class PivotExpansion {
               ? new Expression.Text(constant.string(), member.position())
               : member);
       names.add(member instanceof Expression.Numeral number ? number.text() : nameOf(constant));
-      // A float can equal several decimals.
-      matchesOnce &=
-          member instanceof Expression.Numeral || !TermCoercion.leaf(constant.type()).isFloat();
+      hasFloat |= !(member instanceof Expression.Numeral) && constant.type().holdsFloat();
     }
     if (values.size() != width) {
       throw BindErrors.invalid("This key of the PIVOT takes " + BindErrors.count(width, "value"))
@@ -210,6 +208,7 @@ public final class PivotExpansion {
               "This PIVOT's rows are volatile or depend on an outer query, so list the key's values with IN (...)")
           .at(key.position());
     }
+    hasFloat |= given != null && plan.outputs().getFirst().type().holdsFloat();
     return binding.rows(plan).stream()
         .filter(row -> given != null || !row.getFirst().isNull())
         .map(
@@ -336,8 +335,8 @@ public final class PivotExpansion {
 
   /**
    * Returns a row for each heading: its values in the keys' types, and its number. The number is
-   * NULL if no key can equal the heading, as with 1.5 for an integer. Returns null for the types
-   * that may compare with a value that cannot be cast to them.
+   * NULL if no key can equal the heading, as with 1.5 for an integer. Returns null if a heading may
+   * equal several values of a key, or one that it cannot be cast to.
    */
   private @Nullable Query numberedHeadings(List<Column> keyColumns) {
     List<List<Expression>> rows = new ArrayList<>();
@@ -346,6 +345,7 @@ public final class PivotExpansion {
       for (Expression value : heading.values) {
         DataType type = keyColumns.get(row.size()).type();
         if (type.id() == TypeId.NULL
+            || (hasFloat && (type.id() == TypeId.DECIMAL || type.isNested()))
             || (type.isNested() && !(value instanceof Expression.Constant))) {
           return null;
         }

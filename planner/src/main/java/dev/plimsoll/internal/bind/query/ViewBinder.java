@@ -26,8 +26,8 @@ public final class ViewBinder {
     // A view follows the session's time zone. A rule's result has a stable identity.
     Zone zone = isRule ? Zone.UTC : Zone.current();
     Plan plan =
-        binding.withDefaultSettings(
-            () -> zone.binding(() -> QueryBinder.nested(query, Environment.of(binding))));
+        binding.inView(
+            isRule, () -> zone.binding(() -> QueryBinder.nested(query, Environment.of(binding))));
     binding.openViews().remove(name.folded());
     if (isRule && binding.volatileCalls().size() > earlierCalls) {
       Identifier call = binding.volatileCalls().get(earlierCalls);

@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.store.block;
 
 import dev.plimsoll.internal.store.codec.BlockInput;
+import dev.plimsoll.internal.text.Decimals;
 import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -118,7 +119,9 @@ final class Template {
       long value = run.next == null ? rest : rest / run.power;
       rest -= value * run.power;
       ByteArrays.setLong(
-          out, at + run.offset, run.text | (spread(value) >>> (Byte.SIZE * -run.digits)));
+          out,
+          at + run.offset,
+          run.text | (Decimals.eightDigits(value) >>> (Byte.SIZE * -run.digits)));
     }
     return at + tailBytes;
   }
@@ -148,19 +151,9 @@ final class Template {
 
   /** The same for up to eight digits. */
   private static int putShort(long value, int least, byte[] out, int at) {
-    long digits = spread(value);
+    long digits = Decimals.eightDigits(value);
     int count = Math.max(least, Long.BYTES - (Long.numberOfTrailingZeros(digits) >>> 3));
     ByteArrays.setLong(out, at, (digits | ZEROS) >>> (Byte.SIZE * -count));
     return at + count;
-  }
-
-  /** Returns eight digits, the first in the lowest byte. Each step halves all fields at once. */
-  private static long spread(long value) {
-    long high = (value * 109_951_163) >>> 40;
-    long fours = high | ((value - 10_000 * high) << 32);
-    long hundreds = ((fours * 10_486) >>> 20) & 0x7f_0000_007fL;
-    long twos = hundreds | ((fours - 100 * hundreds) << 16);
-    long tens = ((twos * 103) >>> 10) & 0x000f_000f_000f_000fL;
-    return tens | ((twos - 10 * tens) << 8);
   }
 }
