@@ -195,6 +195,11 @@ public record DataType(TypeId id, int precision, int scale, int length, List<Fie
     return layout() == Layout.LIST || id == TypeId.STRUCT;
   }
 
+  /** Returns whether equal values have equal bits, as floats and intervals need not. */
+  public boolean hasOneSpelling() {
+    return !isFloat() && !isNested() && id != TypeId.INTERVAL;
+  }
+
   /** Returns whether this is a float type or has one nested in it. */
   public boolean holdsFloat() {
     return isFloat() || fields.stream().anyMatch(field -> field.type().holdsFloat());

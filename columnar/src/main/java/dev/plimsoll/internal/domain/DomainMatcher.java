@@ -25,6 +25,9 @@ public final class DomainMatcher {
   /** Up to here, one kernel pass for each range beats a look-up for each row. */
   private static final int MAX_KERNEL_PASSES = 3;
 
+  /** The same, beside a search for each row. */
+  private static final int MAX_UNSEARCHED_RANGES = 8;
+
   private static final int MAX_MEMBER_SPAN = 1 << 18;
   private static final int MAX_LISTED = 12;
   private static final int ROWS_PER_PICKED_ROW = 32;
@@ -34,6 +37,7 @@ public final class DomainMatcher {
   private long @Nullable [] firstLongKeys;
   private long @Nullable [] lastLongKeys;
   private byte @Nullable [] members;
+  private @Nullable RangeSearch search;
   private boolean triedListing;
   private boolean listsOthers;
   private @Nullable BytesVector listed;
@@ -140,8 +144,13 @@ public final class DomainMatcher {
       lastLongKeys = ranges.stream().mapToLong(Domain.Range::lastLongKey).toArray();
       members =
           vector.type().order() == LaneOrder.SIGNED ? members(firstLongKeys, lastLongKeys) : null;
+      if (members == null && ranges.size() > MAX_UNSEARCHED_RANGES) {
+        search = new RangeSearch(vector.type().order(), firstLongKeys, lastLongKeys);
+      }
     }
-    if (members == null) {
+    if (search != null) {
+      search.select(vector.longs(), vector.size(), out, workspace);
+    } else if (members == null) {
       workspace
           .kernels()
           .inRanges(

@@ -3,7 +3,6 @@ package dev.plimsoll.internal.optimize;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.DataType;
-import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
@@ -152,9 +151,7 @@ final class EagerAggregation {
   }
 
   private static boolean hasOneSpelling(Expr expr) {
-    return Exprs.freeColumns(expr).stream()
-        .map(Column::type)
-        .noneMatch(type -> type.isFloat() || type.isNested() || type.id() == TypeId.INTERVAL);
+    return Exprs.freeColumns(expr).stream().map(Column::type).allMatch(DataType::hasOneSpelling);
   }
 
   /** Grouping sets are a union of the repeated rows and of a few values. */

@@ -3,6 +3,7 @@ package dev.plimsoll.internal.exec.group;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
+import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
@@ -12,6 +13,7 @@ import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.Workers;
+import dev.plimsoll.internal.sort.SortColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -21,7 +23,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregation with DISTINCT calls.
+ * An aggregation with calls that need only the distinct values: DISTINCT ones, and {@code mode},
+ * which also needs their counts.
  *
  * <p>Each set of DISTINCT arguments has a grouping of its own, on the keys and those arguments. Its
  * groups then enter the main grouping as rows, shaped like the input's. One more column names each
@@ -32,14 +35,17 @@ final class DistinctAggregation {
 
   /**
    * The rows whose distinct values some calls need. The ordinal's column is -1 if none is ordered.
+   *
+   * @param counted the column whose values are counted, or -1
    */
-  private record Source(List<Integer> values, List<GroupSpec.Guard> guards, int ordinal) {}
+  private record Source(
+      List<Integer> values, List<GroupSpec.Guard> guards, int ordinal, int counted) {}
 
   private final List<DataType> types;
   private final Execution execution;
   private final List<Source> sources = new ArrayList<>();
-  private final List<HashAggregation> groupings = new ArrayList<>();
-  private final HashAggregation main;
+  private final List<Grouping> groupings = new ArrayList<>();
+  private final Grouping main;
 
   /**
    * Whether the main aggregation also reads the input, for a non-DISTINCT call or to create every
@@ -54,26 +60,52 @@ final class DistinctAggregation {
     List<GroupSpec.Call> calls = new ArrayList<>();
     for (int i = 0; i < planned.size(); i++) {
       GroupSpec.Call call = spec.calls().get(i);
-      boolean distinct = planned.get(i).distinct();
+      boolean distinct = takes(planned.get(i));
+      boolean counts = distinct && !planned.get(i).distinct();
       List<GroupSpec.Guard> guards = new ArrayList<>(distinct ? List.of() : call.guards());
       guards.add(
-          new GroupSpec.Guard(types.size(), distinct ? originOf(spec.keys(), call) : INPUT_ORIGIN));
-      calls.add(new GroupSpec.Call(call.function(), call.arguments(), guards));
+          new GroupSpec.Guard(
+              types.size(), distinct ? originOf(spec.keys(), call, counts) : INPUT_ORIGIN));
+      calls.add(
+          counts
+              ? commonest(call, guards)
+              : new GroupSpec.Call(call.function(), call.arguments(), guards));
     }
-    main = new HashAggregation(new GroupSpec(spec.keys(), spec.keyTypes(), calls), execution);
-    needsInput = planned.stream().anyMatch(call -> !call.distinct() || call.filter() != null);
+    main = Grouping.of(new GroupSpec(spec.keys(), spec.keyTypes(), calls), execution);
+    needsInput = planned.stream().anyMatch(call -> !takes(call) || call.filter() != null);
   }
 
-  private int originOf(List<Integer> keys, GroupSpec.Call call) {
+  static boolean takes(AggregateCall call) {
+    return call.distinct() || call.function().accumulators().get().picksCommonest();
+  }
+
+  /** Returns {@code any_value(value ORDER BY count DESC)}, whose ties go by the ordinal. */
+  private GroupSpec.Call commonest(GroupSpec.Call call, List<GroupSpec.Guard> guards) {
+    DataType type = call.function().result();
+    return new GroupSpec.Call(
+        BuiltinAggregate.ANY_VALUE
+            .resolve(List.of(Argument.of(type)))
+            .orderedBy(
+                List.of(SortColumn.ascending(1).reversed()),
+                List.of(type, DataType.BIGINT, DataType.BIGINT)),
+        List.of(call.arguments().getFirst(), types.size() + 1, call.arguments().getLast()),
+        guards);
+  }
+
+  private int originOf(List<Integer> keys, GroupSpec.Call call, boolean counts) {
     boolean ordered = call.function().ordered();
     List<Integer> arguments = call.arguments();
     Set<Integer> values = new LinkedHashSet<>(keys);
     values.addAll(call.read(arguments.size() - (ordered ? 1 : 0)));
     Source source =
-        new Source(List.copyOf(values), call.guards(), ordered ? arguments.getLast() : -1);
+        new Source(
+            List.copyOf(values),
+            call.guards(),
+            ordered ? arguments.getLast() : -1,
+            counts ? arguments.getFirst() : -1);
     if (!sources.contains(source)) {
       sources.add(source);
-      groupings.add(new HashAggregation(specOf(source), execution));
+      groupings.add(Grouping.of(specOf(source), execution));
     }
     return sources.indexOf(source);
   }
@@ -85,10 +117,26 @@ final class DistinctAggregation {
       AggregateFunction min = BuiltinAggregate.MIN.resolve(List.of(Argument.of(DataType.BIGINT)));
       calls.add(new GroupSpec.Call(min, List.of(source.values.size()), List.of()));
     }
+    if (source.counted >= 0) {
+      calls.add(
+          new GroupSpec.Call(BuiltinAggregate.COUNT_STAR.resolve(List.of()), List.of(), List.of()));
+    }
+    if (keepsSpelling(source)) {
+      calls.add(
+          new GroupSpec.Call(
+              BuiltinAggregate.FIRST.resolve(List.of(Argument.of(types.get(source.counted)))),
+              List.of(source.values.indexOf(source.counted), source.values.size()),
+              List.of()));
+    }
     return new GroupSpec(
         IntStream.range(0, source.values.size()).boxed().toList(),
         source.values.stream().map(types::get).toList(),
         calls);
+  }
+
+  /** A key is canonical, but the commonest value has the bits of its first row. */
+  private boolean keepsSpelling(Source source) {
+    return source.counted >= 0 && !types.get(source.counted).hasOneSpelling();
   }
 
   Morsels run(Morsels input) {
@@ -100,11 +148,17 @@ final class DistinctAggregation {
     return main.finish();
   }
 
-  private static Batch withOrigin(Batch batch, int origin, Workspace workspace) {
+  /** Adds the origin, and then the counts. Without any, that column is not read. */
+  private static Batch withOrigin(
+      Batch batch, int origin, @Nullable Vector counts, Workspace workspace) {
     long[] longs = workspace.longs(batch.size());
     Arrays.fill(longs, 0, batch.size(), origin);
     return batch.withColumns(
-        1, _ -> new FixedWidthVector(DataType.BIGINT, batch.size(), null, longs));
+        2,
+        added ->
+            added == 1 && counts != null
+                ? counts
+                : new FixedWidthVector(DataType.BIGINT, batch.size(), null, longs));
   }
 
   private Workers.Sink valueSink(int origin) {
@@ -116,7 +170,11 @@ final class DistinctAggregation {
       Batch.Loader loader =
           (column, _) -> {
             int position =
-                column == source.ordinal ? source.values.size() : source.values.indexOf(column);
+                column == source.ordinal
+                    ? source.values.size()
+                    : column == source.counted && keepsSpelling(source)
+                        ? source.values.size() + 2
+                        : source.values.indexOf(column);
             return position < 0
                 ? Vectors.nulls(types.get(column), values.size(), workspace)
                 : values.column(position);
@@ -125,6 +183,7 @@ final class DistinctAggregation {
           withOrigin(
               new Batch(values.size(), values.selection(), types.size(), loader),
               origin,
+              source.counted < 0 ? null : values.column(source.values.size() + 1),
               workspace));
     };
   }
@@ -132,14 +191,13 @@ final class DistinctAggregation {
   private final class InputSink implements Workers.Sink {
     private final Workspace workspace = execution.newWorkspace();
     private final Workers.@Nullable Sink mainSink = needsInput ? main.newSink() : null;
-    private final List<Workers.Sink> sinks =
-        groupings.stream().map(HashAggregation::newSink).toList();
+    private final List<Workers.Sink> sinks = groupings.stream().map(Grouping::newSink).toList();
 
     @Override
     public void accept(Batch batch) {
       workspace.reset();
       if (mainSink != null) {
-        mainSink.accept(withOrigin(batch, INPUT_ORIGIN, workspace));
+        mainSink.accept(withOrigin(batch, INPUT_ORIGIN, null, workspace));
       }
       for (int origin = 0; origin < sinks.size(); origin++) {
         Source source = sources.get(origin);

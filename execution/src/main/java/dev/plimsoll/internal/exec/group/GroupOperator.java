@@ -75,14 +75,14 @@ public final class GroupOperator implements Operator {
     boolean distinct = false;
     for (AggregateCall call : plan.calls()) {
       calls.add(locate(call));
-      distinct |= call.distinct();
+      distinct |= DistinctAggregation.takes(call);
     }
     GroupSpec spec = new GroupSpec(keys, keyTypes, calls);
     if (distinct) {
       List<DataType> types = columns.stream().map(Column::type).toList();
       return new DistinctAggregation(spec, plan.calls(), types, execution).run(rows.open());
     }
-    HashAggregation grouping = new HashAggregation(spec, execution);
+    Grouping grouping = Grouping.of(spec, execution);
     execution.workers().drain(rows.open(), grouping::newSink);
     return grouping.finish();
   }
@@ -123,7 +123,8 @@ public final class GroupOperator implements Operator {
   private boolean needsSortedInput(AggregateCall call) {
     return call.distinct()
         ? !call.order().stream().map(SortKey::column).allMatch(call.arguments()::contains)
-        : plan.keys().isEmpty() && call.function().accumulators().get().isHolistic();
+        : DistinctAggregation.takes(call)
+            || (plan.keys().isEmpty() && call.function().accumulators().get().isHolistic());
   }
 
   /** Returns a column that ascends in an order, whose ties keep the order of the input. */

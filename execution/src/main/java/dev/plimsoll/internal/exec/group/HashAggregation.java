@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * its share of memory, further rows are hash-partitioned instead, for {@link EagerPartitions}. Each
  * partition is then finished on its own: see {@link PartitionCursor}.
  */
-final class HashAggregation {
+final class HashAggregation implements Grouping {
   private static final int BATCHES_PER_MORSEL = 2;
 
   /**
@@ -78,8 +78,8 @@ final class HashAggregation {
     this.partialMemory = new MemoryReservation(execution, PARTIAL_SHARES, Long.MAX_VALUE);
   }
 
-  /** Returns the sink of one more thread. */
-  synchronized Workers.Sink newSink() {
+  @Override
+  public synchronized Workers.Sink newSink() {
     locals.add(new Local());
     return locals.getLast();
   }
@@ -102,8 +102,8 @@ final class HashAggregation {
     return groups;
   }
 
-  /** Returns the groups, once every sink has had its rows. */
-  Morsels finish() {
+  @Override
+  public Morsels finish() {
     if (locals.isEmpty()) {
       locals.add(new Local());
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
-import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -73,13 +72,8 @@ final class WindowLayout {
     stored.add(column);
   }
 
-  /** Equal floats and intervals can differ in their bits. */
   private boolean isSameThroughoutPartitions(Column column) {
-    DataType type = column.type();
-    return !type.isFloat()
-        && !type.isNested()
-        && type.id() != TypeId.INTERVAL
-        && plan.partition().contains(column);
+    return column.type().hasOneSpelling() && plan.partition().contains(column);
   }
 
   Plan.Window plan() {

@@ -91,6 +91,14 @@ public interface Accumulator extends AggregateResults {
     return false;
   }
 
+  /**
+   * Returns whether the result is the commonest value, the first of equally common ones. A grouping
+   * then counts the values itself, and does not keep every row.
+   */
+  default boolean picksCommonest() {
+    return false;
+  }
+
   /** Does the work that is pending, so that threads that read the state need not wait for it. */
   default void seal() {}
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
-import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
@@ -24,6 +23,11 @@ final class Mode implements ValueCollector.Finisher {
   @Override
   public void append(Vector values, int[] rows, VectorBuilder out) {
     out.append(values, rows[0]);
+  }
+
+  @Override
+  public boolean picksCommonest() {
+    return true;
   }
 
   /** Counts the values in a hash table, and returns the rows of the commonest. */
@@ -59,7 +63,7 @@ final class Mode implements ValueCollector.Finisher {
     if (type.isFloat()) {
       return Math.abs(((FixedWidthVector) values).getDouble(row)) > 0;
     }
-    return !type.isNested() && type.id() != TypeId.INTERVAL;
+    return type.hasOneSpelling();
   }
 
   @Override

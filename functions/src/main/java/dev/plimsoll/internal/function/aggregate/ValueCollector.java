@@ -32,6 +32,11 @@ class ValueCollector extends ArrayAccumulator {
       return null;
     }
 
+    /** See {@link Accumulator#picksCommonest}. */
+    default boolean picksCommonest() {
+      return false;
+    }
+
     /** See {@link Accumulator#sliding}. */
     default @Nullable Sliding sliding() {
       return null;
@@ -103,6 +108,11 @@ class ValueCollector extends ArrayAccumulator {
     List<SortColumn> order = new ArrayList<>(orderBy);
     order.add(SortColumn.ascending(types.size() - 1));
     return new ValueCollector(types, order, result, keepsNull, finisher);
+  }
+
+  @Override
+  public boolean picksCommonest() {
+    return finisher.picksCommonest();
   }
 
   static void list(Vector values, int[] rows, VectorBuilder out) {

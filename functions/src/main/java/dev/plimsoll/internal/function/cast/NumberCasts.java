@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.function.Coercions;
 import dev.plimsoll.internal.function.DecimalMath;
 import dev.plimsoll.internal.function.Integers;
+import dev.plimsoll.internal.function.RawFunction;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.cast.CastRule.Run;
 import dev.plimsoll.internal.text.Decimals;
@@ -18,6 +19,7 @@ import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
 
 /** Casts between booleans, integers, decimals and floats. Each rounds once. */
 final class NumberCasts {
@@ -25,6 +27,11 @@ final class NumberCasts {
 
   /** A DOUBLE halfway between two FLOATs or FLOAT16s has these bits clear. */
   private static final long BELOW_FLOAT_TIE = (1L << 28) - 1;
+
+  private static final int QUICK_DIGITS = 14;
+
+  /** The powers of ten up to this one are DOUBLEs. */
+  private static final int MAX_EXACT_POWER = 22;
 
   private NumberCasts() {}
 
@@ -127,30 +134,44 @@ final class NumberCasts {
    */
   private static Vector floatToDecimal(Run run) {
     long[] in = run.longs();
-    long[] high = run.workspace.longs(run.size);
-    long[] low = run.workspace.longs(run.size);
     double unit = StrictMath.pow(10, run.to.scale());
-    for (int row = 0; row < run.size; row++) {
+    long[] low = run.map(raw -> roundAsPrinted(raw, unit));
+    long[] high =
+        run.to.layout() == Layout.WIDE
+            ? RowLoops.map((RawFunction) raw -> raw >> 63, low, run.size, run.workspace)
+            : run.workspace.longs(run.size);
+    long largest = Decimals.power(Math.min(run.to.precision(), QUICK_DIGITS)) - 1;
+    long[] others =
+        run.to.scale() > MAX_EXACT_POWER
+            ? run.rows
+            : run.outside(LaneOrder.SIGNED, low, -largest, largest);
+    for (int row = Masks.next(others, 0, run.size);
+        row >= 0;
+        row = Masks.next(others, row + 1, run.size)) {
       double value = RowLoops.real(in[row]);
-      double whole = Math.rint(value * unit);
-      boolean farFromTie = Math.abs(whole) < 0x1p44 && Math.abs(value * unit - whole) < 0.49;
-      if (farFromTie) {
-        low[row] = (long) whole;
-        high[row] = low[row] >> 63;
-        run.check(row, DecimalMath.fits(Int128.of(low[row]), run.to.precision()));
-      } else if (run.wants(row)) {
-        Int128 unscaled =
-            Double.isFinite(value)
-                ? Decimals.fit(
-                    Math.abs(value) < 0x1p53 ? BigDecimal.valueOf(value) : new BigDecimal(value),
-                    run.to)
-                : null;
-        run.check(row, unscaled != null);
-        high[row] = unscaled == null ? 0 : unscaled.high();
-        low[row] = unscaled == null ? 0 : unscaled.low();
-      }
+      Int128 unscaled = Double.isFinite(value) ? fit(value, run.to) : null;
+      run.check(row, unscaled != null);
+      high[row] = unscaled == null ? 0 : unscaled.high();
+      low[row] = unscaled == null ? 0 : unscaled.low();
     }
     return run.result(high, low);
+  }
+
+  /**
+   * Is right for up to {@link #QUICK_DIGITS}, and gives a number with more for all else. The tie
+   * then has at most 15 digits, so the DOUBLE nearest to it prints as it, and others on their side.
+   */
+  private static long roundAsPrinted(long raw, double unit) {
+    double magnitude = Math.abs(RowLoops.real(raw));
+    double whole = Math.floor(magnitude * unit);
+    long below = Double.doubleToRawLongBits(magnitude - (whole + 0.5) / unit) >>> 63;
+    long rounded = (Math.min((long) whole, 1L << 60) + 1 - below) | (RowLoops.nanMask(raw) >>> 3);
+    return (rounded ^ (raw >> 63)) - (raw >> 63);
+  }
+
+  private static @Nullable Int128 fit(double value, DataType to) {
+    return Decimals.fit(
+        Math.abs(value) < 0x1p53 ? BigDecimal.valueOf(value) : new BigDecimal(value), to);
   }
 
   private static Vector integerToDouble(Run run) {
