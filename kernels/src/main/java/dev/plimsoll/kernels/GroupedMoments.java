@@ -1,14 +1,17 @@
 package dev.plimsoll.kernels;
 
+import dev.plimsoll.kernels.internal.OutOfLine;
 import dev.plimsoll.kernels.internal.Prefetch;
 import dev.plimsoll.kernels.internal.backend.KernelBackend;
 import dev.plimsoll.kernels.internal.sum.BlockSummation;
 import dev.plimsoll.kernels.internal.sum.DoubleDoubleSums;
 import dev.plimsoll.kernels.internal.sum.Estimate;
 import dev.plimsoll.kernels.internal.sum.FloatSource;
-import dev.plimsoll.kernels.internal.sum.GroupedBlockSummation;
+import dev.plimsoll.kernels.internal.sum.GroupedRows;
+import dev.plimsoll.kernels.internal.sum.ScaledSums;
 import dev.plimsoll.kernels.internal.sum.SumSet;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,29 +24,32 @@ public final class GroupedMoments {
   private static final int MIN_BLOCK_ROWS = 32;
 
   /**
-   * A {@link GroupedBlockSummation} pays once groups have had this many rows each, and while they
-   * fit in the cache.
+   * {@link ScaledSums} pay once they would have had this many rows for each group, and some more.
    */
-  private static final int MIN_ROWS_PER_GROUP = 16;
+  private static final int ROWS_PER_GROUP = 8;
 
-  /** Past this many groups a second state misses the cache, and needs more rows to pay. */
-  private static final int CACHED_GROUPS = 1 << 14;
+  private static final int ROWS_PER_GROUP_WITH_PRODUCTS = 3;
+  private static final int ROWS_BEFORE_SCALING = 1 << 11;
+
+  /** Past this many groups, a second state costs a plain sum more cache misses than it saves. */
+  private static final int MAX_SCALED_GROUPS = 1 << 15;
+
+  private static final int MAX_SCALED_GROUPS_WITH_PRODUCTS = 1 << 20;
+
+  /** The rows that do not fit one scale go on to the next. */
+  private static final int SCALES = 3;
 
   /** The squares of floats whose exponents are this close still split in two. */
   private static final int SQUARED_EXPONENTS = 14;
 
-  private static final int MAX_BLOCK_GROUPS = 1 << 16;
-  private static final int ROWS_BEFORE_BLOCKS = 1 << 11;
-  private static final int ROWS_BEFORE_RETRYING_BLOCKS = 1 << 18;
-
   private final Statistic statistic;
   private final DoubleDoubleSums pairs;
 
-  /** The rows that have been added one by one. */
-  private long slowRows;
+  /** These hold the latest rows until the state is read. */
+  private final @Nullable ScaledSums[] scaled = new ScaledSums[SCALES];
 
-  /** Holds the latest rows until the state is read. */
-  private volatile @Nullable GroupedBlockSummation blocks;
+  private final long[] rowsForScale = new long[SCALES];
+  private volatile boolean pending;
 
   /** Creates a state with no groups. */
   public GroupedMoments(Statistic statistic) {
@@ -61,45 +67,51 @@ public final class GroupedMoments {
    * ignores {@code y}.
    */
   public void add(int[] groups, long[] x, long[] y, long[] mask, int rows) {
-    slowRows += rows;
-    if (statistic.sums().power() > 1 || 8L * Masks.count(mask, rows) <= 7L * rows) {
-      pairs.addRows(groups, x, y, mask, 0, rows);
-    } else if (pairs.addLinear(groups, x, mask, rows)) {
-      // Sums that never round are quicker still than blocks.
-      slowRows = 0;
-    }
+    add(groups, x, y, null, mask, rows);
   }
 
   /**
-   * Does the same, and faster where each group has many rows of a like scale. Every row has a valid
-   * group.
-   */
-  public void add(Kernels kernels, int[] groups, long[] x, long[] y, long[] mask, int rows) {
-    addToGroups(groups, lanes(kernels, x, null), lanes(kernels, y, null), mask, rows);
-  }
-
-  /**
-   * Adds single values to their groups, or without those to {@code group}. Their magnitudes, which
-   * must cover the rows of the mask, spare a pass.
+   * Does the same. The magnitudes of {@code x}, which must cover the rows of the mask, spare a
+   * test.
    */
   public void add(
-      Kernels kernels,
-      int @Nullable [] groups,
-      int group,
-      long[] values,
-      Magnitudes magnitudes,
-      long[] mask,
-      int rows) {
+      int[] groups, long[] x, long[] y, @Nullable Magnitudes magnitudes, long[] mask, int rows) {
+    int count = Masks.count(mask, rows);
+    GroupedRows left = GroupedRows.of(statistic.sums(), groups, x, y, rows);
+    ScaledSums sums = count == 0 ? null : scaledIfTheyPay(0, count);
+    if (count < rows && sums != null && 16L * count >= 13L * rows) {
+      OutOfLine.run(() -> left.redirect(mask, pairs.groupCount()));
+    } else if (count < rows) {
+      OutOfLine.run(() -> left.keep(mask));
+    }
+    Magnitudes known = magnitudes == null || magnitudes.hasNaN() ? Magnitudes.NONE : magnitudes;
+    for (int next = 1; sums != null; next++) {
+      sums.take(left, known.smallest(), known.largest());
+      sums = next == SCALES || left.count() == 0 ? null : scaledIfTheyPay(next, left.count());
+    }
+    if (left.count() > 0) {
+      OutOfLine.run(() -> pairs.addRows(left));
+    }
+    left.clear();
+  }
+
+  /** Does the same, whichever kernels are given. */
+  public void add(Kernels kernels, int[] groups, long[] x, long[] y, long[] mask, int rows) {
+    add(groups, x, y, mask, rows);
+  }
+
+  /**
+   * Adds single values to one group. Their magnitudes, which must cover the rows of the mask, spare
+   * a pass.
+   */
+  public void add(
+      Kernels kernels, int group, long[] values, Magnitudes magnitudes, long[] mask, int rows) {
     // Squares double the range, and that of a few rows is narrower than that of all.
     boolean useful =
         statistic.sums().power() == 1
             || magnitudes.largest() - magnitudes.smallest() <= SQUARED_EXPONENTS;
     FloatSource.Lanes source = lanes(kernels, values, useful ? magnitudes : null);
-    if (groups == null) {
-      addToGroup(group, source, source, mask, rows);
-    } else {
-      addToGroups(groups, source, source, mask, rows);
-    }
+    addToGroup(group, source, source, mask, rows);
   }
 
   /**
@@ -121,28 +133,9 @@ public final class GroupedMoments {
         : new FloatSource.Lanes(kernels.backend(), values, known.smallest(), known.largest());
   }
 
-  private void addToGroups(
-      int[] groups, FloatSource.Lanes xs, FloatSource.Lanes ys, long[] mask, int rows) {
-    long[] x = xs.lanes();
-    long[] y = ys.lanes();
-    GroupedBlockSummation quick = blocksIfTheyPay();
-    if (quick == null) {
-      add(groups, x, y, mask, rows);
-      return;
-    }
-    int refused = 0;
-    for (int from = 0, to; from < rows; from = to) {
-      from = quick.add(xs.backend(), groups, pairs.groupCount(), xs, ys, mask, from, rows);
-      to = Math.min(rows, from + GroupedBlockSummation.STEP);
-      pairs.addRows(groups, x, y, mask, from, to);
-      refused += quick.awaitsScale() ? 0 : to - from;
-    }
-    slowRows = 2 * refused > rows ? -ROWS_BEFORE_RETRYING_BLOCKS : slowRows;
-  }
-
   /**
-   * Adds stored DOUBLEs to their groups or without those to {@code group}, for as long as that is
-   * faster than widening them. Returns the first row that is left to add, a multiple of 64.
+   * Adds stored DOUBLEs to {@code group} for as long as that is faster than copying them, which
+   * with {@code groups} it never is. Returns the first row that is left to add, a multiple of 64.
    */
   public int addInPlace(
       Kernels kernels,
@@ -153,15 +146,10 @@ public final class GroupedMoments {
       long[] mask,
       int rows) {
     KernelBackend backend = kernels.backend();
-    FloatSource.InPlace xs = inPlace(backend, x);
-    FloatSource.InPlace ys = inPlace(backend, y);
-    if (groups == null) {
-      return BlockSummation.addInPlace(xs, ys, mask, rows, pairs.overflow(group));
-    }
-    GroupedBlockSummation quick = blocksIfTheyPay();
-    return quick == null
+    return groups != null
         ? 0
-        : quick.add(backend, groups, pairs.groupCount(), xs, ys, mask, 0, rows);
+        : BlockSummation.addInPlace(
+            inPlace(backend, x), inPlace(backend, y), mask, rows, pairs.overflow(group));
   }
 
   /** Adds the rows of the mask to one group. */
@@ -280,8 +268,11 @@ public final class GroupedMoments {
 
   /** Returns about how much memory the state holds. */
   public long retainedBytes() {
-    GroupedBlockSummation pending = blocks;
-    return pairs.retainedBytes() + (pending == null ? 0 : pending.retainedBytes());
+    long bytes = pairs.retainedBytes();
+    for (ScaledSums sums : scaled) {
+      bytes += sums == null ? 0 : sums.retainedBytes();
+    }
+    return bytes;
   }
 
   /** Puts all that a group holds in one state, once this one is {@link #flush flushed}. */
@@ -295,32 +286,41 @@ public final class GroupedMoments {
         backend, doubles.values(), known.smallest(), known.largest(), known.hasNaN());
   }
 
-  private @Nullable GroupedBlockSummation blocksIfTheyPay() {
-    if (pairs.groupCount() > MAX_BLOCK_GROUPS
-        || slowRows
-            < (long) MIN_ROWS_PER_GROUP
-                    * pairs.groupCount()
-                    * (1 + pairs.groupCount() / CACHED_GROUPS)
-                + ROWS_BEFORE_BLOCKS) {
+  private @Nullable ScaledSums scaledIfTheyPay(int level, int rows) {
+    boolean linear = statistic.sums() == SumSet.LINEAR;
+    long groups = pairs.groupCount();
+    if (groups > (linear ? MAX_SCALED_GROUPS : MAX_SCALED_GROUPS_WITH_PRODUCTS)) {
       return null;
     }
-    if (blocks == null) {
-      blocks = new GroupedBlockSummation(pairs, statistic.sums());
+    ScaledSums sums = scaled[level];
+    if (sums == null) {
+      long enough = (linear ? ROWS_PER_GROUP : ROWS_PER_GROUP_WITH_PRODUCTS) * groups;
+      rowsForScale[level] += rows;
+      if (rowsForScale[level] < enough + ROWS_BEFORE_SCALING) {
+        return null;
+      }
+      sums = ScaledSums.of(pairs, statistic.sums());
+      scaled[level] = sums;
+      pending = true;
     }
-    return blocks;
+    return sums.isWorthTrying(rows) ? sums : null;
   }
 
   /** Does the work that the first reader would otherwise do. Several threads may ask at once. */
   public void flush() {
-    if (blocks != null) {
-      synchronized (this) {
-        GroupedBlockSummation pending = blocks;
-        if (pending != null) {
-          pending.drain();
-          slowRows = 0;
-          blocks = null;
-        }
+    if (pending) {
+      drain();
+    }
+  }
+
+  private synchronized void drain() {
+    for (ScaledSums sums : scaled) {
+      if (sums != null) {
+        sums.drain();
       }
     }
+    Arrays.fill(scaled, null);
+    Arrays.fill(rowsForScale, 0);
+    pending = false;
   }
 }

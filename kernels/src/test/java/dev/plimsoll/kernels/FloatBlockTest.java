@@ -3,7 +3,6 @@ package dev.plimsoll.kernels;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.plimsoll.kernels.internal.sum.FloatBlock;
 import dev.plimsoll.kernels.internal.sum.FloatSource;
 import dev.plimsoll.kernels.internal.sum.SumSet;
 import dev.plimsoll.kernels.internal.sum.SummandBlocks;
@@ -64,20 +63,6 @@ class FloatBlockTest {
             }
             assertEquals(List.of(bound, unit), List.of(block.bound, block.unit));
           });
-    }
-  }
-
-  /** The parts of 1,024 floats fit in two DOUBLEs if they span at most 85 bits. */
-  @Test
-  void aBlockSplitsJustIfAllItsTermsDo() {
-    FloatBlock block = new FloatBlock();
-    for (int smallest = -40; smallest <= 0; smallest++) {
-      block.measured(1023 + smallest, 1023, 64);
-      for (int bound = 0; bound < 5; bound++) {
-        assertEquals(bound >= 1 && bound - (smallest - 52) <= 85, block.splitsUnder(bound, 1));
-        assertEquals(
-            bound >= 1 && 2 * bound - (2 * smallest - 52) <= 85, block.splitsUnder(bound, 2));
-      }
     }
   }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
@@ -164,6 +165,54 @@ class GroupedMomentsTest {
         }
         tracked.check();
       }
+    }
+  }
+
+  /** The largest values that a scale takes fill the high parts, and the smallest the low ones. */
+  @Test
+  void theEndsOfTheSharedScaleLoseNoBit() {
+    double[] usual = random.doubles(2048, 1, 2).toArray();
+    for (Statistic statistic : STATES) {
+      for (int shift = 0; shift < 4; shift++) {
+        boolean linear = statistic == Statistic.SUM || statistic == Statistic.MEAN;
+        int top = (linear ? 7 : 3) + shift / 2;
+        int bottom = (linear ? -20 : -8) - shift % 2;
+        double[] x = new double[8192];
+        Arrays.setAll(
+            x,
+            row ->
+                row % 1021 == 0
+                    ? Math.scalb(random.nextDouble(1, 2), bottom)
+                    : Math.scalb(2 - random.nextDouble() / 1000, top - 1));
+        Tracked tracked = new Tracked(statistic);
+        for (int step = 0; step < 4; step++) {
+          tracked.add(
+              step < 3 ? Summands.of(usual, usual) : Summands.of(x, x), Kernels.scalar(), 0);
+        }
+        tracked.check();
+      }
+    }
+  }
+
+  /** The words of a group wrap around, and are drained at about a million rows. */
+  @Test
+  void millionsOfTheLargestRowsAreExact() {
+    double[] usual = random.doubles(2048, 1, 2).toArray();
+    for (double largest : new double[] {Math.nextDown(8.0), 8 - 0x1p-18}) {
+      double[] x = new double[8192];
+      double[] y = new double[8192];
+      Arrays.fill(x, largest);
+      Arrays.fill(y, -largest);
+      x[0] = 0x1p-8;
+      y[1] = -0x1p-8;
+      Summands rows = Summands.of(x, y);
+      boolean whole = largest == 8 - 0x1p-18;
+      double[] first = Arrays.stream(usual).map(value -> whole ? 1 : value).toArray();
+      Tracked tracked = new Tracked(Statistic.CORRELATION);
+      for (int step = 0; step < 300; step++) {
+        tracked.add(step < 3 ? Summands.of(first, first) : rows, Kernels.scalar(), 0);
+      }
+      tracked.check();
     }
   }
 

@@ -6,7 +6,7 @@ package dev.plimsoll.kernels.internal;
  */
 public final class Prefetch {
   /** So many words stay in the cache anyway. */
-  private static final int CACHED_WORDS = 1 << 16;
+  private static final int CACHED_WORDS = 1 << 17;
 
   /** The rows to fetch for at a time. */
   public static final int STEP = 512;
@@ -17,12 +17,16 @@ public final class Prefetch {
 
   private Prefetch() {}
 
+  public static boolean pays(long[] words) {
+    return words.length > CACHED_WORDS;
+  }
+
   /**
    * Fetches the records of {@code stride} words that {@code ids[from]} to before {@code to} name,
    * if they exist.
    */
   public static void records(long[] words, int stride, int[] ids, int from, int to) {
-    if (words.length > CACHED_WORDS) {
+    if (pays(words)) {
       OutOfLine.run(() -> load(words, stride, ids, from, to));
     }
   }

@@ -53,6 +53,11 @@ final class AggregationTable {
     aggregates.ensureGroups(Math.max(size(), expectedGroups));
   }
 
+  /** See {@link GroupHashTable#expectKeysLike}. */
+  void expectKeysLike(AggregationTable other) {
+    requireNonNull(table).expectKeysLike(requireNonNull(other.table));
+  }
+
   int size() {
     return table == null ? 1 : table.size();
   }

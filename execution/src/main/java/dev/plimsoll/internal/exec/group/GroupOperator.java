@@ -78,12 +78,13 @@ public final class GroupOperator implements Operator {
       distinct |= DistinctAggregation.takes(call);
     }
     GroupSpec spec = new GroupSpec(keys, keyTypes, calls);
+    Morsels morsels = new Stretches(rows.open(), execution.workers().threads());
     if (distinct) {
       List<DataType> types = columns.stream().map(Column::type).toList();
-      return new DistinctAggregation(spec, plan.calls(), types, execution).run(rows.open());
+      return new DistinctAggregation(spec, plan.calls(), types, execution).run(morsels);
     }
     Grouping grouping = Grouping.of(spec, execution);
-    execution.workers().drain(rows.open(), grouping::newSink);
+    execution.workers().drain(morsels, grouping::newSink);
     return grouping.finish();
   }
 

@@ -246,9 +246,11 @@ final class HashAggregation implements Grouping {
     }
 
     private void startAfresh() {
+      AggregationTable next = newGroups(groups.size() + groups.size() / 16);
+      next.expectKeysLike(groups);
       partials.add(new PartialAggregation(groups, ascendingKey.get()));
       mayAscend = partialMemory.add(groups.retainedBytes());
-      groups = newGroups(groups.size() + groups.size() / 16);
+      groups = next;
       rows = 0;
     }
 

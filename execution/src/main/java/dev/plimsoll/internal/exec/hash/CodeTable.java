@@ -121,39 +121,51 @@ final class CodeTable {
   }
 
   /**
-   * Turns codes of a direct table into their ids, or -1, and returns the bits of all together. A
-   * code that is too large gets any.
+   * Turns the codes of a direct table into their ids, giving new codes among the wanted rows the
+   * ids from {@code nextId} on. Lists the rows that did so, and returns their number. The other
+   * rows may have any code, and get any id, or 0.
    */
-  int findDirectly(int[] ids, int count) {
+  int addDirectly(int[] ids, int count, long[] wanted, int nextId, int[] newRows) {
     int[] table = slots;
-    int signs = 0;
+    int added = 0;
     for (int i = 0; i < count; i++) {
-      ids[i] = table[(ids[i] + 1) & (table.length - 1)] - 1;
-      signs |= ids[i];
+      int slot = (ids[i] + 1) & (table.length - 1);
+      int id = table[slot] - 1;
+      if (id < 0) {
+        id = 0;
+        if ((wanted[i >>> 6] >>> i & 1) != 0) {
+          id = nextId + added;
+          table[slot] = id + 1;
+          newRows[added++] = i;
+        }
+      }
+      ids[i] = id;
     }
-    return signs;
+    return added;
+  }
+
+  /** Does the same without a branch, for when new and known codes alternate at random. */
+  int addManyDirectly(int[] ids, int count, long[] wanted, int nextId, int[] newRows) {
+    int[] table = slots;
+    int added = 0;
+    for (int i = 0; i < count; i++) {
+      int slot = (ids[i] + 1) & (table.length - 1);
+      int isNew = ((table[slot] - 1) >>> 31) & (int) (wanted[i >>> 6] >>> i);
+      int entry = table[slot] | (-isNew & (nextId + added + 1));
+      table[slot] = entry;
+      ids[i] = Math.max(entry - 1, 0);
+      newRows[added] = i;
+      added += isNew;
+    }
+    return added;
   }
 
   /**
    * Writes each code's id, giving new codes the ids from {@code nextId} on. Lists the rows that did
-   * so, and returns their number. Rows whose id is not -1 may be skipped.
+   * so, and returns their number. Rows whose id is not -1 are skipped.
    */
   int addMissing(long[] wanted, int count, int[] ids, int nextId, int[] newRows) {
     int added = 0;
-    if (direct) {
-      int[] table = slots;
-      // New and known codes alternate at random, so nothing branches on which a code is.
-      for (int i = 0; i < count; i++) {
-        int slot = (int) wanted[i] + 1;
-        int isNew = (table[slot] - 1) >>> 31;
-        int entry = table[slot] | (-isNew & (nextId + added + 1));
-        table[slot] = entry;
-        ids[i] = entry - 1;
-        newRows[added] = i;
-        added += isNew;
-      }
-      return added;
-    }
     for (int i = 0; i < count; i++) {
       if (ids[i] < 0) {
         ids[i] = findOrAdd(wanted[i], nextId + added);
@@ -169,11 +181,11 @@ final class CodeTable {
    * Like {@link #find}, in a direct table whose codes are the {@code width} raw values from {@code
    * start} on.
    */
-  StaticLookup.Found findRawValues(long[] values, long start, long width, int count, int[] ids) {
+  Found findRawValues(long[] values, long start, long width, int count, int[] ids) {
     int[] table = slots;
     // Every slot past the last code's is empty, unless NULL has taken the first of them.
     if (table[(int) width + 1] != 0) {
-      return StaticLookup.Found.DECLINED;
+      return Found.DECLINED;
     }
     long first = start - 1;
     long used = 0;
@@ -184,7 +196,7 @@ final class CodeTable {
       ids[i] = table[(int) slot & (table.length - 1)] - 1;
       signs |= ids[i];
     }
-    return (used & -table.length) == 0 ? StaticLookup.Found.of(signs) : StaticLookup.Found.DECLINED;
+    return (used & -table.length) == 0 ? Found.of(signs) : Found.DECLINED;
   }
 
   private boolean findCached(long[] wanted, int count, int[] ids) {

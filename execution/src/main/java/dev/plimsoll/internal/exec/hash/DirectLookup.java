@@ -2,16 +2,24 @@ package dev.plimsoll.internal.exec.hash;
 
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Looks up keys in a directly indexed table, with 32-bit codes and in few passes. */
-final class DirectLookup implements StaticLookup {
+/** Finds and adds keys in a directly indexed table, with 32-bit codes and in few passes. */
+final class DirectLookup {
+  /** With more than one row in this many new, a branch on that is too often mispredicted. */
+  private static final int ROWS_PER_NEW_KEY = 8;
+
   private final KeyEncoder.Packed encoder;
   private final CodeTable table;
   private final @Nullable KeyNumbers[] numbers;
+
+  /** How many keys the last batch brought. */
+  private int added = Integer.MAX_VALUE;
 
   DirectLookup(KeyEncoder.Packed encoder, CodeTable table, @Nullable KeyNumbers[] numbers) {
     this.encoder = encoder;
@@ -19,45 +27,61 @@ final class DirectLookup implements StaticLookup {
     this.numbers = numbers;
   }
 
-  @Override
-  public Found find(Vector[] keys, int count, long[] rows, int[] ids, Workspace workspace) {
-    if (keys.length == 1 && keys[0] instanceof FixedWidthVector key && key.presence() == null) {
-      Found found =
-          table.findRawValues(key.longs(), encoder.start(0), encoder.width(0), count, ids);
-      if (found != Found.DECLINED) {
-        return found;
-      }
+  /**
+   * Like {@link CodeTable#addDirectly}, from the keys. Returns -1, having added nothing, if one of
+   * {@code rows} lies outside the encoder's ranges.
+   */
+  int insert(
+      Vector[] keys,
+      int count,
+      long[] rows,
+      int[] ids,
+      int nextId,
+      int[] newRows,
+      Workspace workspace) {
+    if (added == 0
+        && keys.length == 1
+        && keys[0] instanceof FixedWidthVector key
+        && key.presence() == null
+        && table.findRawValues(key.longs(), encoder.start(0), encoder.width(0), count, ids)
+            == Found.ALL) {
+      return 0;
     }
-    long[] outside = workspace.mask(count, false);
     Arrays.fill(ids, 0, count, 0);
     for (int key = 0; key < keys.length; key++) {
-      KeyNumbers numbered = numbers[key];
-      if (numbered == null) {
-        addDigits((FixedWidthVector) keys[key], key, count, ids, outside);
-      } else {
-        addNumbers(numbered.insert(keys[key], count, rows, workspace), key, count, ids, outside);
+      int digit = key;
+      if (!OutOfLine.test(() -> addDigits(keys[digit], digit, count, rows, ids, workspace))) {
+        return -1;
       }
     }
-    int signs = table.findDirectly(ids, count);
-    for (int row = Masks.next(outside, 0, count);
-        row >= 0;
-        row = Masks.next(outside, row + 1, count)) {
-      ids[row] = -1;
-      signs = -1;
-    }
-    return Found.of(signs);
+    added =
+        added > count / ROWS_PER_NEW_KEY
+            ? OutOfLine.getAsInt(() -> table.addManyDirectly(ids, count, rows, nextId, newRows))
+            : OutOfLine.getAsInt(() -> table.addDirectly(ids, count, rows, nextId, newRows));
+    return added;
   }
 
-  private void addNumbers(int[] values, int key, int count, int[] sums, long[] outside) {
-    int start = (int) encoder.start(key);
-    int last = (int) encoder.width(key) - 1;
-    if (addMultiples(values, start, last, (int) encoder.weight(key), count, sums) < 0) {
-      for (int row = 0; row < count; row++) {
-        if (!isInside(values[row] - start, key)) {
-          Masks.set(outside, row);
-        }
-      }
+  /** Returns whether all of {@code rows} are in the key's range. */
+  private boolean addDigits(
+      Vector values, int key, int count, long[] rows, int[] sums, Workspace workspace) {
+    KeyNumbers numbered = numbers[key];
+    long start = encoder.start(key);
+    long width = encoder.width(key);
+    int weight = (int) encoder.weight(key);
+    if (numbered != null) {
+      int[] found = numbered.insert(values, count, rows, workspace);
+      return addMultiples(found, (int) start, (int) width - 1, weight, count, sums) >= 0
+          || areInside(
+              KeyHashing.longsOf(found, count, workspace).longs(), start, width, rows, count);
     }
+    long[] longs = ((FixedWidthVector) values).longs();
+    boolean inside = addMultiples(longs, start, width - 1, weight, count, sums) >= 0;
+    long[] presence = values.presence();
+    if (presence != null) {
+      correctNulls(presence, longs, start + width, weight, count, sums);
+    }
+    return inside
+        || areInside(longs, start, width, Vectors.present(values, rows, workspace), count);
   }
 
   private static int addMultiples(
@@ -71,27 +95,25 @@ final class DirectLookup implements StaticLookup {
     return signs;
   }
 
-  private boolean isInside(long digit, int key) {
-    return Long.compareUnsigned(digit, encoder.width(key)) < 0;
+  private static boolean areInside(long[] longs, long start, long width, long[] rows, int count) {
+    long signs = 0;
+    for (int word = 0; word < Masks.words(count); word++) {
+      for (long bits = Masks.word(rows, word, count); bits != 0; bits &= bits - 1) {
+        long digit = longs[(word << 6) + Long.numberOfTrailingZeros(bits)] - start;
+        signs |= digit | (width - 1 - digit);
+      }
+    }
+    return signs >= 0;
   }
 
-  private void addDigits(FixedWidthVector values, int key, int count, int[] sums, long[] outside) {
-    long start = encoder.start(key);
-    long width = encoder.width(key);
-    int weight = (int) encoder.weight(key);
-    long[] longs = values.longs();
-    boolean inside = addMultiples(longs, start, width - 1, weight, count, sums) >= 0;
-    long[] presence = values.presence();
-    for (int first = 0; first < count && (presence != null || !inside); first += Long.SIZE) {
-      long all = Masks.lastWord(Math.min(count, first + Long.SIZE));
-      long present = presence == null ? all : presence[first >>> 6] & all;
-      for (long bits = all & ~present; bits != 0; bits &= bits - 1) {
-        int row = first + Long.numberOfTrailingZeros(bits);
-        sums[row] += (int) (width - (longs[row] - start)) * weight;
-      }
-      for (long bits = inside ? 0 : present; bits != 0; bits &= bits - 1) {
-        int row = first + Long.numberOfTrailingZeros(bits);
-        outside[first >>> 6] |= isInside(longs[row] - start, key) ? 0 : 1L << row;
+  /** Gives each NULL the digit of the raw value {@code end}, in place of that of its own. */
+  private static void correctNulls(
+      long[] presence, long[] longs, long end, int weight, int count, int[] sums) {
+    for (int first = 0; first < count; first += Long.SIZE) {
+      long nulls = ~presence[first >>> 6] & Masks.lastWord(Math.min(count, first + Long.SIZE));
+      for (; nulls != 0; nulls &= nulls - 1) {
+        int row = first + Long.numberOfTrailingZeros(nulls);
+        sums[row] += (int) (end - longs[row]) * weight;
       }
     }
   }

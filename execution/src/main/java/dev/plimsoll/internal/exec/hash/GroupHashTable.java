@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class GroupHashTable {
   private static final int BATCHES_BETWEEN_TRIES = 8;
 
-  /** With more than one row in this many new, a {@link StaticLookup} only adds work. */
+  /** With more than one row in this many new, a {@link PerfectHashLookup} only adds work. */
   private static final int ROWS_PER_MISS = 4;
 
   private static final int REBUILD_ROWS = 1024;
@@ -37,10 +37,13 @@ public final class GroupHashTable {
   private CodeTable table = new CodeTable(0, 0);
   private int size;
 
-  /** Whether the last rows that were inserted one by one brought a new key. */
-  private boolean grew;
+  /** Set while the table is direct. */
+  private @Nullable DirectLookup direct;
 
-  private @Nullable StaticLookup known;
+  /** The encoder of a table whose keys were like these. */
+  private KeyEncoder.@Nullable Packed model;
+
+  private @Nullable PerfectHashLookup known;
   private int batchesBeforeTrying;
 
   /** Since {@link #known} was last built. */
@@ -62,6 +65,12 @@ public final class GroupHashTable {
     }
   }
 
+  /** Says, before any row, that the keys will vary about as widely as another table's. */
+  public void expectKeysLike(GroupHashTable other) {
+    model =
+        other.table.isDirect() && other.encoder instanceof KeyEncoder.Packed packed ? packed : null;
+  }
+
   /** Returns the number of ids. */
   public int size() {
     return size;
@@ -79,6 +88,7 @@ public final class GroupHashTable {
   /** Keeps only the {@link #keys}: nothing can be inserted or looked up afterwards. */
   public void dropIndex() {
     table = new CodeTable(0, 0);
+    direct = null;
     known = null;
     Arrays.fill(numbers, null);
   }
@@ -99,21 +109,44 @@ public final class GroupHashTable {
   @CanIgnoreReturnValue
   public int[] insert(Vector[] keys, int size, long[] rows, Workspace workspace) {
     int[] ids = workspace.ints(size);
+    if (OutOfLine.test(() -> tryInsertDirectly(keys, size, rows, ids, workspace))) {
+      return ids;
+    }
     rowsSeen += size;
-    StaticLookup quick = known;
+    PerfectHashLookup quick = known;
     // Looking up every row spares compacting the batch.
-    StaticLookup.Found found =
+    Found found =
         quick == null || batchesBeforeTrying-- > 0
-            ? StaticLookup.Found.DECLINED
+            ? Found.DECLINED
             : OutOfLine.get(() -> quick.find(keys, size, rows, ids, workspace));
-    if (found == StaticLookup.Found.DECLINED) {
+    if (found == Found.DECLINED) {
       return OutOfLine.get(() -> idsOfRows(keys, size, rows, true, workspace));
     }
     batchesBeforeTrying = 0;
-    if (found == StaticLookup.Found.SOME) {
+    if (found == Found.SOME) {
       OutOfLine.run(() -> insertMissed(keys, size, rows, ids, workspace));
     }
     return ids;
+  }
+
+  private boolean tryInsertDirectly(
+      Vector[] keys, int count, long[] rows, int[] ids, Workspace workspace) {
+    if (direct == null) {
+      return false;
+    }
+    int[] newRows = workspace.ints(count);
+    int added = direct.insert(keys, count, rows, ids, size, newRows, workspace);
+    append(keys, newRows, added, workspace);
+    return added >= 0;
+  }
+
+  private void append(Vector[] keys, int[] newRows, int added, Workspace workspace) {
+    if (added > 0) {
+      size += added;
+      for (int key = 0; key < stored.length; key++) {
+        stored[key].append(keys[key], newRows, added, workspace);
+      }
+    }
   }
 
   private void insertMissed(Vector[] keys, int size, long[] rows, int[] ids, Workspace workspace) {
@@ -143,12 +176,15 @@ public final class GroupHashTable {
       chooseCoder(keys, count);
     }
     Vector[] coded = numbered(keys, count, true, workspace);
-    if (size == 0 || size + count > table.capacity() || hasTooManyNumbers()) {
+    // A direct table gets here only with keys outside its ranges.
+    if (size == 0 || direct != null || size + count > table.capacity() || hasTooManyNumbers()) {
       coded = rebuild(keys, coded, count, workspace);
+      if (tryInsertDirectly(keys, count, workspace.mask(count, true), ids, workspace)) {
+        return ids;
+      }
     }
     long[] codes = encoder.encode(coded, count, workspace);
-    // While a direct table grows, adding finds the known keys as quickly as a search would.
-    if ((table.isDirect() && grew) || !table.find(codes, count, ids, workspace)) {
+    if (!table.find(codes, count, ids, workspace)) {
       if (encoder instanceof KeyEncoder.Packed && anyNegative(codes, count)) {
         coded = rebuild(keys, coded, count, workspace);
         codes = encoder.encode(coded, count, workspace);
@@ -160,19 +196,15 @@ public final class GroupHashTable {
     for (int key = 0; key < stored.length; key++) {
       stored[key].noteSpellings(keys[key], ids, count);
     }
-    grew = size > sizeBefore;
-    if (ROWS_PER_MISS * (size - sizeBefore) < count) {
+    if (size == sizeBefore && direct == null) {
       buildLookup();
     }
     return ids;
   }
 
-  /** A direct lookup sees new keys. A perfect hash does not, and must be earned by many rows. */
+  /** A perfect hash sees no new keys, and must be earned by many rows. */
   private void buildLookup() {
-    if (table.isDirect() && encoder instanceof KeyEncoder.Packed packed) {
-      known = known != null ? known : new DirectLookup(packed, table, numbers);
-    } else if ((known == null || rowsMissed > rowsSeen / PerfectHashLookup.ROWS_PER_KEY)
-        && !grew
+    if ((known == null || rowsMissed > rowsSeen / PerfectHashLookup.ROWS_PER_KEY)
         && stored.length == 1
         && size > 1
         && size <= PerfectHashLookup.MAX_KEYS
@@ -251,6 +283,10 @@ public final class GroupHashTable {
     return coded;
   }
 
+  private boolean hasSpellings() {
+    return Arrays.stream(stored).anyMatch(KeyColumn::hasSpellings);
+  }
+
   private boolean hasTooManyNumbers() {
     for (KeyNumbers numbered : numbers) {
       if (numbered != null && numbered.isFull()) {
@@ -276,12 +312,21 @@ public final class GroupHashTable {
     known = null;
     CodeTable old = table;
     boolean keepsCodes = !(encoder instanceof KeyEncoder.Packed);
-    encoder = hasTooManyNumbers() ? new KeyEncoder.Hashed() : encoder.covering(coded, count);
+    encoder =
+        hasTooManyNumbers()
+            ? new KeyEncoder.Hashed()
+            : size == 0 && !keepsCodes && model != null
+                ? model.movedTo(coded, count)
+                : encoder.covering(coded, count);
     if (!encoder.isExact()) {
       Arrays.fill(numbers, null);
     }
     long room = Math.max(expectedKeys + (long) count, Long.highestOneBit(size + (long) count) * 2);
     table = new CodeTable(room, encoder.codeLimit());
+    direct =
+        table.isDirect() && encoder instanceof KeyEncoder.Packed packed && !hasSpellings()
+            ? new DirectLookup(packed, table, numbers)
+            : null;
     Workspace scratch = new Workspace(workspace.kernels());
     for (int first = 0; first < size; first += REBUILD_ROWS) {
       scratch.reset();
@@ -308,11 +353,7 @@ public final class GroupHashTable {
   /** Completes the ids that are -1. */
   private void addMissing(Vector[] keys, long[] codes, int count, int[] ids, Workspace workspace) {
     int[] newRows = workspace.ints(count);
-    int added = table.addMissing(codes, count, ids, size, newRows);
-    size += added;
-    for (int key = 0; added > 0 && key < stored.length; key++) {
-      stored[key].append(keys[key], newRows, added, workspace);
-    }
+    append(keys, newRows, table.addMissing(codes, count, ids, size, newRows), workspace);
   }
 
   /** Where a code led to the id of another key, tries the next code, until every id is right. */

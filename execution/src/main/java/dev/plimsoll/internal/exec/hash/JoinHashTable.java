@@ -284,7 +284,7 @@ public final class JoinHashTable {
           && (bitmap == null || next.length <= MEMO_ROWS)
           && encoder instanceof KeyEncoder.Packed packed) {
         if (table.findRawValues(key.longs(), packed.start(0), packed.width(0), size, heads)
-            == StaticLookup.Found.DECLINED) {
+            == Found.DECLINED) {
           table.find(encoder.encode(wanted, size, workspace), size, heads, workspace);
         }
         return true;

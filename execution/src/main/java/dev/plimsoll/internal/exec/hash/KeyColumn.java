@@ -52,6 +52,10 @@ final class KeyColumn {
     }
   }
 
+  boolean hasSpellings() {
+    return spellings != null;
+  }
+
   /** Records the batch's representations of the values of their ids, which have been appended. */
   void noteSpellings(Vector key, int[] ids, int count) {
     if (spellings == null) {

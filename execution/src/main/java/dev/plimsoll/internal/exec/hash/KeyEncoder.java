@@ -4,6 +4,8 @@ import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Packs or hashes each row of keys into one 64-bit code, so that one {@link CodeTable} serves every
@@ -35,7 +37,7 @@ sealed interface KeyEncoder {
       integers &= key instanceof FixedWidthVector && !key.type().isFloat();
     }
     if (integers) {
-      return new Packed(new long[keys.length], new long[keys.length]);
+      return new Packed(new long[keys.length], new long[keys.length], new int[keys.length]);
     }
     return keys.length == 1 && keys[0].type().isFloat() ? new FloatBits() : new Hashed();
   }
@@ -73,12 +75,24 @@ sealed interface KeyEncoder {
   final class Packed implements KeyEncoder {
     private static final long MAX_CODES = 1L << 62;
 
+    /**
+     * The first few times, a range grows by this part: its first rows may have just missed its
+     * ends.
+     */
+    private static final int SMALL_GROWTH = 16;
+
+    private static final int SMALL_GROWTHS = 2;
+
     private final long[] starts;
     private final long[] widths;
 
-    private Packed(long[] starts, long[] widths) {
+    /** How often each range has grown. */
+    private final int[] growths;
+
+    private Packed(long[] starts, long[] widths, int[] growths) {
       this.starts = starts;
       this.widths = widths;
+      this.growths = growths;
     }
 
     @Override
@@ -143,10 +157,19 @@ sealed interface KeyEncoder {
 
     @Override
     public KeyEncoder covering(Vector[] keys, int count) {
-      Packed wider = new Packed(starts.clone(), widths.clone());
+      return covering(keys, count, false);
+    }
+
+    /** Returns an encoder for a new table, whose ranges are as wide as these, or cover the rows. */
+    KeyEncoder movedTo(Vector[] keys, int count) {
+      return covering(keys, count, true);
+    }
+
+    private KeyEncoder covering(Vector[] keys, int count, boolean moving) {
+      Packed wider = new Packed(starts.clone(), widths.clone(), growths.clone());
       try {
         for (int key = 0; key < keys.length; key++) {
-          wider.cover(key, (FixedWidthVector) keys[key], count);
+          wider.cover(key, (FixedWidthVector) keys[key], count, moving);
         }
       } catch (ArithmeticException _) {
         return new Hashed();
@@ -154,28 +177,38 @@ sealed interface KeyEncoder {
       return wider.codeLimit() == Long.MAX_VALUE ? new Hashed() : wider;
     }
 
-    /** A range that must grow at least doubles, so that the stored rows are seldom coded again. */
-    private void cover(int key, FixedWidthVector values, int count) {
-      long min = Long.MAX_VALUE;
-      long max = Long.MIN_VALUE;
-      for (int row = 0; row < count; row++) {
-        if (!values.isNull(row)) {
-          min = Math.min(min, values.longs()[row]);
-          max = Math.max(max, values.longs()[row]);
-        }
-      }
-      if (min > max) {
+    /** A range that keeps growing doubles, so that the stored rows are seldom coded again. */
+    private void cover(int key, FixedWidthVector values, int count, boolean moving) {
+      long[] ends = ends(values.longs(), values.presence(), count);
+      long min = ends[0];
+      long max = ends[1];
+      long width = widths[key];
+      long first = starts[key];
+      long last = first + width - 1;
+      if (min > max || (width > 0 && min >= first && max <= last)) {
         return;
       }
-      long width = widths[key];
-      if (width > 0) {
-        long first = starts[key];
-        long last = first + width - 1;
-        min = min < first ? Math.min(min, Math.subtractExact(first, width)) : first;
-        max = max > last ? Math.max(max, Math.addExact(last, width)) : last;
+      if (width > 0 && moving) {
+        max = Math.max(max, Math.addExact(min, width - 1));
+      } else if (width > 0) {
+        long step = growths[key]++ < SMALL_GROWTHS ? width / SMALL_GROWTH : width;
+        min = min < first ? Math.min(min, Math.subtractExact(first, step)) : first;
+        max = max > last ? Math.max(max, Math.addExact(last, step)) : last;
       }
       starts[key] = min;
       widths[key] = Math.incrementExact(Math.subtractExact(max, min));
+    }
+
+    private static long[] ends(long[] longs, long @Nullable [] presence, int count) {
+      long min = Long.MAX_VALUE;
+      long max = Long.MIN_VALUE;
+      for (int row = 0; row < count; row++) {
+        if (presence == null || Masks.get(presence, row)) {
+          min = Math.min(min, longs[row]);
+          max = Math.max(max, longs[row]);
+        }
+      }
+      return new long[] {min, max};
     }
   }
 }

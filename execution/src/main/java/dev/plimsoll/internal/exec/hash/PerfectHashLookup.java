@@ -12,7 +12,7 @@ import java.util.Arrays;
  * al., ESA 2009). A value's hash picks a bucket and a slot, and each bucket has a displacement that
  * moves all of its values to free slots.
  */
-final class PerfectHashLookup implements StaticLookup {
+final class PerfectHashLookup {
   /** More would leave the cache, where a table that probes is as fast. */
   static final int MAX_KEYS = 1 << 14;
 
@@ -125,8 +125,8 @@ final class PerfectHashLookup implements StaticLookup {
     return (int) (hash >>> SLOT_SHIFT) + displacements[bucket(hash, displacements)];
   }
 
-  @Override
-  public Found find(Vector[] keys, int count, long[] rows, int[] found, Workspace workspace) {
+  /** Writes the id of each row, or -1. */
+  Found find(Vector[] keys, int count, long[] rows, int[] found, Workspace workspace) {
     long[] wanted = ((FixedWidthVector) keys[0]).longs();
     long[] presence = keys[0].presence();
     // Two short loops unroll, and one long one does not.

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.exec.hash;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
@@ -74,8 +75,10 @@ class GroupHashTableTest {
       for (int i = 0; i < batch.size(); i++) {
         if (positions[i] >= 0) {
           check.accept(rows.key((int) positions[i]), ids[i]);
+        } else if (inserting) {
+          assertTrue(ids[i] >= 0 && ids[i] < Math.max(1, table.size()));
         } else {
-          assertEquals(inserting ? 0 : -1, ids[i]);
+          assertEquals(-1, ids[i]);
         }
       }
     }

@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.EntryCache;
+import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
@@ -56,6 +57,9 @@ final class ArgMinMax extends ArrayAccumulator {
     }
   }
 
+  /** After a batch of which most rows reached their groups' scores, this many go untested. */
+  private static final int UNTESTED_BATCHES = 7;
+
   private final Rule rule;
   private final boolean keepsNull;
   private final int argumentCount;
@@ -67,6 +71,9 @@ final class ArgMinMax extends ArrayAccumulator {
   private EntryCache offered = new EntryCache();
 
   private int offeredGroup;
+
+  /** How many more batches go untested by {@link #contenders}. */
+  private int untested;
 
   /** With {@code keepsNull}, a row whose first argument is NULL competes too. */
   ArgMinMax(Rule rule, boolean keepsNull, List<DataType> parameters) {
@@ -90,7 +97,7 @@ final class ArgMinMax extends ArrayAccumulator {
   @Override
   void grow(int from, int to) {
     kept.grow(from, to);
-    bounds.grow(from, to);
+    bounds.grow(to);
   }
 
   @Override
@@ -101,10 +108,27 @@ final class ArgMinMax extends ArrayAccumulator {
       competing = present(arguments, 1, competing, workspace);
     }
     // One group's strings are offered once for each dictionary entry, which needs no ranks.
-    return Masks.isEmpty(competing, arguments.size()) || (groups == null && !rule.isOrdered())
-        ? competing
-        : bounds.select(
-            groups, group, arguments.column(terms.getFirst().column()), competing, workspace);
+    if (Masks.isEmpty(competing, arguments.size()) || (groups == null && !rule.isOrdered())) {
+      return competing;
+    }
+    Vector key = arguments.column(terms.getFirst().column());
+    return groups != null && key instanceof FixedWidthVector values
+        ? reaching(groups, values, competing, workspace)
+        : bounds.select(groups, group, key, competing, workspace);
+  }
+
+  private long[] reaching(int[] groups, FixedWidthVector key, long[] rows, Workspace workspace) {
+    if (untested > 0) {
+      untested--;
+      return rows;
+    }
+    int size = key.size();
+    long[] present = Vectors.present(key, rows, workspace);
+    long flip = terms.getFirst().descending() ? -1 : 0;
+    long[] out = OutOfLine.get(() -> kept.reaching(groups, key, flip, present, workspace));
+    Masks.or(out, Masks.andNot(rows, present, size, workspace.mask(size)), size, out);
+    untested = 2 * Masks.count(out, size) > Masks.count(rows, size) ? UNTESTED_BATCHES : 0;
+    return out;
   }
 
   private static long[] present(Batch arguments, int column, long[] rows, Workspace workspace) {
@@ -192,24 +216,12 @@ final class ArgMinMax extends ArrayAccumulator {
     }
     // Starting from the better end, rows that are in order replace each group's only once.
     int trend = Long.compare(scores[count - 1], scores[0]);
-    int step = trend < 0 || (trend == 0 && precedes(source, rows[count - 1], rows[0])) ? -1 : 1;
-    int[] contenders = workspace.ints(count);
-    int contenderCount = kept.listReaching(groups, rows, scores, count, contenders);
+    boolean backwards = trend < 0 || (trend == 0 && precedes(source, rows[count - 1], rows[0]));
     int[] winners = workspace.ints(count);
-    int pending = 0;
-    for (int at = step > 0 ? 0 : contenderCount - 1; at >= 0 && at < contenderCount; at += step) {
-      long score = scores[contenders[at]];
-      int row = rows[contenders[at]];
-      long best = kept.score(groups[row]);
-      if (score < best) {
-        kept.setScore(groups[row], score);
-        winners[pending++] = row;
-      } else if (score == best) {
-        winners[pending] = row;
-        pending = breakTie(groups, source, winners, pending);
-      }
-    }
-    kept.set(groups, source, winners, pending);
+    int reached =
+        OutOfLine.getAsInt(() -> kept.lower(groups, rows, scores, count, backwards, winners));
+    int pending = OutOfLine.getAsInt(() -> breakTies(groups, source, winners, reached));
+    OutOfLine.run(() -> kept.set(groups, source, winners, pending));
     kept.compact();
   }
 
@@ -225,6 +237,24 @@ final class ArgMinMax extends ArrayAccumulator {
         scores[i] = (key.fitsLong() ? key.low() : (key.high() >> 63) ^ Long.MAX_VALUE) ^ flip;
       }
     }
+  }
+
+  /**
+   * Judges the ties that {@link KeptRows#lower} listed, and returns how many winners are left to
+   * store.
+   */
+  private int breakTies(int[] groups, Vector[] source, int[] listed, int count) {
+    int pending = 0;
+    for (int i = 0; i < count; i++) {
+      int row = listed[i];
+      if (row >= 0) {
+        listed[pending++] = row;
+      } else {
+        listed[pending] = ~row;
+        pending = breakTie(groups, source, listed, pending);
+      }
+    }
+    return pending;
   }
 
   /**

@@ -40,7 +40,6 @@ public final class FloatStatistic implements Accumulator.Portable {
   public void add(int[] groups, Vector[] arguments, int size, long[] rows, Workspace workspace) {
     long[] complete = ArrayAccumulator.complete(arguments, size, rows, workspace);
     moments.add(
-        workspace.kernels(),
         groups,
         ArrayAccumulator.longs(arguments[0]),
         ArrayAccumulator.longs(arguments[last]),
@@ -66,24 +65,27 @@ public final class FloatStatistic implements Accumulator.Portable {
         return workspace.mask(size, false);
       }
     }
-    EncodedColumn.Zone zone = column instanceof EncodedColumn.Compressed ? column.zone() : null;
-    Magnitudes known = last == 0 && zone != null ? zone.magnitudes() : null;
+    boolean decodes = groups != null || column instanceof EncodedColumn.Compressed;
+    EncodedColumn.Zone zone = decodes && last == 0 ? column.zone() : null;
+    Magnitudes known = zone == null ? null : zone.magnitudes();
     if (known != null) {
       long[] values = ArrayAccumulator.longs(column.decode(rows, workspace));
       long[] present = column.present(rows, workspace);
       OutOfLine.run(
-          () -> moments.add(workspace.kernels(), groups, group, values, known, present, size));
+          groups == null
+              ? () -> moments.add(workspace.kernels(), group, values, known, present, size)
+              : () -> moments.add(groups, values, values, known, present, size));
       return workspace.mask(size, false);
     }
     StoredDoubles x = arguments[0] instanceof FlatColumn flat ? flat.doubles() : null;
     StoredDoubles y = arguments[last] instanceof FlatColumn flat ? flat.doubles() : null;
-    if (x == null || y == null) {
+    if (x == null || y == null || groups != null) {
       return rows;
     }
     long[] complete = ArrayAccumulator.complete(arguments, rows, workspace);
     int added =
         OutOfLine.getAsInt(
-            () -> moments.addInPlace(workspace.kernels(), groups, group, x, y, complete, size));
+            () -> moments.addInPlace(workspace.kernels(), null, group, x, y, complete, size));
     long[] left = workspace.mask(size, false);
     if (added < size) {
       System.arraycopy(rows, added >>> 6, left, added >>> 6, Masks.words(size) - (added >>> 6));

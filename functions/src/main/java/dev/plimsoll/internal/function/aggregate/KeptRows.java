@@ -7,22 +7,22 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row for each group, with a score. A group's words lie together, so that replacing its row
- * misses the cache once. A value that is not fixed-width is kept in a builder, and its word is its
- * index.
+ * One row for each group, with a score. The scores lie apart, since most rows meet nothing else. A
+ * group's columns lie together, so that replacing its row misses the cache once more. A value that
+ * is not fixed-width is kept in a builder, and its word is its index.
  */
 final class KeptRows {
   private static final long MIN_BYTES_TO_COMPACT = 1 << 16;
 
   private final List<DataType> types;
 
-  /** The words of a group: its score, then its columns. */
   private final int stride;
 
   /** Null for fixed-width values. They also hold values that have been replaced since. */
@@ -31,16 +31,24 @@ final class KeptRows {
   /** For each column, the vector in which {@link #row} counts. */
   private final Vector[] columns;
 
+  private long[] scores = {};
   private long[] words = {};
 
-  /** For each word whether it is NULL, which a score is while its group has no row. */
+  /** The mask of the groups that have a row. */
+  private long[] filled = {};
+
+  /** The mask of the words that are not NULL. */
   private long[] presence = {};
+
+  /** For each column whether it has had a NULL. */
+  private final boolean[] hadNull;
 
   private long bytesToCompact = MIN_BYTES_TO_COMPACT;
 
   KeptRows(List<DataType> types) {
     this.types = types;
-    stride = 1 + types.size();
+    stride = types.size();
+    hadNull = new boolean[stride];
     builders = new VectorBuilder[types.size()];
     columns = new Vector[types.size()];
     for (int column = 0; column < builders.length; column++) {
@@ -61,39 +69,72 @@ final class KeptRows {
   /** New groups have the greatest score. */
   void grow(int from, int to) {
     words = Arrays.copyOf(words, Math.multiplyExact(to, stride));
-    for (int group = from; group < to; group++) {
-      words[group * stride] = Long.MAX_VALUE;
-    }
+    scores = Arrays.copyOf(scores, to);
+    Arrays.fill(scores, from, to, Long.MAX_VALUE);
+    filled = Arrays.copyOf(filled, Masks.words(to));
+    int known = presence.length;
     presence = Arrays.copyOf(presence, Masks.words(words.length));
+    Arrays.fill(presence, known, presence.length, -1L);
     for (int column = 0; column < columns.length; column++) {
       refresh(column);
     }
   }
 
   /**
-   * Lists each {@code i} whose score is not above that of the group of {@code rows[i]}, and returns
-   * their number. The loop has no branch, so its cache misses overlap.
+   * Returns a mask that has each of {@code rows} whose raw value, as a score, reaches its group's.
+   * The loop has no branch on that, so its cache misses overlap.
    */
-  int listReaching(int[] groups, int[] rows, long[] scores, int count, int[] out) {
-    long[] kept = words;
+  long[] reaching(
+      int[] groups, FixedWidthVector values, long flip, long[] rows, Workspace workspace) {
+    int size = values.size();
+    LaneOrder order = values.type().order();
+    long[] longs = values.longs();
+    long[] best = scores;
+    long[] out = workspace.mask(size);
+    for (int word = 0; word < Masks.words(size); word++) {
+      long wanted = Masks.word(rows, word, size);
+      long losers = 0;
+      for (long bits = wanted; bits != 0; bits &= bits - 1) {
+        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+        // Halves cannot overflow.
+        losers |= ((best[groups[row]] >> 1) - ((order.key(longs[row]) ^ flip) >> 1)) >>> 63 << row;
+      }
+      out[word] = wanted & ~losers;
+    }
+    return out;
+  }
+
+  /**
+   * Lowers each row's group to the row's score, from the first row on or from the last. Lists the
+   * rows that reach their group's score, as their complement if they only tie, and counts them.
+   */
+  int lower(int[] groups, int[] rows, long[] offered, int count, boolean backwards, int[] out) {
+    long[] best = scores;
     int listed = 0;
-    for (int i = 0; i < count; i++) {
-      out[listed] = i;
-      listed += scores[i] <= kept[groups[rows[i]] * stride] ? 1 : 0;
+    int mirror = backwards ? -1 : 0;
+    int shift = backwards ? count : 0;
+    for (int step = 0; step < count; step++) {
+      int i = (step ^ mirror) + shift;
+      int row = rows[i];
+      long before = best[groups[row]];
+      long after = Math.min(before, offered[i]);
+      best[groups[row]] = after;
+      out[listed] = row ^ (isNotZero(before ^ offered[i]) - 1);
+      listed += 1 - isNotZero(after ^ offered[i]);
     }
     return listed;
   }
 
+  private static int isNotZero(long bits) {
+    return (int) ((bits | -bits) >>> 63);
+  }
+
   boolean has(int group) {
-    return Masks.get(presence, group * stride);
+    return Masks.get(filled, group);
   }
 
   long score(int group) {
-    return words[group * stride];
-  }
-
-  void setScore(int group, long score) {
-    words[group * stride] = score;
+    return scores[group];
   }
 
   Vector column(int column) {
@@ -102,38 +143,38 @@ final class KeptRows {
 
   /** Returns where a group's value is in {@link #column}. */
   int row(int group, int column) {
-    int at = group * stride + 1 + column;
+    int at = group * stride + column;
     return builders[column] == null ? at : (int) words[at];
   }
 
   /** Gives each of some rows, in turn, to its group. */
   void set(int[] groups, Vector[] source, int[] rows, int count) {
     for (int i = 0; i < count; i++) {
-      int at = groups[rows[i]] * stride;
-      Masks.setRange(presence, at, at + stride);
+      Masks.set(filled, groups[rows[i]]);
     }
     for (int column = 0; column < builders.length; column++) {
       VectorBuilder builder = builders[column];
       if (builder == null) {
-        setLongs(groups, (FixedWidthVector) source[column], 1 + column, rows, count);
+        setLongs(groups, (FixedWidthVector) source[column], column, rows, count);
         continue;
       }
       for (int i = 0; i < count; i++) {
-        words[groups[rows[i]] * stride + 1 + column] = (long) builder.size() + i;
+        words[groups[rows[i]] * stride + column] = (long) builder.size() + i;
       }
       builder.appendRows(source[column], rows, 0, count);
       refresh(column);
     }
   }
 
-  private void setLongs(int[] groups, FixedWidthVector source, int offset, int[] rows, int count) {
+  private void setLongs(int[] groups, FixedWidthVector source, int column, int[] rows, int count) {
     long[] values = source.longs();
     for (int i = 0; i < count; i++) {
-      words[groups[rows[i]] * stride + offset] = values[rows[i]];
+      words[groups[rows[i]] * stride + column] = values[rows[i]];
     }
     long[] present = source.presence();
-    for (int i = 0; present != null && i < count; i++) {
-      setPresent(groups[rows[i]] * stride + offset, Masks.get(present, rows[i]));
+    hadNull[column] |= present != null;
+    for (int i = 0; hadNull[column] && i < count; i++) {
+      setPresent(groups[rows[i]] * stride + column, present == null || Masks.get(present, rows[i]));
     }
   }
 
@@ -141,7 +182,10 @@ final class KeptRows {
     presence[at >>> 6] = (presence[at >>> 6] & ~(1L << at)) | ((present ? 1L : 0L) << at);
   }
 
+  /** Gives a group the row and the score of another, which has a row. */
   void copy(int from, int into) {
+    scores[into] = scores[from];
+    Masks.set(filled, into);
     for (int word = 0; word < stride; word++) {
       words[into * stride + word] = words[from * stride + word];
       setPresent(into * stride + word, Masks.get(presence, from * stride + word));
@@ -165,10 +209,10 @@ final class KeptRows {
     for (int column = 0; column < builders.length; column++) {
       if (builders[column] != null) {
         VectorBuilder kept = new VectorBuilder(types.get(column));
-        for (int group = 0; group < words.length / stride; group++) {
+        for (int group = 0; group < scores.length; group++) {
           if (has(group)) {
             kept.append(columns[column], row(group, column));
-            words[group * stride + 1 + column] = kept.size() - 1L;
+            words[group * stride + column] = kept.size() - 1L;
           }
         }
         builders[column] = kept;
@@ -187,6 +231,6 @@ final class KeptRows {
   }
 
   long retainedBytes() {
-    return 8L * (words.length + presence.length) + builtBytes();
+    return 8L * (scores.length + words.length + filled.length + presence.length) + builtBytes();
   }
 }

@@ -33,6 +33,7 @@ final class ScoreBounds {
   private final boolean keepsTies;
 
   private long[] bounds = {};
+  private int capacity;
   private int untested;
 
   /** The scores of strings are the ranks of these entries. */
@@ -46,9 +47,9 @@ final class ScoreBounds {
     this.keepsTies = keepsTies;
   }
 
-  void grow(int from, int to) {
-    bounds = Arrays.copyOf(bounds, to);
-    Arrays.fill(bounds, from, to, Long.MAX_VALUE);
+  /** The bounds take room only once they are used. */
+  void grow(int to) {
+    capacity = to;
   }
 
   long retainedBytes() {
@@ -62,6 +63,11 @@ final class ScoreBounds {
     untested = Math.max(untested, 0);
     if (values == null) {
       return rows;
+    }
+    int known = bounds.length;
+    if (known < capacity) {
+      bounds = Arrays.copyOf(bounds, capacity);
+      Arrays.fill(bounds, known, capacity, Long.MAX_VALUE);
     }
     int size = key.size();
     long[] present = Vectors.present(key, rows, workspace);
@@ -143,7 +149,7 @@ final class ScoreBounds {
     }
     rowsOfEntries += key.size();
     if (ranks == null) {
-      if (rowsOfEntries < (long) ROWS_PER_ENTRY * coded.entries().size() + bounds.length) {
+      if (rowsOfEntries < (long) ROWS_PER_ENTRY * coded.entries().size() + capacity) {
         return null;
       }
       ranks = rank(coded.entries());

@@ -1,7 +1,7 @@
 package dev.plimsoll.kernels.internal.sum;
 
-import dev.plimsoll.kernels.internal.Bitmaps;
 import dev.plimsoll.kernels.internal.DoubleBits;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import dev.plimsoll.kernels.internal.Prefetch;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class DoubleDoubleSums {
   private static final int HAS_POSITIVE_INFINITY = 1;
   private static final int HAS_NEGATIVE_INFINITY = 2;
-
-  private static final int MAX_MISSES = 32;
 
   private static final int BYTES_PER_FULL_SUM = 160;
 
@@ -50,8 +48,6 @@ public final class DoubleDoubleSums {
   private @Nullable PowerSums[] overflow = {};
   private int overflowCount;
   private int groupCount;
-  private int[] redirected = {};
-  private int batchesToWait;
 
   public DoubleDoubleSums(SumSet set, boolean counts) {
     this.set = set;
@@ -75,24 +71,93 @@ public final class DoubleDoubleSums {
       int capacity =
           Math.max(
               count, (int) Math.min(2L * infinities.length, (Integer.MAX_VALUE - 64) / stride));
-      state = Arrays.copyOf(state, Math.multiplyExact(capacity + 1, stride));
+      state = Arrays.copyOf(state, Math.multiplyExact(capacity, stride));
       infinities = Arrays.copyOf(infinities, capacity);
     }
-    for (; groupCount < count; groupCount++) {
-      int at = groupCount * stride;
-      state[at + stride - 1] = 0;
-      Arrays.fill(state, at, at + 2 * sumOfPair.length, DoubleBits.NEGATIVE_ZERO);
+    if (count > groupCount) {
+      Arrays.fill(state, groupCount * stride, count * stride, DoubleBits.NEGATIVE_ZERO);
+      for (int group = groupCount; stride > 2 && group < count; group++) {
+        state[(group + 1) * stride - 1] = 0;
+      }
+      groupCount = count;
     }
   }
 
-  public void addRows(int[] groups, long[] x, long[] y, long[] mask, int from, int to) {
-    for (int word = from >>> 6; from < to && word < Bitmaps.words(to); word++) {
-      if ((word << 6) % Prefetch.STEP == 0) {
-        prefetch(groups, word << 6, Math.min(to, (word << 6) + Prefetch.STEP));
+  /** Adds rows in short passes, over as many at a time as stay in the cache. */
+  public void addRows(GroupedRows rows) {
+    if (set != SumSet.LINEAR) {
+      OutOfLine.run(() -> addImmoderate(rows));
+    }
+    for (int start = 0; start < rows.count; start += Prefetch.STEP) {
+      int from = start;
+      int to = Math.min(rows.count, from + Prefetch.STEP);
+      if (stride > 2) {
+        OutOfLine.run(() -> countRows(rows.groups, from, to));
       }
-      for (long bits = Bitmaps.word(mask, word, to); bits != 0; bits &= bits - 1) {
-        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
-        addRow(groups[row], Double.longBitsToDouble(x[row]), Double.longBitsToDouble(y[row]));
+      for (int pair = 0; pair < sumOfPair.length; pair++) {
+        int sum = sumOfPair[pair];
+        long[] left = sum == SumSet.Y || sum == SumSet.YY ? rows.ys : rows.xs;
+        long[] right = sum == SumSet.XX ? rows.xs : rows.ys;
+        if (sum == SumSet.X || sum == SumSet.Y) {
+          addTerms(rows.groups, left, from, to, pair);
+        } else {
+          OutOfLine.run(() -> multiply(left, right, from, to, rows.products, rows.errors));
+          addTerms(rows.groups, rows.products, from, to, pair);
+          addTerms(rows.groups, rows.errors, from, to, ++pair);
+        }
+      }
+    }
+  }
+
+  /** Takes the rows whose products are not exact. */
+  private void addImmoderate(GroupedRows rows) {
+    long[] xs = rows.xs;
+    long[] ys = rows.ys;
+    int kept = 0;
+    for (int row = 0; row < rows.count; row++) {
+      double x = Double.longBitsToDouble(xs[row]);
+      double y = Double.longBitsToDouble(ys[row]);
+      if (hasExactProducts(x) && hasExactProducts(y)) {
+        rows.listed[kept++] = row;
+      } else {
+        int group = rows.groups[row];
+        OutOfLine.run(() -> addRow(group, x, y));
+      }
+    }
+    if (kept < rows.count) {
+      rows.keepListed(kept, groupCount);
+    }
+  }
+
+  /** This also brings the states into the cache. The loop is short, so its misses overlap. */
+  private void countRows(int[] groups, int from, int to) {
+    long[] words = state;
+    int width = stride;
+    long firsts = 0;
+    for (int row = from; row < to; row++) {
+      int at = groups[row] * width;
+      words[at + width - 1]++;
+      firsts += words[at];
+    }
+    Prefetch.keep(firsts);
+  }
+
+  private static void multiply(
+      long[] left, long[] right, int from, int to, long[] products, long[] errors) {
+    for (int row = from; row < to; row++) {
+      double x = Double.longBitsToDouble(left[row]);
+      double y = Double.longBitsToDouble(right[row]);
+      products[row] = Double.doubleToRawLongBits(x * y);
+      errors[row] = Double.doubleToRawLongBits(Math.fma(x, y, -(x * y)));
+    }
+  }
+
+  private void addTerms(int[] groups, long[] terms, int from, int to, int pair) {
+    for (int row = from; row < to; row++) {
+      int start = row;
+      row = OutOfLine.getAsInt(() -> addWhileHeld(groups, terms, start, to, pair));
+      if (row < to) {
+        addRefused(groups[row], pair, Double.longBitsToDouble(terms[row]));
       }
     }
   }
@@ -183,7 +248,6 @@ public final class DoubleDoubleSums {
 
   public long retainedBytes() {
     return 8L * state.length
-        + 4L * redirected.length
         + infinities.length
         + 4L * overflow.length
         + (long) overflowCount * (sumOfPair.length + 1) * BYTES_PER_FULL_SUM;
@@ -224,100 +288,19 @@ public final class DoubleDoubleSums {
   }
 
   /**
-   * Adds to sums or means, and returns whether few additions rounded. The inner loops make no call;
-   * a row that they cannot add goes to {@link #addRow}.
+   * Stops at the first row that its group's pair cannot hold. No row changes a pair that is NaN.
    */
-  public boolean addLinear(int[] groups, long[] lanes, long[] mask, int rows) {
-    // Sums of FLOATs and of whole numbers seldom round at all, so the faster loop is retried now
-    // and then.
-    int missesLeft = --batchesToWait < 0 ? MAX_MISSES : 0;
-    int[] targets = Bitmaps.count(mask, 0, rows) == rows ? groups : redirected(groups, mask, rows);
-    for (int row = 0, end = 0; row < rows; ) {
-      if (row == end) {
-        end = Math.min(rows, row + Prefetch.STEP);
-        prefetch(targets, row, end);
-      }
-      row =
-          missesLeft > 0
-              ? addWhileExact(targets, lanes, row, end)
-              : addWhileHeld(targets, lanes, row, end);
-      if (row == end) {
-        continue;
-      }
-      if (targets[row] == groupCount) {
-        Arrays.fill(state, groupCount * stride, (groupCount + 1) * stride, 0);
-      } else {
-        missesLeft -= state[targets[row] * stride] == DoubleBits.NEGATIVE_ZERO ? 0 : 1;
-        addRow(targets[row], Double.longBitsToDouble(lanes[row]), 0);
-      }
-      row++;
-    }
-    batchesToWait = batchesToWait >= 0 ? batchesToWait : missesLeft > 0 ? 0 : MAX_MISSES;
-    return missesLeft > 0;
-  }
-
-  /** Sends the rows outside the mask to a dummy group, which is cheaper than stepping over them. */
-  private int[] redirected(int[] groups, long[] mask, int rows) {
-    if (redirected.length < 64 * Bitmaps.words(rows)) {
-      redirected = new int[64 * Bitmaps.words(rows)];
-    }
-    // The dummy group is NaN if the first row's is, so that the branch on NaN stays predictable.
-    state[groupCount * stride] =
-        Double.isNaN(read(groups[Bitmaps.next(mask, 0, rows)] * stride))
-            ? DoubleBits.CANONICAL_NAN
-            : 0;
-    System.arraycopy(groups, 0, redirected, 0, rows);
-    for (int word = 0; word < Bitmaps.words(rows); word++) {
-      for (long holes = ~mask[word]; holes != 0; holes &= holes - 1) {
-        redirected[(word << 6) + Long.numberOfTrailingZeros(holes)] = groupCount;
-      }
-    }
-    return redirected;
-  }
-
-  /** Returns the first row that would round, or that is its group's first. */
-  private int addWhileExact(int[] groups, long[] lanes, int from, int rows) {
+  private int addWhileHeld(int[] groups, long[] terms, int from, int to, int pair) {
     long[] floats = state;
     int width = stride;
-    int row = from;
-    for (; row < rows; row++) {
-      int at = groups[row] * width;
-      double total = Double.longBitsToDouble(floats[at]);
-      double value = Double.longBitsToDouble(lanes[row]);
-      double next = total + value;
-      if (next - total != value
-          || next - value != total
-          || floats[at] == DoubleBits.NEGATIVE_ZERO) {
-        break;
-      }
-      floats[at] = Double.doubleToRawLongBits(next);
-      if (width > 2) {
-        floats[at + 2]++;
+    for (int row = from; row < to; row++) {
+      int at = groups[row] * width + 2 * pair;
+      if (!tryAdd(floats, at, Double.longBitsToDouble(terms[row]))
+          && !Double.isNaN(Double.longBitsToDouble(floats[at]))) {
+        return row;
       }
     }
-    return row;
-  }
-
-  /**
-   * Returns the first row that its group's pair cannot hold. No row changes a result that is NaN.
-   */
-  private int addWhileHeld(int[] groups, long[] lanes, int from, int rows) {
-    long[] floats = state;
-    int width = stride;
-    int row = from;
-    for (; row < rows; row++) {
-      int at = groups[row] * width;
-      if (Double.isNaN(Double.longBitsToDouble(floats[at]))) {
-        continue;
-      }
-      if (!tryAdd(floats, at, Double.longBitsToDouble(lanes[row]))) {
-        break;
-      }
-      if (width > 2) {
-        floats[at + 2]++;
-      }
-    }
-    return row;
+    return to;
   }
 
   public void addRow(int group, double x, double y) {
@@ -332,10 +315,6 @@ public final class DoubleDoubleSums {
 
   public int groupCount() {
     return groupCount;
-  }
-
-  int pairCount() {
-    return sumOfPair.length;
   }
 
   void countRows(int group, int rows) {
@@ -386,6 +365,14 @@ public final class DoubleDoubleSums {
     int at = group * stride + 2 * pair;
     if (!tryAdd(state, at, value) && !Double.isNaN(read(at))) {
       addRefused(group, pair, value);
+    }
+  }
+
+  /** Adds two finite floats, of which the second is often zero. */
+  void accumulate(int group, int pair, double first, double second) {
+    accumulate(group, pair, first);
+    if (second != 0) {
+      accumulate(group, pair, second);
     }
   }
 

@@ -29,7 +29,6 @@ public final class FloatBlock {
   public int length;
   public int bound;
   public int unit;
-  private boolean onlyZeros;
 
   /** Takes the rows of the mask alone, and pads them with 0.0. */
   void pick(FloatSource.Lanes source, long[] mask, int from, int to) {
@@ -53,13 +52,11 @@ public final class FloatBlock {
         none ? Double.MAX_EXPONENT : (int) magnitudes >>> 20,
         none ? Double.MAX_EXPONENT : (int) (magnitudes >>> 52),
         rows);
-    onlyZeros = none;
   }
 
   /** Takes the exponent fields of the smallest and the largest float that is not zero. */
   public void measured(int smallest, int largest, int rows) {
     describe(rows, largest - Double.MAX_EXPONENT + 1, smallest - Double.MAX_EXPONENT - 52);
-    onlyZeros = false;
   }
 
   void describe(int newLength, int newBound, int newUnit) {
@@ -74,34 +71,6 @@ public final class FloatBlock {
    */
   boolean isModerate(int power) {
     return power * bound <= MAX_BOUND && power * unit >= Double.MIN_EXPONENT;
-  }
-
-  /**
-   * Returns whether the floats, or the parts of their products, would split in two under another
-   * bound.
-   */
-  public boolean splitsUnder(int otherBound, int power) {
-    return onlyZeros
-        || (isModerate(power)
-            && bound <= otherBound
-            && power * (otherBound - unit - 52) + 52 <= SPLIT_BITS);
-  }
-
-  /**
-   * Sets the bit of each row whose float would not {@link #splitsUnder split under} the bound of a
-   * moderate block.
-   */
-  void markOutliers(int otherBound, int power, long[] marks) {
-    int leastUnit =
-        Math.max(otherBound - 52 - (SPLIT_BITS - 52) / power, Double.MIN_EXPONENT / power);
-    long least = (long) (leastUnit + 52 + Double.MAX_EXPONENT) << 52;
-    long most = ((long) (otherBound + Double.MAX_EXPONENT) << 52) - 1;
-    for (int row = 0; row < length; row++) {
-      long magnitude = lanes[row] & Long.MAX_VALUE;
-      if (((magnitude - least) | (most - magnitude)) < 0 && magnitude != 0) {
-        marks[row >>> 6] |= 1L << row;
-      }
-    }
   }
 
   /**
@@ -137,32 +106,5 @@ public final class FloatBlock {
   double offset() {
     return Double.longBitsToDouble(
         (long) (bound + ROW_BITS + 1 + Double.MAX_EXPONENT) << 52 | 1L << 51);
-  }
-
-  /**
-   * Returns whether each float has only the top bits under a bound, as small whole numbers do. The
-   * high part then holds the whole of any product of two such floats.
-   */
-  boolean isCoarseUnder(int otherBound) {
-    double rounder = Math.scalb(1.5, otherBound - (UPPER_BITS / 2 - 1) + 52);
-    for (int row = 0; row < length; row++) {
-      double value = Double.longBitsToDouble(lanes[row]);
-      if ((value + rounder) - rounder != value) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /**
-   * Returns whether each float has at most 26 significant bits, as FLOATs and most whole numbers
-   * do. The products of such floats are exact.
-   */
-  boolean hasHalfPrecision() {
-    long bits = 0;
-    for (int row = 0; row < length && bits == 0; row += 4) {
-      bits = (lanes[row] | lanes[row + 1] | lanes[row + 2] | lanes[row + 3]) << (Long.SIZE - 27);
-    }
-    return bits == 0;
   }
 }

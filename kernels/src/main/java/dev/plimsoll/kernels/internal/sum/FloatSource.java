@@ -1,7 +1,6 @@
 package dev.plimsoll.kernels.internal.sum;
 
 import dev.plimsoll.kernels.internal.Bitmaps;
-import dev.plimsoll.kernels.internal.MappedCopy;
 import dev.plimsoll.kernels.internal.backend.KernelBackend;
 import java.lang.foreign.MemorySegment;
 
@@ -68,11 +67,6 @@ public sealed interface FloatSource {
       }
       block.measured(smallest, largest, rows);
       return block.isModerate(1);
-    }
-
-    /** Fills a block that has been described, whatever the mask. */
-    void copy(int from, FloatBlock block) {
-      MappedCopy.copy(values, (long) from * Double.BYTES, block.lanes, 0, block.length);
     }
   }
 }
