@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.plimsoll.error.PlimsollException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -44,6 +46,50 @@ class SqlFunctionTest {
   }
 
   @Test
+  void aSpilledJoinPartitionsByAKeyThatCanFail() {
+    AtomicLong calls = new AtomicLong();
+    database.createFunction(
+        "next",
+        SqlFunction.byValue(
+            List.of("BIGINT"),
+            "BIGINT",
+            IMMUTABLE,
+            in -> {
+              calls.incrementAndGet();
+              return Math.incrementExact((Long) in.getFirst());
+            }));
+    database.execute("SET memory_limit = '100KB'; SET batch_rows = 64");
+    database.execute("CREATE TABLE t AS SELECT range AS id, range % 2 AS g FROM range(20000)");
+    for (String other : List.of("true", "a.g = b.g")) {
+      calls.set(0);
+      assertEquals(
+          List.of(20_000L),
+          row("SELECT count(*) FROM t a JOIN t b ON next(a.id) = next(b.id) AND " + other));
+      // A join in blocks computes one side's keys again for each block.
+      assertTrue(calls.get() <= 6 * 20_000, calls + " calls");
+    }
+    database.execute("INSERT INTO t VALUES (?, NULL)", Long.MAX_VALUE);
+    database.execute("DELETE FROM t WHERE id BETWEEN 1500 AND 20000");
+    assertEquals(
+        List.of(1500L),
+        row(
+            "SELECT count(*) FROM t a JOIN t b ON next(a.id) = next(b.id) AND coalesce(a.g + b.g, 1) <> 1"));
+  }
+
+  @Test
+  void aCheckedExceptionIsAnErrorToo() {
+    database.createFunction(
+        "sly", SqlFunction.ofDouble(VOLATILE, _ -> undeclared(new IOException("no file"))));
+    assertFails("SELECT sum(sly(range)) FROM range(1000000)", "The function sly failed: no file");
+  }
+
+  /** Throws as Kotlin and Scala do. */
+  @SuppressWarnings("unchecked")
+  private static <T extends Exception> double undeclared(Exception failure) throws T {
+    throw (T) failure;
+  }
+
+  @Test
   void aVolatileFunctionRunsOnceForEachRow() {
     AtomicLong calls = new AtomicLong();
     database.createFunction(
@@ -70,7 +116,7 @@ class SqlFunctionTest {
   }
 
   @Test
-  void uuidAndJsonPassThroughFiles(@TempDir Path folder) {
+  void uuidAndJsonPassThroughFiles(@TempDir Path folder) throws IOException {
     UUID id = UUID.fromString("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11");
     database.execute("CREATE TABLE t (u UUID, j JSON)");
     database.execute("INSERT INTO t VALUES (?, ?)", id, "{\"a\":[1]}");
@@ -81,6 +127,15 @@ class SqlFunctionTest {
       database.execute("COPY t FROM ?", file);
       assertEquals(List.of(id, "{\"a\":[1]}"), row("FROM t WHERE u = ?", id), name);
     }
+    String lines = folder.resolve("j.jsonl").toString();
+    database.execute(
+        "COPY (SELECT unnest(['{\"a\":\n[1]}', '\"12\"', '12', '\"NA\"'])::JSON AS j) TO ?", lines);
+    assertEquals(
+        List.of("{\"j\":{\"a\": [1]}}", "{\"j\":\"12\"}", "{\"j\":12}", "{\"j\":\"NA\"}"),
+        Files.readAllLines(Path.of(lines)));
+    assertEquals(
+        List.of(List.of("{\"a\": [1]}", "\"12\"", "12", "\"NA\"")),
+        row("SELECT list(j) FROM read_json(?, types => {'j': 'JSON'})", lines));
     database.execute(
         "COPY (SELECT 'a0' AS u, '1' AS j) TO ?", folder.resolve("bad.csv").toString());
     assertThrows(

@@ -74,11 +74,10 @@ public final class PlimsollCatalog implements StagingTableCatalog {
     return new ReadTable(PinnedVersion.open(database, existing(table), version), null);
   }
 
+  /** Loads the version that was the latest at a time, in microseconds since 1970. */
   @Override
-  public Table loadTable(Identifier table, long timestamp) {
-    throw new PlimsollException(
-        ErrorCode.UNSUPPORTED,
-        "TIMESTAMP AS OF is not supported; use VERSION AS OF with a number or a tag");
+  public Table loadTable(Identifier table, long timestamp) throws NoSuchTableException {
+    return new ReadTable(PinnedVersion.asOf(database, existing(table), timestamp), null);
   }
 
   @Override

@@ -237,6 +237,8 @@ class WriteTest {
     assertEquals(List.of("3"), sql("SELECT * FROM own.t"));
     assertEquals(List.of("1"), sql("SELECT * FROM own.t VERSION AS OF 1"));
     assertEquals(List.of("1", "2"), sql("SELECT * FROM own.T VERSION AS OF 'two'"));
+    assertEquals(List.of("3"), sql("SELECT * FROM own.t TIMESTAMP AS OF '2999-01-01'"));
+    assertFails("created later", () -> sql("SELECT * FROM own.t TIMESTAMP AS OF '1999-01-01'"));
     assertFails("TABLE_OR_VIEW_NOT_FOUND", () -> sql("SELECT * FROM own.missing"));
     assertFails("ALREADY_EXISTS", () -> sql("CREATE TABLE own.t (x INT)"));
     assertFails(

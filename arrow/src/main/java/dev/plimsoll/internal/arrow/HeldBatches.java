@@ -179,6 +179,11 @@ public final class HeldBatches implements RowSource {
   }
 
   @Override
+  public boolean isColumnar() {
+    return true;
+  }
+
+  @Override
   public long estimatedRows() {
     return chunks.stream().mapToLong(ArrowScan.BatchColumns::rows).sum();
   }

@@ -10,6 +10,7 @@ import dev.plimsoll.internal.store.log.CheckConstraint;
 import dev.plimsoll.internal.store.log.ColumnDefinition;
 import dev.plimsoll.internal.store.log.IndexDefinition;
 import dev.plimsoll.internal.store.log.Relation;
+import dev.plimsoll.internal.store.log.Snapshot;
 import dev.plimsoll.internal.store.log.StoredQuery;
 import dev.plimsoll.internal.store.log.StoredSequence;
 import dev.plimsoll.internal.store.log.TableState;
@@ -50,9 +51,7 @@ final class Schema {
     List<Relation> ordered = new ArrayList<>();
     Set<Relation> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     relations.forEach(each -> addAfterItsSources(each, relations, seen, ordered));
-    return ordered.stream()
-        .map(each -> define(each, names.isTemporary(each.name()) ? "CREATE TEMP " : "CREATE "))
-        .collect(Collectors.joining());
+    return ordered.stream().map(each -> define(each, names)).collect(Collectors.joining());
   }
 
   /** Orders views and macros so that the statements can be run again. */
@@ -70,38 +69,62 @@ final class Schema {
     ordered.add(relation);
   }
 
-  private static String define(Relation relation, String create) {
+  private static String define(Relation relation, Namespace names) {
+    String create = names.isTemporary(relation.name()) ? "CREATE TEMP " : "CREATE ";
     String name = Completions.asSql(relation.name());
     return switch (relation) {
-      case TableState table -> create + "TABLE " + name + table(table);
+      case TableState table ->
+          create + "TABLE " + name + table(table, names.holding(table.name()).snapshot());
       case StoredQuery query when query.isMacro() -> query.sql() + ";\n";
       case StoredQuery query ->
           create + (query.isRule() ? "RULE " : "VIEW ") + name + " AS " + query.sql() + ";\n";
       case StoredSequence sequence when sequence.owner() != 0 -> "";
-      case StoredSequence sequence ->
-          "%sSEQUENCE %s INCREMENT BY %s MINVALUE %s MAXVALUE %s START WITH %s%s;\n"
-              .formatted(
-                  create,
-                  name,
-                  sequence.increment(),
-                  sequence.min(),
-                  sequence.max(),
-                  sequence.start(),
-                  sequence.cycles() ? " CYCLE" : "");
+      case StoredSequence sequence -> create + "SEQUENCE " + name + " " + series(sequence) + ";\n";
     };
   }
 
-  private static String table(TableState table) {
+  private static String series(StoredSequence sequence) {
+    return "INCREMENT BY %s MINVALUE %s MAXVALUE %s START WITH %s%s"
+        .formatted(
+            sequence.increment(),
+            sequence.min(),
+            sequence.max(),
+            sequence.start(),
+            sequence.cycles() ? " CYCLE" : "");
+  }
+
+  /** Returns the options of an identity column's sequence, unless it just counts from 1. */
+  private static String identityOptions(ColumnDefinition column, Snapshot snapshot) {
+    for (Relation relation : snapshot.relations().values()) {
+      if (relation instanceof StoredSequence sequence
+          && sequence.owner() != 0
+          && ("nextval(" + Names.quoteText(sequence.name()) + ")").equals(column.defaultSql())
+          && (sequence.start() != 1 || sequence.increment() != 1 || sequence.cycles())) {
+        return " (" + series(sequence) + ")";
+      }
+    }
+    return "";
+  }
+
+  /** Leaves out a name that looks made up from the table's, as it would be again. */
+  private static String constraint(String name, TableState table) {
+    return name.matches(Pattern.quote(table.name()) + "(_.*)?_(pkey|key|check)(_\\d+)?")
+        ? ""
+        : "CONSTRAINT " + Completions.asSql(name) + " ";
+  }
+
+  private static String table(TableState table, Snapshot snapshot) {
     List<String> parts = new ArrayList<>();
     StringBuilder indexes = new StringBuilder();
-    table.columns().forEach(column -> parts.add(column(column.definition())));
+    table.columns().forEach(column -> parts.add(column(column.definition(), snapshot)));
     for (IndexDefinition index : table.indexes()) {
       String columns =
           table.columnsOf(index).stream()
               .map(column -> Completions.asSql(column.name()))
               .collect(Collectors.joining(", ", " (", ")"));
       if (index.isConstraint()) {
-        parts.add(index.role().name().replace('_', ' ') + columns);
+        parts.add(
+            constraint(index.name(), table) + index.role().name().replace('_', ' ') + columns);
       } else {
         indexes.append(index.isKey() ? "CREATE UNIQUE INDEX " : "CREATE INDEX ");
         indexes.append(Completions.asSql(index.name())).append(" ON ");
@@ -109,11 +132,16 @@ final class Schema {
         indexes.append(index.type()).append(columns).append(";\n");
       }
     }
-    table.checks().forEach(check -> parts.add("CHECK (" + condition(table, check) + ")"));
+    table
+        .checks()
+        .forEach(
+            check ->
+                parts.add(
+                    constraint(check.name(), table) + "CHECK (" + condition(table, check) + ")"));
     return " (\n  " + String.join(",\n  ", parts) + "\n);\n" + indexes;
   }
 
-  private static String column(ColumnDefinition column) {
+  private static String column(ColumnDefinition column, Snapshot snapshot) {
     return Completions.asSql(column.name())
         + " "
         + column.type()
@@ -121,8 +149,9 @@ final class Schema {
         + (column.notNull() ? " NOT NULL" : "")
         + switch (column.identity()) {
           case NONE -> column.defaultSql() == null ? "" : " DEFAULT " + column.defaultSql();
-          case BY_DEFAULT -> " GENERATED BY DEFAULT AS IDENTITY";
-          case ALWAYS -> " GENERATED ALWAYS AS IDENTITY";
+          case BY_DEFAULT ->
+              " GENERATED BY DEFAULT AS IDENTITY" + identityOptions(column, snapshot);
+          case ALWAYS -> " GENERATED ALWAYS AS IDENTITY" + identityOptions(column, snapshot);
         };
   }
 

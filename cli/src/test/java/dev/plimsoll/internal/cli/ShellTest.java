@@ -186,6 +186,21 @@ class ShellTest {
   }
 
   @Test
+  void theSchemaKeepsNamesOfConstraintsAndTheStartOfAnIdentity() throws IOException {
+    String definition =
+        """
+        CREATE TABLE t (
+          id BIGINT NOT NULL GENERATED ALWAYS AS IDENTITY (INCREMENT BY 5 MINVALUE 1 MAXVALUE 900 START WITH 100),
+          CONSTRAINT own PRIMARY KEY (id),
+          CONSTRAINT small CHECK (id < 500)
+        );
+        """;
+    session.execute(definition);
+    String shown = type(".schema\n");
+    assertTrue(shown.endsWith(definition), shown);
+  }
+
+  @Test
   void aWideTableIsOneBlock() throws IOException {
     String columns = "SELECT range AS id, pi() AS a, pi() AS b, pi() AS c, 'end' AS z FROM range";
     String shown = type(columns + "(2);\n" + columns + "(3);\n.format line\n" + columns + "(1);\n");

@@ -5,10 +5,26 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * A source with another's schema and statistics, but its own scan and its own action on closing.
+ * A source with another's columns and size, but its own scan. It passes on nothing that depends on
+ * which rows that scan gives, such as bounds and indexes: a subclass may.
  */
-public record DelegatingSource(
-    RowSource whole, Function<ScanRequest, Morsels> scanner, Runnable closer) implements RowSource {
+public class DelegatingSource implements RowSource {
+  private final RowSource whole;
+  private final Function<ScanRequest, Morsels> scanner;
+  private final Runnable closer;
+
+  /** Closing it closes nothing. */
+  public DelegatingSource(RowSource whole, Function<ScanRequest, Morsels> scanner) {
+    this(whole, scanner, () -> {});
+  }
+
+  public DelegatingSource(
+      RowSource whole, Function<ScanRequest, Morsels> scanner, Runnable closer) {
+    this.whole = whole;
+    this.scanner = scanner;
+    this.closer = closer;
+  }
+
   @Override
   public List<Field> fields() {
     return whole.fields();
@@ -22,6 +38,11 @@ public record DelegatingSource(
   @Override
   public long estimatedRows() {
     return whole.estimatedRows();
+  }
+
+  @Override
+  public boolean isNanAsNull(int column) {
+    return whole.isNanAsNull(column);
   }
 
   @Override

@@ -19,6 +19,7 @@ import dev.plimsoll.internal.function.Signature;
 import dev.plimsoll.internal.function.cast.Casts;
 import dev.plimsoll.internal.function.scalar.Call;
 import dev.plimsoll.internal.function.scalar.ScalarDefinition;
+import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.text.Zone;
 import dev.plimsoll.kernels.Masks;
 import java.lang.reflect.Array;
@@ -99,7 +100,10 @@ public record JavaScalar(
               .bodies()
               .get()
               .apply(values, count, workspace.mask(count, true), workspace));
-    } catch (RuntimeException failure) {
+    } catch (Exception failure) {
+      // Other languages throw checked exceptions undeclared. A cancelled query is no fault of the
+      // function's.
+      Workers.checkCurrentQuery();
       throw new PlimsollException(
           ErrorCode.INVALID_ARGUMENT,
           "The function "

@@ -116,13 +116,18 @@ public final class Namespace implements AutoCloseable {
           ErrorCode.UNKNOWN_NAME, "There is no savepoint named " + Names.quote(name));
     }
     if (action == SqlStatement.SavepointAction.ROLLBACK) {
-      Savepoint point = savepoints.get(position++);
+      Savepoint point = savepoints.get(position);
       stored.revert(point.stored);
       if (temporary != null) {
         temporary.revert(point.temporary != null ? point.temporary : temporary.base());
       }
     }
-    savepoints.subList(position, savepoints.size()).clear();
+    // A rollback keeps its savepoint, and a release does not.
+    savepoints
+        .subList(
+            action == SqlStatement.SavepointAction.ROLLBACK ? position + 1 : position,
+            savepoints.size())
+        .clear();
   }
 
   /** Returns the locks, not yet acquired, of the stored tables that it has changed. */

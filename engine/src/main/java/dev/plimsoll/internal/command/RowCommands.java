@@ -22,7 +22,6 @@ import dev.plimsoll.internal.store.log.TableState;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 
@@ -110,9 +109,7 @@ record RowCommands(
       replace(operation, plan, keptKeys, rows);
       return;
     }
-    WatchedScan watched =
-        new WatchedScan(
-            requireNonNull(transaction.table(table.name())), new ConcurrentLinkedQueue<>());
+    WatchedScan watched = new WatchedScan(requireNonNull(transaction.table(table.name())));
     replace(
         operation,
         Plans.mapSources(

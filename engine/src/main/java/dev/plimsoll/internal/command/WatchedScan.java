@@ -1,36 +1,27 @@
 package dev.plimsoll.internal.command;
 
-import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.DelegatingSource;
 import dev.plimsoll.internal.scan.Morsels;
+import dev.plimsoll.internal.scan.NeighbourIndex;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notes the filters under which a table is scanned. It claims no bounds, so that the filters hold
  * for rows that are added later too.
  */
-record WatchedScan(RowSource table, Queue<RowFilter> filters) implements RowSource {
-  @Override
-  public List<Field> fields() {
-    return table.fields();
-  }
+final class WatchedScan extends DelegatingSource {
+  private final RowSource table;
+  private final Queue<RowFilter> filters = new ConcurrentLinkedQueue<>();
 
-  @Override
-  public String describe() {
-    return table.describe();
-  }
-
-  @Override
-  public long estimatedRows() {
-    return table.estimatedRows();
-  }
-
-  @Override
-  public boolean isNanAsNull(int column) {
-    return table.isNanAsNull(column);
+  WatchedScan(RowSource table) {
+    super(table, table::scan);
+    this.table = table;
   }
 
   @Override
@@ -38,10 +29,16 @@ record WatchedScan(RowSource table, Queue<RowFilter> filters) implements RowSour
     return true;
   }
 
+  /** A search notes no filter, or only those beside its distance, which pass more rows than it. */
+  @Override
+  public @Nullable NeighbourIndex neighbours(int column) {
+    return table.neighbours(column);
+  }
+
   @Override
   public Morsels scan(ScanRequest request) {
     filters.add(request.filter().get());
-    return table.scan(request);
+    return super.scan(request);
   }
 
   /** Returns a filter that passes every row which could have changed the result. */

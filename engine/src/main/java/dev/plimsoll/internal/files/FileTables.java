@@ -70,14 +70,6 @@ public final class FileTables {
 
   /** Opens the file of {@code COPY table FROM}. Text is parsed straight to the columns' types. */
   public static RowSource copySource(
-      String path, Map<String, Value> options, List<Field> columns, Workers workers) {
-    return copySource(path, options, columns, workers, new RejectedRows());
-  }
-
-  /**
-   * Like the other {@code copySource}, for a caller that keeps what {@code store_rejects} finds.
-   */
-  public static RowSource copySource(
       String path,
       Map<String, Value> options,
       List<Field> columns,

@@ -54,7 +54,7 @@ final class SessionCatalog implements Catalog {
   private final Map<String, Integer> references = new HashMap<>();
   private final RejectedRows rejected = new RejectedRows();
   private final Map<String, @Nullable Relation> consulted = new HashMap<>();
-  private boolean travelled;
+  private boolean gaveTransient;
   private boolean listed;
 
   /** The files that it opens go into {@code files}, and close with the execution. */
@@ -77,7 +77,7 @@ final class SessionCatalog implements Catalog {
    * keeps readable.
    */
   boolean holdsSources() {
-    return travelled || !files.isEmpty();
+    return gaveTransient || !files.isEmpty();
   }
 
   /** Returns whether it gave out no rows but those of one table, once. */
@@ -112,10 +112,10 @@ final class SessionCatalog implements Catalog {
     if (table == null) {
       RowSource rejects =
           version == null && Names.fold(name).equals("reject_errors") ? session.rejects() : null;
-      travelled |= rejects != null;
+      gaveTransient |= rejects != null;
       return rejects == null ? null : new Catalog.Table(name, rejects, TableRules.NONE);
     }
-    travelled |= version != null;
+    gaveTransient |= version != null;
     if (version == null) {
       references.merge(Names.fold(name), 1, Integer::sum);
     }
@@ -159,7 +159,7 @@ final class SessionCatalog implements Catalog {
           ErrorCode.UNKNOWN_NAME, "There is no sequence named " + Names.quote(name));
     }
     Presumptions.settle();
-    travelled = true;
+    gaveTransient = true;
     return new SessionSequence(sequence, transaction, session.lastDrawn(), execution.workers());
   }
 

@@ -215,6 +215,15 @@ class VectorIndexTest {
       assertTrue(explain(sql, 3).contains("vector on v"), explain(sql, 3));
       same(sql, 3);
     }
+    String near = "FROM t WHERE v <-> [0, 1, 3] < 0.1";
+    long count = database.query(near).toList().size();
+    assertTrue(
+        database
+            .query("EXPLAIN ANALYZE DELETE " + near)
+            .toList()
+            .toString()
+            .contains("vector on v"));
+    assertEquals(List.of(List.of(3000 - count)), database.query("SELECT count(*) FROM t").toList());
   }
 
   @Test

@@ -121,6 +121,28 @@ class RejectedRowsTest {
   }
 
   @Test
+  void aBadLineTakesTheRestOfItsRecordWithIt() throws IOException {
+    assertEquals(
+        "[[1], [3]]", kept("read_json", "{\"a\":1}\n{\"a\":2,\n\"b\":2} junk\n{\"a\":3}\n"));
+  }
+
+  @Test
+  void totalsAreCheckedAgainstTheRowsThatAreKept() throws IOException {
+    assertEquals(
+        "[[a, 1], [c, 3], [d, 4]]", kept("read_csv", "k,v\na,1\nb,2,9\nc,3\nd,4\nTotal,8\n"));
+  }
+
+  private String kept(String function, String text) throws IOException {
+    String file = Files.writeString(folder.resolve("rows"), text).toString();
+    try (Database database = Database.temporary()) {
+      return database
+          .query("FROM " + function + "(?, ignore_errors => true)", file)
+          .toList()
+          .toString();
+    }
+  }
+
+  @Test
   void copyReportsWhatItLeftOut() throws IOException {
     String file = Files.writeString(folder.resolve("a.csv"), "n,x\n1,2\n300,3\n4,5\n6").toString();
     try (Database database = Database.temporary();

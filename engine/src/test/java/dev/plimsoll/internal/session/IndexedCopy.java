@@ -2,12 +2,11 @@ package dev.plimsoll.internal.session;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.DelegatingSource;
 import dev.plimsoll.internal.scan.Morsels;
-import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.internal.store.StoredTable;
 import java.util.List;
@@ -16,20 +15,14 @@ import java.util.List;
  * A table with one kind of index on its columns, which fails a scan that could use them and does
  * not.
  */
-record IndexedCopy(StoredTable table, Storage storage) implements RowSource {
-  @Override
-  public List<Field> fields() {
-    return table.fields();
-  }
+final class IndexedCopy extends DelegatingSource {
+  private final StoredTable table;
+  private final Storage storage;
 
-  @Override
-  public String describe() {
-    return table.describe();
-  }
-
-  @Override
-  public long estimatedRows() {
-    return table.estimatedRows();
+  IndexedCopy(StoredTable table, Storage storage) {
+    super(table, table::scan);
+    this.table = table;
+    this.storage = storage;
   }
 
   @Override

@@ -104,18 +104,26 @@ public final class JdbcConnection extends ConnectionOptions {
               return null;
             });
         try {
-          long[] counts = batch.run();
-          run("COMMIT");
-          return counts;
+          return commit(batch);
         } catch (SQLException failure) {
-          if (session.inTransaction()) {
-            run("ROLLBACK");
-          }
           if (!ErrorCode.CONFLICT.sqlState().equals(failure.getSQLState())
               || !SqlExceptions.translated(() -> retry.afterConflict(Workers.serial()))) {
             throw SqlExceptions.ofBatch("The batch was rolled back. ", new long[0], failure);
           }
         }
+      }
+    }
+  }
+
+  /** Whatever fails, auto-commit must not leave a transaction open for later statements to join. */
+  private long[] commit(BatchRun batch) throws SQLException {
+    try {
+      long[] counts = batch.run();
+      run("COMMIT");
+      return counts;
+    } finally {
+      if (session.inTransaction()) {
+        run("ROLLBACK");
       }
     }
   }

@@ -172,7 +172,7 @@ final class JdbcDatabaseMetaData extends CatalogListings {
 
   @Override
   public int getMaxColumnsInIndex() {
-    return 1;
+    return 0;
   }
 
   // These four list the functions of the {fn ...} escape, which the driver does not translate.

@@ -145,6 +145,7 @@ class JdbcStatement extends StatementOptions {
         // Only the errors of the earlier statements matter.
       }
       checkNotCancelledSince(cancelledBefore);
+      forgetKeys();
       run(statement);
     }
     return resultSet != null;

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A join's condition, compiled. A pair of rows matches if it passes one of the alternatives.
  *
  * @param partitionKeys the equalities that hold for every match, and raise no error
+ * @param allKeys those too that can raise one
  * @param cautious the same condition without the keys and bounds that can raise an error, if there
  *     are any. A row that another term rejects must raise none, so an operand that fails is tried
  *     again as part of this one's residual.
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 record JoinCondition(
     List<Alternative> alternatives,
     List<Equality> partitionKeys,
+    List<Equality> allKeys,
     @Nullable JoinCondition cautious) {
   /** One side of a comparison: its position among its input's columns, or -1 if it is computed. */
   record Operand(DataType type, int column, Supplier<Evaluator> evaluators) {}
@@ -64,6 +66,11 @@ record JoinCondition(
 
   static JoinCondition of(Plan.Join plan, Evaluator.Compiler compiler) {
     return new Compilation(plan, compiler).condition(true);
+  }
+
+  /** Returns this condition for rows whose keys are known to raise no error. */
+  JoinCondition partitionedByAllKeys() {
+    return new JoinCondition(alternatives, allKeys, allKeys, cautious);
   }
 
   /** Returns whether an operand's error must stand, since no other term can reject its row. */
@@ -117,10 +124,16 @@ record JoinCondition(
           alternatives.stream()
               .flatMap(JoinTerms::links)
               .anyMatch(link -> Exprs.mayFail(link.term()));
+      List<Equality> keys = commonKeys(false);
       return new JoinCondition(
           alternatives.stream().map(this::alternative).toList(),
-          JoinTerms.commonKeysOf(plan).stream().map(this::equality).toList(),
+          keys,
+          mayFail && failingLinks ? commonKeys(true) : keys,
           mayFail ? condition(false) : null);
+    }
+
+    private List<Equality> commonKeys(boolean failingLinks) {
+      return JoinTerms.commonKeysOf(plan, failingLinks).stream().map(this::equality).toList();
     }
 
     private Alternative alternative(JoinTerms terms) {

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.exec.join;
 
+import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -22,6 +23,8 @@ import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.scan.WrappedMorsels;
 import dev.plimsoll.kernels.Masks;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -41,6 +44,9 @@ public final class JoinOperator implements Operator {
    * A thread reserves this fraction more than it needs, to lessen contention on the reservation.
    */
   private static final int RESERVE_AHEAD = 16;
+
+  /** Keys that put this part of the rows in one partition are too few to join by. */
+  private static final double SKEWED_SHARE = 1.0 / 16;
 
   private final JoinSpec spec;
   private final Plan.Join plan;
@@ -153,8 +159,7 @@ public final class JoinOperator implements Operator {
     HashPartitions partitions = rightPartitions;
     if (partitions != null) {
       collectors.forEach(collector -> collector.spill().flush());
-      IntStream.range(0, HashPartitions.COUNT).forEach(partitions::release);
-      partitions.close();
+      discard(partitions);
       return null;
     }
     BuildSide table = new BuildSide(spec, gather(collectors));
@@ -187,27 +192,93 @@ public final class JoinOperator implements Operator {
     execution
         .workers()
         .forEach(collectors.size(), (_, index) -> collectors.get(index).spill().flush());
-    if (spec.condition().partitionKeys().isEmpty()) {
-      // All right rows are in the first partition, and threads share the left rows instead.
-      MaterializedRows all = MaterializedRows.of(left.open(), execution);
-      return Stages.finallyDo(
-          new BlockJoin(spec, all::morsels, rightRows.read(0), rightRows.rows(0), memory).open(),
-          rightRows::close);
+    JoinCondition condition = spec.condition();
+    boolean triesAllKeys =
+        condition.allKeys().size() > condition.partitionKeys().size() && isSkewed(rightRows);
+    if (!triesAllKeys && !condition.partitionKeys().isEmpty()) {
+      return joinPartitions(
+          spec, partition(spec, left.open(), JoinCondition.Equality::left), rightRows);
     }
+    MaterializedRows all = MaterializedRows.of(left.open(), execution);
+    Morsels joined = triesAllKeys ? tryAllKeys(all, rightRows) : null;
+    if (joined != null) {
+      return joined;
+    }
+    if (!condition.partitionKeys().isEmpty()) {
+      return joinPartitions(
+          spec, partition(spec, all.morsels(), JoinCondition.Equality::left), rightRows);
+    }
+    // All right rows are in the first partition, and threads share the left rows instead.
+    return Stages.finallyDo(
+        new BlockJoin(spec, all::morsels, rightRows.read(0), rightRows.rows(0), memory).open(),
+        rightRows::close);
+  }
 
-    HashPartitions leftRows = new HashPartitions(execution, PARTITION_SHARES);
-    List<PartitionSink> sinks =
-        execution
-            .workers()
-            .drain(
-                left.open(), () -> new PartitionSink(spec, JoinCondition.Equality::left, leftRows));
-    execution.workers().forEach(sinks.size(), (_, index) -> sinks.get(index).flush());
+  private static boolean isSkewed(HashPartitions partitions) {
+    LongSummaryStatistics rows =
+        IntStream.range(0, HashPartitions.COUNT).mapToLong(partitions::rows).summaryStatistics();
+    return rows.getMax() > SKEWED_SHARE * rows.getSum();
+  }
+
+  /**
+   * Partitions both inputs also by the keys that can fail, such as {@code id + 1}. Returns null if
+   * one does, since another term may reject its row, and spilling must add no error.
+   */
+  private @Nullable Morsels tryAllKeys(MaterializedRows leftRows, HashPartitions rightRows) {
+    JoinSpec keyed =
+        new JoinSpec(
+            spec.rules(),
+            spec.condition().partitionedByAllKeys(),
+            spec.left(),
+            spec.right(),
+            execution);
+    HashPartitions newRight = null;
+    HashPartitions newLeft;
+    try {
+      newRight =
+          partition(
+              keyed,
+              Stages.each(HashPartitions.COUNT, index -> rightRows.read(index).asMorsel()),
+              JoinCondition.Equality::right);
+      newLeft = partition(keyed, leftRows.morsels(), JoinCondition.Equality::left);
+    } catch (PlimsollException _) {
+      if (newRight != null) {
+        discard(newRight);
+      }
+      return null;
+    }
+    discard(rightRows);
+    leftRows.close();
+    return joinPartitions(keyed, newLeft, newRight);
+  }
+
+  private HashPartitions partition(
+      JoinSpec keyed, Morsels rows, Function<JoinCondition.Equality, JoinCondition.Operand> side) {
+    HashPartitions partitions = new HashPartitions(execution, PARTITION_SHARES);
+    try {
+      List<PartitionSink> sinks =
+          execution.workers().drain(rows, () -> new PartitionSink(keyed, side, partitions));
+      execution.workers().forEach(sinks.size(), (_, index) -> sinks.get(index).flush());
+      return partitions;
+    } catch (PlimsollException failure) {
+      discard(partitions);
+      throw failure;
+    }
+  }
+
+  private static void discard(HashPartitions partitions) {
+    IntStream.range(0, HashPartitions.COUNT).forEach(partitions::release);
+    partitions.close();
+  }
+
+  private Morsels joinPartitions(
+      JoinSpec keyed, HashPartitions leftRows, HashPartitions rightRows) {
     long rows = IntStream.range(0, HashPartitions.COUNT).mapToLong(rightRows::rows).sum();
     long bytes = IntStream.range(0, HashPartitions.COUNT).mapToLong(rightRows::bytes).sum();
     return Stages.finallyDo(
         LongValues.slice(
             Stages.of(
-                HashPartitions.COUNT, () -> new GraceHashJoin(spec, leftRows, rightRows, rows)),
+                HashPartitions.COUNT, () -> new GraceHashJoin(keyed, leftRows, rightRows, rows)),
             bytes / Math.max(1, rows),
             execution),
         () -> {

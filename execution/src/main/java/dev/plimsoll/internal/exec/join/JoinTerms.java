@@ -69,9 +69,9 @@ record JoinTerms(
     return List.of(whole);
   }
 
-  /** Returns the keys that all alternatives share, and that cannot raise an error. */
-  static List<Link> commonKeysOf(Plan.Join join) {
-    return new Sorter(join.left().outputs(), join.right().outputs(), false)
+  /** Returns the keys that all alternatives share. */
+  static List<Link> commonKeysOf(Plan.Join join, boolean failingLinks) {
+    return new Sorter(join.left().outputs(), join.right().outputs(), failingLinks)
         .sort(Exprs.conjuncts(join.condition()))
         .keys;
   }

@@ -13,7 +13,6 @@ final class PartitionSink implements Workers.Sink {
   private final JoinCondition.Operands keys;
   private final Workspace workspace;
 
-  /** Partitions by the keys that cannot fail, so that spilling adds no error. */
   PartitionSink(
       JoinSpec spec,
       Function<JoinCondition.Equality, JoinCondition.Operand> side,

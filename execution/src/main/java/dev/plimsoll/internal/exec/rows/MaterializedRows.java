@@ -25,11 +25,16 @@ import org.jspecify.annotations.Nullable;
 public final class MaterializedRows {
   private final List<List<Supplier<Batch>>> morsels;
 
-  private MaterializedRows(List<List<Supplier<Batch>>> morsels) {
+  private final Execution resources;
+
+  private MaterializedRows(List<List<Supplier<Batch>>> morsels, Execution resources) {
     this.morsels = morsels;
+    this.resources = resources;
   }
 
-  public static MaterializedRows of(Morsels input, Execution execution) {
+  public static MaterializedRows of(Morsels input, Execution outer) {
+    Execution execution = outer.nested();
+    outer.own(execution::close);
     SpillFile spill = SpillFile.create(execution);
     Map<Integer, List<Supplier<Batch>>> morsels = Collections.synchronizedMap(new TreeMap<>());
     execution
@@ -65,7 +70,13 @@ public final class MaterializedRows {
                     }
                   }
                 });
-    return new MaterializedRows(List.copyOf(morsels.values()));
+    return new MaterializedRows(List.copyOf(morsels.values()), execution);
+  }
+
+  /** Frees the rows before the run ends. */
+  public void close() {
+    morsels.forEach(List::clear);
+    resources.close();
   }
 
   public Morsels morsels() {

@@ -1,7 +1,5 @@
 package dev.plimsoll.internal.formats.arrow;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.ListVector;
@@ -19,7 +17,6 @@ import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gathers the buffers of one array. What lies under a NULL is overwritten, so no stale value leaks.
@@ -29,7 +26,7 @@ final class ArrayEncoder {
 
   final ArrowType type;
   final List<ArrayEncoder> children = new ArrayList<>();
-  final @Nullable StringTable dictionary;
+
   int length;
   int nulls;
 
@@ -40,14 +37,13 @@ final class ArrayEncoder {
 
   ArrayEncoder(ArrowType type) {
     this.type = type;
-    this.dictionary = type.kind() == Kind.DICTIONARY ? new StringTable(type.type()) : null;
+
     for (ArrowType child : type.storedChildren()) {
       children.add(new ArrayEncoder(child));
     }
     clear();
   }
 
-  /** Clears the rows. The dictionary stays. */
   void clear() {
     length = 0;
     nulls = 0;
@@ -101,12 +97,7 @@ final class ArrayEncoder {
           values.put(type.format(), ((FixedWidthVector) vector).longs(), from, count);
       case LONG_DECIMAL, MONTHS_DAYS_NANOS ->
           values.put(LaneFormat.INT64, wordPairs(vector, from, count, workspace), 0, 2 * count);
-      case DICTIONARY -> {
-        long[] codes = workspace.longs(count);
-        requireNonNull(dictionary)
-            .encode((BytesVector) vector, from, count, codes, Workspace.unpooled());
-        values.put(type.format(), codes, 0, count);
-      }
+
       case BYTES -> appendStrings((BytesVector) vector, from, count, workspace);
       case LIST, FIXED_LIST -> appendLists((ListVector) vector, from, count, workspace);
       case STRUCT -> {
@@ -142,9 +133,7 @@ final class ArrayEncoder {
     for (int word = 0; word < Masks.words(count); word++) {
       for (long bits = ~present[word]; bits != 0; bits &= bits - 1) {
         int row = 64 * word + Long.numberOfTrailingZeros(bits);
-        if (row < count && type.kind() == Kind.FIXED_WIDTH) {
-          type.format().put(type.parameter(), values.array(), start + row * width);
-        } else if (row < count) {
+        if (row < count) {
           Arrays.fill(values.array(), start + row * width, start + (row + 1) * width, (byte) 0);
         }
       }

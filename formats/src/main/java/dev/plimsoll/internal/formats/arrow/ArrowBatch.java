@@ -4,6 +4,7 @@ import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.formats.codec.Codecs;
 import dev.plimsoll.internal.formats.io.Prefetcher;
+import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.kernels.LaneFormat;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -168,7 +169,8 @@ public final class ArrowBatch {
     }
     ArrowException.require(
         codec.canExpand(content.byteSize(), size), "a buffer declares more bytes than it can hold");
-    MemorySegment plain = MemorySegment.ofArray(new byte[ArrowDecoder.checkedSize(size)]);
+    MemoryBudget.noteWorkspace(ArrowDecoder.checkedSize(size), size);
+    MemorySegment plain = MemorySegment.ofArray(new byte[(int) size]);
     try {
       codec.decompress(content, plain);
     } catch (DataFormatException e) {

@@ -8,11 +8,8 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
-import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.MetadataVersion;
@@ -26,13 +23,9 @@ public final class ArrowFileWriter {
   private final OutputStream out;
   private final List<ArrowType> columns;
   private final List<FileBlock> batches = new ArrayList<>();
-  private final List<FileBlock> dictionaries = new ArrayList<>();
+
   private final boolean isStream;
   private long position;
-
-  public ArrowFileWriter(OutputStream out, List<ArrowType> columns) {
-    this(out, columns, false);
-  }
 
   ArrowFileWriter(OutputStream out, List<ArrowType> columns, boolean isStream) {
     this.isStream = isStream;
@@ -45,22 +38,16 @@ public final class ArrowFileWriter {
     return out.sizedByteArray();
   }
 
-  /** Returns the bytes written so far. */
-  public long position() {
-    return position;
-  }
-
   public void write(BatchEncoder.Encoded message) throws IOException {
     start();
     long offset = position;
     put(frame(message.header(), position));
-    (message.isDictionary() ? dictionaries : batches)
-        .add(new FileBlock(offset, (int) (position - offset), message.body().size()));
+    batches.add(new FileBlock(offset, (int) (position - offset), message.body().size()));
     put(message.body());
   }
 
-  /** Writes the end-of-stream marker and the footer, with custom metadata. */
-  public void finish(Map<String, String> metadata) throws IOException {
+  /** Writes the end-of-stream marker and the footer. */
+  public void finish() throws IOException {
     start();
     GrowableBytes marker = new GrowableBytes();
     marker.put(LaneFormat.INT32, ArrowFile.CONTINUATION);
@@ -70,24 +57,15 @@ public final class ArrowFileWriter {
       return;
     }
     FlatBufferBuilder footer = new FlatBufferBuilder();
-    int[] entries =
-        new TreeMap<>(metadata)
-            .entrySet().stream()
-                .mapToInt(
-                    entry ->
-                        KeyValue.createKeyValue(
-                            footer,
-                            footer.createString(entry.getKey()),
-                            footer.createString(entry.getValue())))
-                .toArray();
+
     footer.finish(
         Footer.createFooter(
             footer,
             MetadataVersion.V5,
             new ArrowSchemaWriter(footer).schema(columns),
-            blocks(footer, dictionaries),
+            blocks(footer, List.of()),
             blocks(footer, batches),
-            Footer.createCustomMetadataVector(footer, entries)));
+            0));
     byte[] bytes = footer.sizedByteArray();
     GrowableBytes tail = new GrowableBytes();
     tail.put(bytes);

@@ -8,8 +8,6 @@ import java.util.List;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
-import org.apache.arrow.flatbuf.DictionaryEncoding;
-import org.apache.arrow.flatbuf.DictionaryKind;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Field;
 import org.apache.arrow.flatbuf.FixedSizeList;
@@ -59,15 +57,7 @@ public final class ArrowSchemaWriter {
               field.children().get(i),
               type.id() == TypeId.MAP ? 2 : requiredLevels == 2 && i == 0 ? 1 : 0);
     }
-    int dictionary =
-        field.kind() != ArrowType.Kind.DICTIONARY
-            ? 0
-            : DictionaryEncoding.createDictionaryEncoding(
-                out,
-                field.parameter(),
-                Int.createInt(out, 8 * field.format().bytes(), true),
-                false,
-                DictionaryKind.DenseArray);
+
     Details details = details(type);
     return Field.createField(
         out,
@@ -75,7 +65,7 @@ public final class ArrowSchemaWriter {
         requiredLevels == 0,
         details.id(),
         details.offset(),
-        dictionary,
+        0,
         Field.createChildrenVector(out, children),
         0);
   }

@@ -4,7 +4,6 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.kernels.LaneFormat;
-import dev.plimsoll.kernels.LaneOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,7 +24,7 @@ public record ArrowType(
   public enum Kind {
     NULL(0),
     BOOLEAN(2),
-    /** When it is written, the parameter is the raw value that lies under each NULL. */
+
     FIXED_WIDTH(2),
     /** A time or a timestamp, to be multiplied by the parameter. */
     SCALED(2),
@@ -123,13 +122,8 @@ public record ArrowType(
     return new ArrowType(name, type, kind, format, kind == Kind.LONG_DECIMAL ? 16 : 0, children);
   }
 
-  /** Returns this float type, to be written with a NaN under each NULL. */
-  public ArrowType withNanUnderNull() {
-    return new ArrowType(name, type, kind, format, LaneOrder.CANONICAL_NAN, children);
-  }
-
   /** Returns this type, dictionary-encoded. */
-  public ArrowType encoded(long dictionaryId, LaneFormat codes) {
+  ArrowType encoded(long dictionaryId, LaneFormat codes) {
     return new ArrowType(name, type, Kind.DICTIONARY, codes, dictionaryId, List.of(this));
   }
 }

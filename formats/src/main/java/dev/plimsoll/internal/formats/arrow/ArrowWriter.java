@@ -8,7 +8,6 @@ import dev.plimsoll.internal.formats.BatchWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an uncompressed Arrow IPC file or stream. */
@@ -64,6 +63,6 @@ public final class ArrowWriter implements BatchWriter {
 
   @Override
   public void finish() throws IOException {
-    file.finish(Map.of());
+    file.finish();
   }
 }

@@ -5,22 +5,19 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.GrowableBytes;
 import dev.plimsoll.kernels.Kernels;
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
 import org.apache.arrow.flatbuf.Buffer;
-import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
-import org.jspecify.annotations.Nullable;
 
 /** Gathers rows and encodes them as record batches, with every buffer on a 64-byte boundary. */
 public final class BatchEncoder {
   /** An encoded message. Its body is borrowed until the encoder's next message. */
-  public record Encoded(byte[] header, GrowableBytes body, boolean isDictionary) {}
+  public record Encoded(byte[] header, GrowableBytes body) {}
 
   /** Takes a batch's arrays, depth first, each followed by its buffers. */
   public interface ArraySink {
@@ -36,10 +33,7 @@ public final class BatchEncoder {
   private final GrowableBytes body = new GrowableBytes();
   private int rows;
 
-  /**
-   * Takes types from {@link ArrowType#of}. A string or blob column may be {@link
-   * ArrowType#encoded}.
-   */
+  /** Takes types from {@link ArrowType#of}. */
   public BatchEncoder(List<ArrowType> types) {
     for (ArrowType type : types) {
       columns.add(new ArrayEncoder(type));
@@ -59,17 +53,6 @@ public final class BatchEncoder {
     return bytes;
   }
 
-  public long bytes(int column) {
-    return columns.get(column).bytes();
-  }
-
-  /**
-   * Returns an encoded column's dictionary so far. It serves every record batch of this encoder.
-   */
-  public @Nullable StringTable dictionary(int column) {
-    return columns.get(column).dictionary;
-  }
-
   public void append(List<? extends Vector> vectors, int from, int count) {
     for (int column = 0; column < columns.size(); column++) {
       workspace.reset();
@@ -81,9 +64,16 @@ public final class BatchEncoder {
   /** Returns the rows gathered as a record batch, and starts the next. */
   public Encoded flush() {
     FlatBufferBuilder out = new FlatBufferBuilder();
-    int batch = layOut(out);
+    body.clear();
+    int batch =
+        layOut(
+            out,
+            (bytes, padding) -> {
+              body.put(bytes.array(), 0, bytes.size());
+              body.zeros(padding);
+            });
     return new Encoded(
-        ArrowFileWriter.header(out, MessageHeader.RecordBatch, batch, body.size()), body, false);
+        ArrowFileWriter.header(out, MessageHeader.RecordBatch, batch, body.size()), body);
   }
 
   /**
@@ -109,26 +99,6 @@ public final class BatchEncoder {
     return pieces;
   }
 
-  /** Writes a dictionary batch for each encoded column. */
-  public void writeDictionaries(ArrowFileWriter file) throws IOException {
-    for (ArrayEncoder column : columns) {
-      if (column.dictionary != null) {
-        BatchEncoder values = new BatchEncoder(column.type.children());
-        values.append(List.of(column.dictionary.entries()), 0, column.dictionary.size());
-        FlatBufferBuilder out = new FlatBufferBuilder();
-        int batch =
-            DictionaryBatch.createDictionaryBatch(
-                out, column.type.parameter(), values.layOut(out), false);
-        file.write(
-            new Encoded(
-                ArrowFileWriter.header(
-                    out, MessageHeader.DictionaryBatch, batch, values.body.size()),
-                values.body,
-                true));
-      }
-    }
-  }
-
   /** Hands over the rows gathered, and starts the next batch. */
   public void drain(ArraySink sink) {
     columns.forEach(column -> drain(column, sink));
@@ -143,16 +113,6 @@ public final class BatchEncoder {
       sink.buffer(array.buffer(index, bitmap));
     }
     array.children.forEach(child -> drain(child, sink));
-  }
-
-  private int layOut(FlatBufferBuilder out) {
-    body.clear();
-    return layOut(
-        out,
-        (bytes, padding) -> {
-          body.put(bytes.array(), 0, bytes.size());
-          body.zeros(padding);
-        });
   }
 
   /** Hands over each buffer with the padding that follows it, and returns the batch's offset. */

@@ -73,7 +73,7 @@ public final class CsvFormat implements TextFormat<CsvInference> {
       int traits = inference.traits();
       TotalRows.check(
           file,
-          layout,
+          inference,
           IntStream.range(0, layout.width())
               .mapToObj(
                   i -> new ColumnResolver(inference, i, "", notation, traits, traits).notation())

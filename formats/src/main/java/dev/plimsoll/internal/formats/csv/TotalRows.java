@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.formats.text.CellParser;
 import dev.plimsoll.internal.formats.text.Notation;
+import dev.plimsoll.internal.formats.text.Rejection;
 import dev.plimsoll.internal.formats.text.TextFile;
 import dev.plimsoll.internal.scan.Workers;
 import java.nio.charset.StandardCharsets;
@@ -50,8 +51,10 @@ final class TotalRows {
   }
 
   /** Fails unless each number of each such row is the sum or the mean of its column. */
-  static void check(TextFile file, CsvLayout layout, List<Notation> notations, Workers workers) {
-    List<DoubleSummaryStatistics> columns = summarize(file, layout, notations, workers);
+  static void check(
+      TextFile file, CsvInference inference, List<Notation> notations, Workers workers) {
+    CsvLayout layout = inference.layout;
+    List<DoubleSummaryStatistics> columns = summarize(file, inference, notations, workers);
     CellParser parser = new CellParser();
     for (SampleRow total : layout.totals()) {
       for (int column = 0; column < layout.width(); column++) {
@@ -100,12 +103,14 @@ final class TotalRows {
   }
 
   private static List<DoubleSummaryStatistics> summarize(
-      TextFile file, CsvLayout layout, List<Notation> notations, Workers workers) {
+      TextFile file, CsvInference inference, List<Notation> notations, Workers workers) {
+    CsvLayout layout = inference.layout;
     List<DoubleSummaryStatistics> columns =
         Stream.generate(DoubleSummaryStatistics::new).limit(layout.width()).toList();
     CellParser parser = new CellParser();
     TokenizedRows block =
         new TokenizedRows(file, layout, Batch.DEFAULT_ROWS, CsvTokenizer.MAX_ROW_BYTES, false);
+    block.skipped = Rejection.positions(inference.malformed);
     block.seek(layout.start(), layout.end());
     for (int count; (count = block.next(Batch.DEFAULT_ROWS, false)) > 0; ) {
       workers.checkCancelled();

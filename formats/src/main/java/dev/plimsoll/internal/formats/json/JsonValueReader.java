@@ -41,7 +41,7 @@ final class JsonValueReader {
   /** Returns the nearest type that this class reads. A cast does the rest. */
   static DataType readable(DataType type) {
     return switch (type.id()) {
-      case BLOB, UUID, JSON -> DataType.VARCHAR;
+      case BLOB, UUID -> DataType.VARCHAR;
       case LIST, ARRAY -> DataType.list(readable(type.element()));
       case MAP -> DataType.map(DataType.VARCHAR, readable(type.element().fields().get(1).type()));
       case STRUCT ->
@@ -80,7 +80,11 @@ final class JsonValueReader {
 
   private void appendText(JsonRecordReader in, DataType type) throws IOException {
     TextBuffer text = in.text;
-    if (type.id() == TypeId.VARCHAR) {
+    if (type.id() == TypeId.JSON && in.parser.currentToken() == JsonToken.VALUE_STRING) {
+      TextBuffer quoted = new TextBuffer();
+      JsonValueWriter.appendString(text.array(), text.length(), false, quoted);
+      out.appendBytes(quoted.array(), 0, quoted.length());
+    } else if (type.id() == TypeId.VARCHAR || type.id() == TypeId.JSON) {
       out.appendBytes(text.array(), 0, text.length());
     } else if (!type.isNested()
         && text.length() > 0

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.formats.json;
 
+import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Layout;
@@ -37,6 +38,12 @@ final class JsonValueWriter {
       out.append('"').append(Double.toString(values.getDouble(row))).append('"');
     } else if (type.isNumeric() || type.id() == TypeId.BOOLEAN) {
       ValueText.append(vector, row, out);
+    } else if (vector instanceof BytesVector json && type.id() == TypeId.JSON) {
+      // In valid JSON, a line end is only ever white space.
+      for (int at = json.offset(row); at < json.offset(row) + json.length(row); at++) {
+        byte next = json.heap()[at];
+        out.append(next == '\n' || next == '\r' ? ' ' : (char) next);
+      }
     } else if (vector instanceof ListVector list) {
       appendList(list, row, out);
     } else if (vector instanceof StructVector struct) {
@@ -118,7 +125,7 @@ final class JsonValueWriter {
         : CellTraits.TEXT;
   }
 
-  private static void appendString(byte[] text, int length, boolean escapeFirst, TextBuffer out) {
+  static void appendString(byte[] text, int length, boolean escapeFirst, TextBuffer out) {
     out.append('"');
     for (int at = 0; at < length; at++) {
       byte next = text[at];

@@ -127,9 +127,13 @@ public final class TextFile implements AutoCloseable {
     }
   }
 
-  /** Returns a view in which the rejected lines are spaces. Closing it closes this file. */
+  /** Returns a view in which these rejected lines are spaces too. Closing it closes this file. */
   public TextFile without(List<Rejection> rejections) {
-    long[] starts = Rejection.positions(rejections);
+    long[] starts =
+        LongStream.concat(
+                LongStream.of(blankStarts), LongStream.of(Rejection.positions(rejections)))
+            .sorted()
+            .toArray();
     long[] ends = LongStream.of(starts).map(start -> nextLine(start + 1, size())).toArray();
     return starts.length == 0 ? this : new TextFile(location, content, starts, ends);
   }

@@ -10,6 +10,7 @@ import dev.plimsoll.internal.store.log.FragmentEntry;
 import java.lang.ref.Cleaner;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -31,17 +32,26 @@ public final class PinnedVersion implements ScanInput {
 
   /** Pins a version, by number or by tag, or else the latest. Fails if there is none. */
   public static PinnedVersion open(Path database, String name, @Nullable String version) {
+    return pin(
+        database,
+        transaction ->
+            version == null
+                ? transaction.table(name, transaction.state(name).version().number())
+                : version.matches("-?\\d{1,18}")
+                    ? transaction.table(name, Long.parseLong(version))
+                    : transaction.taggedTable(name, version));
+  }
+
+  /** Pins the version that was the latest at a time, in microseconds since 1970. */
+  public static PinnedVersion asOf(Path database, String name, long micros) {
+    return pin(database, transaction -> transaction.tableAsOf(name, micros));
+  }
+
+  private static PinnedVersion pin(Path database, Function<Transaction, StoredTable> version) {
     Store store = Store.openExisting(database);
     try {
       Transaction transaction = store.begin();
-      PinnedVersion pinned =
-          new PinnedVersion(
-              transaction,
-              version == null
-                  ? transaction.table(name, transaction.state(name).version().number())
-                  : version.matches("-?\\d{1,18}")
-                      ? transaction.table(name, Long.parseLong(version))
-                      : transaction.taggedTable(name, version));
+      PinnedVersion pinned = new PinnedVersion(transaction, version.apply(transaction));
       CLEANER.register(pinned, store::close);
       return pinned;
     } catch (RuntimeException failure) {

@@ -1,6 +1,6 @@
 /**
- * The four kinds of index. Each fragment has its own part of an index, so a part never changes and
- * is never stale.
+ * The kinds of index. Each fragment has its own part of an index, so a part never changes and is
+ * never stale.
  */
 @NullMarked
 package dev.plimsoll.internal.store.index;
