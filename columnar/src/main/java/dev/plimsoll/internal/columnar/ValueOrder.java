@@ -34,14 +34,18 @@ public final class ValueOrder {
     if (Vector.isNullAt(left, leftRow) || Vector.isNullAt(right, rightRow)) {
       return Boolean.compare(left.isNull(leftRow), right.isNull(rightRow));
     }
+    return compareValues(left, leftRow, right, rightRow, byBits);
+  }
+
+  private static int compareValues(
+      Vector left, int leftRow, Vector right, int rightRow, boolean byBits) {
     return switch (left) {
-      case FixedWidthVector values -> {
-        LaneOrder order = values.type().order();
-        long one = values.longs()[leftRow];
-        long other = ((FixedWidthVector) right).longs()[rightRow];
-        int byValue = order.compare(one, other);
-        yield byValue == 0 && byBits ? Long.compare(one, other) : byValue;
-      }
+      case FixedWidthVector values ->
+          compareRaw(
+              values.type().order(),
+              values.longs()[leftRow],
+              ((FixedWidthVector) right).longs()[rightRow],
+              byBits);
       case WideVector wide -> {
         int byValue = wideKey(wide, leftRow).compareTo(wideKey((WideVector) right, rightRow));
         yield byValue == 0 && byBits
@@ -55,18 +59,14 @@ public final class ValueOrder {
       }
       case ListVector list -> {
         ListVector other = (ListVector) right;
-        int sign = 0;
-        for (int i = 0;
-            sign == 0 && i < Math.min(list.length(leftRow), other.length(rightRow));
-            i++) {
-          sign =
-              compare(
-                  list.elements(),
-                  list.offset(leftRow) + i,
-                  other.elements(),
-                  other.offset(rightRow) + i,
-                  byBits);
-        }
+        int sign =
+            compareElements(
+                list.elements(),
+                list.offset(leftRow),
+                other.elements(),
+                other.offset(rightRow),
+                Math.min(list.length(leftRow), other.length(rightRow)),
+                byBits);
         yield sign != 0 ? sign : Integer.compare(list.length(leftRow), other.length(rightRow));
       }
       case StructVector struct -> {
@@ -83,6 +83,31 @@ public final class ValueOrder {
         yield sign;
       }
     };
+  }
+
+  private static int compareRaw(LaneOrder order, long left, long right, boolean byBits) {
+    int byValue = order.compare(left, right);
+    return byValue == 0 && byBits ? Long.compare(left, right) : byValue;
+  }
+
+  /** Compares so many elements of two lists. */
+  private static int compareElements(
+      Vector left, int leftAt, Vector right, int rightAt, int count, boolean byBits) {
+    int sign = 0;
+    if (left instanceof FixedWidthVector one
+        && right instanceof FixedWidthVector other
+        && one.presence() == null
+        && other.presence() == null) {
+      LaneOrder order = one.type().order();
+      for (int i = 0; sign == 0 && i < count; i++) {
+        sign = compareRaw(order, one.longs()[leftAt + i], other.longs()[rightAt + i], byBits);
+      }
+    } else {
+      for (int i = 0; sign == 0 && i < count; i++) {
+        sign = compare(left, leftAt + i, right, rightAt + i, byBits);
+      }
+    }
+    return sign;
   }
 
   /**
@@ -142,12 +167,61 @@ public final class ValueOrder {
         : vector.get(row);
   }
 
-  /** Returns the mask of those of {@code rows} where {@code left op right}. */
+  /**
+   * Returns each wide value's key if that is well within a long, and else the long of its sign that
+   * is furthest from 0. So the keys order as the values do, but those two stand for many.
+   */
+  public static FixedWidthVector narrowKeys(WideVector vector, Workspace workspace) {
+    long[] high = vector.high();
+    long[] low = vector.low();
+    long[] keys = workspace.longs(vector.size());
+    if (vector.type().id() == TypeId.INTERVAL) {
+      narrowIntervals(high, low, vector.size(), keys);
+    } else {
+      for (int row = 0; row < vector.size(); row++) {
+        keys[row] = narrow(high[row], low[row]);
+      }
+    }
+    return new FixedWidthVector(DataType.BIGINT, vector.size(), vector.presence(), keys);
+  }
+
+  private static void narrowIntervals(long[] high, long[] low, int size, long[] keys) {
+    for (int row = 0; row < size; row++) {
+      Int128 length = Interval.unpack(new Int128(high[row], low[row])).length();
+      keys[row] = narrow(length.high(), length.low());
+    }
+  }
+
+  /** Is {@link #narrowKeys} for one key. */
+  public static long narrow(long high, long low) {
+    long beyond = high ^ (low >> 63);
+    long saturates = (beyond | -beyond) >> 63;
+    return low ^ (saturates & (low ^ Long.MAX_VALUE ^ (high >> 63)));
+  }
+
+  /** Returns the mask of those of {@code rows} whose narrow keys stand for many values. */
+  public static long[] saturated(FixedWidthVector keys, long[] rows, Workspace workspace) {
+    long[] exact = workspace.mask(keys.size());
+    workspace
+        .kernels()
+        .inRange(
+            LaneOrder.SIGNED,
+            keys.longs(),
+            Long.MIN_VALUE + 1,
+            Long.MAX_VALUE - 1,
+            keys.size(),
+            exact);
+    return Masks.andNot(rows, exact, keys.size(), exact);
+  }
+
+  /**
+   * Returns the mask of those of {@code rows} where {@code left op right}. None of them is NULL.
+   */
   public static long[] select(
       Comparison op, Vector left, Vector right, long[] rows, Workspace workspace) {
     int size = left.size();
-    long[] out = workspace.mask(size);
     if (left instanceof FixedWidthVector values) {
+      long[] out = workspace.mask(size);
       workspace
           .kernels()
           .compare(
@@ -159,11 +233,54 @@ public final class ValueOrder {
               out);
       return Masks.and(out, rows, size, out);
     }
-    Masks.fill(out, size, false);
-    for (int row = Masks.next(rows, 0, size); row >= 0; row = Masks.next(rows, row + 1, size)) {
-      out[row >>> 6] |= (op.holds(compare(left, row, right, row)) ? 1L : 0L) << row;
+    if (left instanceof StructVector struct) {
+      return selectByMembers(op, struct, (StructVector) right, rows, workspace);
+    }
+    long[] open = rows;
+    long[] out;
+    if (left instanceof WideVector wide) {
+      FixedWidthVector keys = narrowKeys(wide, workspace);
+      open = saturated(keys, rows, workspace);
+      out =
+          select(
+              op,
+              keys,
+              narrowKeys((WideVector) right, workspace),
+              Masks.andNot(rows, open, size, workspace.mask(size)),
+              workspace);
+    } else {
+      out = workspace.mask(size, false);
+    }
+    for (int row = Masks.next(open, 0, size); row >= 0; row = Masks.next(open, row + 1, size)) {
+      out[row >>> 6] |= (op.holds(compareValues(left, row, right, row, false)) ? 1L : 0L) << row;
     }
     return out;
+  }
+
+  /** Each member decides the rows that tie on those before it. */
+  private static long[] selectByMembers(
+      Comparison op, StructVector left, StructVector right, long[] rows, Workspace workspace) {
+    int size = left.size();
+    boolean ordered = op.holds(-1) != op.holds(1);
+    long[] less = workspace.mask(size, false);
+    long[] tied = rows;
+    for (int i = 0; i < left.members().size() && !Masks.isEmpty(tied, size); i++) {
+      Vector one = left.members().get(i);
+      Vector other = right.members().get(i);
+      long[] present = Vectors.present(one, tied, workspace);
+      long[] both = Vectors.present(other, present, workspace);
+      if (ordered) {
+        Masks.or(less, Masks.andNot(present, both, size, workspace.mask(size)), size, less);
+        Masks.or(less, select(Comparison.LESS, one, other, both, workspace), size, less);
+      }
+      long[] neither = Masks.andNot(tied, present, size, workspace.mask(size));
+      Masks.andNot(neither, Vectors.present(other, tied, workspace), size, neither);
+      tied =
+          Masks.or(neither, select(Comparison.EQUAL, one, other, both, workspace), size, neither);
+    }
+    // The rows whose outcome is not that of a greater one.
+    long[] others = op.holds(0) == op.holds(1) ? less : Masks.or(less, tied, size, less);
+    return op.holds(1) ? Masks.andNot(rows, others, size, others) : others;
   }
 
   /**

@@ -29,7 +29,8 @@ public sealed interface Vector
   }
 
   default boolean isNull(int row) {
-    long[] presence = presence();
+    // A call that has seen every kind of vector is slow, so the commonest is tested for.
+    long[] presence = this instanceof FixedWidthVector values ? values.presence() : presence();
     return presence != null && !Masks.get(presence, row);
   }
 }

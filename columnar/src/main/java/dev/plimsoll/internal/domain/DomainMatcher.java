@@ -18,6 +18,7 @@ import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Tests the rows of vectors against one domain. Each thread has its own. */
@@ -31,6 +32,8 @@ public final class DomainMatcher {
   private static final int MAX_MEMBER_SPAN = 1 << 18;
   private static final int MAX_LISTED = 12;
   private static final int ROWS_PER_PICKED_ROW = 32;
+
+  private static final Key LEAST = new Key.FixedWidth(Long.MIN_VALUE);
 
   private final Domain domain;
   private final List<Domain.Range> ranges;
@@ -72,7 +75,14 @@ public final class DomainMatcher {
       return;
     }
     int size = vector.size();
-    for (int row = Masks.next(rows, 0, size); row >= 0; row = Masks.next(rows, row + 1, size)) {
+    long[] open = rows;
+    if (vector instanceof WideVector wide) {
+      FixedWidthVector keys = ValueOrder.narrowKeys(wide, workspace);
+      open = ValueOrder.saturated(keys, rows, workspace);
+      selectLongs(keys, out, workspace);
+      Masks.andNot(out, open, size, out);
+    }
+    for (int row = Masks.next(open, 0, size); row >= 0; row = Masks.next(open, row + 1, size)) {
       out[row >>> 6] |= (contains(vector, row) ? 1L : 0L) << row;
     }
   }
@@ -140,11 +150,17 @@ public final class DomainMatcher {
 
   private void selectLongs(FixedWidthVector vector, long[] out, Workspace workspace) {
     if (firstLongKeys == null || lastLongKeys == null) {
-      firstLongKeys = ranges.stream().mapToLong(Domain.Range::firstLongKey).toArray();
-      lastLongKeys = ranges.stream().mapToLong(Domain.Range::lastLongKey).toArray();
+      List<Domain.Range> narrow =
+          ranges.stream()
+              .map(range -> new Domain.Range(narrow(range.from()), narrow(range.to())))
+              .filter(
+                  range -> !Objects.equals(range.from(), range.to()) && !LEAST.equals(range.to()))
+              .toList();
+      firstLongKeys = narrow.stream().mapToLong(Domain.Range::firstLongKey).toArray();
+      lastLongKeys = narrow.stream().mapToLong(Domain.Range::lastLongKey).toArray();
       members =
           vector.type().order() == LaneOrder.SIGNED ? members(firstLongKeys, lastLongKeys) : null;
-      if (members == null && ranges.size() > MAX_UNSEARCHED_RANGES) {
+      if (members == null && narrow.size() > MAX_UNSEARCHED_RANGES) {
         search = new RangeSearch(vector.type().order(), firstLongKeys, lastLongKeys);
       }
     }
@@ -164,6 +180,7 @@ public final class DomainMatcher {
       int size = vector.size();
       pack(
           lookUp(members, vector.longs(), size, workspace.bytes(64 * Masks.words(size))),
+          0,
           size,
           out);
       keepBetween(
@@ -176,13 +193,21 @@ public final class DomainMatcher {
     }
   }
 
+  /** See {@link ValueOrder#narrowKeys}. */
+  private static @Nullable Key narrow(@Nullable Key key) {
+    return key instanceof Key.Wide(Int128 wide)
+        ? new Key.FixedWidth(ValueOrder.narrow(wide.high(), wide.low()))
+        : key;
+  }
+
   /**
    * Returns 1 for each key in the domain, by its low bits, if there are several ranges and they lie
    * close together.
    */
   private static byte @Nullable [] members(long[] firstKeys, long[] lastKeys) {
-    long span = lastKeys[lastKeys.length - 1] - firstKeys[0];
-    if (firstKeys.length <= MAX_KERNEL_PASSES || span < 0 || span >= MAX_MEMBER_SPAN) {
+    long span =
+        firstKeys.length <= MAX_KERNEL_PASSES ? -1 : lastKeys[lastKeys.length - 1] - firstKeys[0];
+    if (span < 0 || span >= MAX_MEMBER_SPAN) {
       return null;
     }
     byte[] members = new byte[2 * Integer.highestOneBit((int) span)];
@@ -217,12 +242,12 @@ public final class DomainMatcher {
     return out;
   }
 
-  /** Makes a mask of the low bit of each byte. One multiplication gathers eight of them. */
-  static void pack(byte[] bytes, int size, long[] out) {
+  /** Makes a mask of one bit of each byte. One multiplication gathers eight of them. */
+  static void pack(byte[] bytes, int bit, int size, long[] out) {
     for (int word = 0; word < Masks.words(size); word++) {
       long bits = 0;
       for (int part = 0; part < 64; part += Byte.SIZE) {
-        long eight = ByteArrays.getLong(bytes, (word << 6) + part) & 0x0101_0101_0101_0101L;
+        long eight = ByteArrays.getLong(bytes, (word << 6) + part) >>> bit & 0x0101_0101_0101_0101L;
         bits |= ((eight * 0x0102_0408_1020_4080L) >>> 56) << part;
       }
       out[word] = bits;
@@ -256,12 +281,6 @@ public final class DomainMatcher {
   }
 
   private boolean contains(Vector vector, int row) {
-    if (vector instanceof WideVector wide && ranges.size() == 1) {
-      Int128 key = ValueOrder.wideKey(wide, row);
-      Domain.Range range = ranges.getFirst();
-      return !(range.from() instanceof Key.Wide from && key.compareTo(from.key()) < 0)
-          && !(range.to() instanceof Key.Wide to && key.compareTo(to.key()) >= 0);
-    }
     BytesVector few = vector instanceof BytesVector ? listed() : null;
     if (few == null && vector instanceof BytesVector strings) {
       return stringEdges().contains(strings.heap(), strings.spans()[row]);

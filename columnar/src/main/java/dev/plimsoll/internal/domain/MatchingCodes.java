@@ -71,6 +71,7 @@ final class MatchingCodes {
         || !trySelectRanges(packed, size, out, workspace)) {
       DomainMatcher.pack(
           lookUp(verdicts, column.codes(), size, workspace.bytes(64 * Masks.words(size))),
+          0,
           size,
           out);
     }

@@ -6,13 +6,15 @@ import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 
 /**
- * Tests raw values against many ranges of keys, as a long IN list gives. A radix table leads to the
- * few ranges near a key, and a binary search among those goes over all rows a step at a time, so
- * that it takes no branch.
+ * Tests raw values against many ranges of keys, as a long IN list gives. A radix table settles most
+ * rows by one look-up. Those in a bucket where a range starts or ends take a binary search among
+ * its few ranges, which goes over them all a step at a time, so that it takes no branch.
  */
 final class RangeSearch {
-  private static final int BUCKETS_PER_RANGE = 64;
+  private static final int BUCKETS_PER_RANGE = 256;
   private static final int MAX_BUCKET_BITS = 16;
+  private static final byte INSIDE = 1;
+  private static final byte MIXED = 2;
 
   private final LaneOrder order;
 
@@ -21,11 +23,15 @@ final class RangeSearch {
 
   private final long[] lasts;
 
-  /** The keys that the buckets cover. The outermost ranges may reach far beyond the others. */
+  /**
+   * The buckets run from the first range's end to the last one's start. A key beyond is clamped
+   * into one of those two, which are mixed.
+   */
   private final long low;
 
   private final long high;
   private final int shift;
+  private final byte[] kinds;
 
   /** For each bucket, the last range that starts before it. */
   private final int[] starts;
@@ -36,14 +42,20 @@ final class RangeSearch {
   RangeSearch(LaneOrder order, long[] firstKeys, long[] lastKeys) {
     this.order = order;
     int count = firstKeys.length;
-    low = firstKeys[1];
+    low = lastKeys[0];
     high = firstKeys[count - 1];
     int bits =
         Math.min(MAX_BUCKET_BITS, 64 - Long.numberOfLeadingZeros((long) BUCKETS_PER_RANGE * count));
     shift = Math.max(0, 64 - Long.numberOfLeadingZeros(high - low) - bits);
-    starts = new int[bucket(high) + 1];
-    for (long key : firstKeys) {
-      starts[bucket(key)]++;
+    kinds = new byte[bucket(high) + 1];
+    starts = new int[kinds.length];
+    for (int i = 0; i < count; i++) {
+      int first = bucket(firstKeys[i]);
+      int last = bucket(lastKeys[i]);
+      Arrays.fill(kinds, first, Math.max(first, last), INSIDE);
+      kinds[first] = MIXED;
+      kinds[last] = MIXED;
+      starts[first]++;
     }
     firstStep = Integer.highestOneBit(Arrays.stream(starts).max().orElseThrow());
     for (int bucket = 0, before = 0; bucket < starts.length; bucket++) {
@@ -69,33 +81,41 @@ final class RangeSearch {
 
   /** Sets the bit of each row in a range, and clears the others. */
   void select(long[] values, int size, long[] out, Workspace workspace) {
-    long[] keys = workspace.longs(size);
-    int[] found = workspace.ints(size);
-    enter(values, size, keys, found);
+    byte[] kindOfRow = workspace.bytes(64 * Masks.words(size));
+    classify(values, size, kindOfRow);
+    long[] mixed = workspace.mask(size);
+    DomainMatcher.pack(kindOfRow, 0, size, out);
+    DomainMatcher.pack(kindOfRow, 1, size, mixed);
+    int[] rows = workspace.ints(size);
+    int count = Masks.toRows(mixed, size, rows);
+    long[] keys = workspace.longs(count);
+    int[] found = workspace.ints(count);
+    for (int i = 0; i < count; i++) {
+      keys[i] = order.key(values[rows[i]]);
+      found[i] = starts[bucket(keys[i])];
+    }
     for (int step = firstStep; step > 0; step >>= 1) {
-      advance(keys, size, step, found);
+      advance(keys, count, step, found);
     }
-    byte[] inside = workspace.bytes(64 * Masks.words(size));
-    test(keys, found, size, inside);
-    DomainMatcher.pack(inside, size, out);
+    mark(rows, keys, found, count, out);
   }
 
-  private void enter(long[] values, int size, long[] keys, int[] found) {
+  private void classify(long[] values, int size, byte[] kindOfRow) {
     for (int row = 0; row < size; row++) {
-      keys[row] = order.key(values[row]);
-      found[row] = starts[bucket(keys[row])];
+      kindOfRow[row] = kinds[bucket(order.key(values[row]))];
     }
   }
 
-  private void advance(long[] keys, int size, int step, int[] found) {
-    for (int row = 0; row < size; row++) {
-      found[row] += step & ~below(keys[row], firsts[found[row] + step]);
+  private void advance(long[] keys, int count, int step, int[] found) {
+    for (int i = 0; i < count; i++) {
+      found[i] += step & ~below(keys[i], firsts[found[i] + step]);
     }
   }
 
-  private void test(long[] keys, int[] found, int size, byte[] inside) {
-    for (int row = 0; row < size; row++) {
-      inside[row] = (byte) (~below(lasts[found[row]], keys[row]) & -found[row] >> 31);
+  private void mark(int[] rows, long[] keys, int[] found, int count, long[] out) {
+    for (int i = 0; i < count; i++) {
+      int inside = (~below(lasts[found[i]], keys[i]) & -found[i]) >>> 31;
+      out[rows[i] >>> 6] |= (long) inside << rows[i];
     }
   }
 

@@ -8,7 +8,6 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.Key;
 import dev.plimsoll.internal.function.DateArithmetic;
-import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction.Body;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -87,10 +86,14 @@ public record Preimage(Column column, Domain values) {
     List<Domain.Range> ranges = results.ranges();
     long[] starts =
         lastBelow(
-            call, ranges.stream().mapToLong(Domain.Range::firstLongKey).toArray(), 0, low, high);
+            call,
+            ranges.stream().<@Nullable Key>map(Domain.Range::from).toList(),
+            false,
+            low,
+            high);
     long[] ends =
         lastBelow(
-            call, ranges.stream().mapToLong(Domain.Range::lastLongKey).toArray(), 1, low, high);
+            call, ranges.stream().<@Nullable Key>map(Domain.Range::to).toList(), true, low, high);
     if (starts == null || ends == null) {
       return null;
     }
@@ -110,13 +113,13 @@ public record Preimage(Column column, Domain values) {
   }
 
   /**
-   * For each bound, returns the last key up to {@code high} whose result compares with the bound
-   * below {@code sign}, or {@code low} if none after it does. Returns null if the function gives
+   * For each bound, returns the last key up to {@code high} whose result is below it, or {@code
+   * low} if none after it is. A missing bound lies at one end. Returns null if the function gives
    * NULL.
    */
   private static long @Nullable [] lastBelow(
-      UnaryCall call, long[] bounds, int sign, long low, long high) {
-    int count = bounds.length;
+      UnaryCall call, List<@Nullable Key> bounds, boolean missingIsLast, long low, long high) {
+    int count = bounds.size();
     LaneOrder order = call.parameter().order();
     Body body = call.function().bodies().get();
     Workspace workspace = new Workspace(Kernels.scalar());
@@ -143,10 +146,10 @@ public record Preimage(Column column, Domain values) {
       if (computed.isNull(count) || computed.isNull(count + 1)) {
         return null;
       }
-      long[] results = RowLoops.longs(computed);
       for (int i = 0; i < count; i++) {
+        Key bound = bounds.get(i);
         if (Long.compareUnsigned(distances[i] | bit, high - low) <= 0
-            && Long.compare(call.function().result().order().key(results[i]), bounds[i]) < sign) {
+            && (bound == null ? missingIsLast : Key.of(computed, i).compareTo(bound) < 0)) {
           distances[i] |= bit;
         }
       }

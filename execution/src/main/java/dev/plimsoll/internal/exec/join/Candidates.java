@@ -12,7 +12,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's walk through the right rows that a {@link JoinIndex} offers to a left batch. */
-abstract sealed class Candidates permits ChainCandidates, RangeCandidates {
+abstract sealed class Candidates permits ChainCandidates, CrossCandidates, RangeCandidates {
   /** Pairs of row numbers. With {@code sameRows}, the left ones are just those of the batch. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   record Pairs(int[] left, int[] right, int size, boolean sameRows) {}
@@ -47,6 +47,9 @@ abstract sealed class Candidates permits ChainCandidates, RangeCandidates {
   }
 
   static Candidates of(JoinIndex index, JoinSpec spec, boolean[] marks) {
+    if (index.everyRow().length > 0) {
+      return new CrossCandidates(index, spec, marks);
+    }
     return index.ranges() == null
         ? new ChainCandidates(index, spec, marks)
         : new RangeCandidates(index, spec, marks);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param indexed the mask of the rows that pass the filter and whose keys can match
  * @param table null without keys, or without such rows
  * @param ranges null if the table's chains are short enough to test in whole
+ * @param everyRow the indexed rows if nothing narrows them down and all pairs count, and else none
  * @param walked for a join that only marks right rows: whether the chain at a row has been taken
  * @param residual what is left to test on the pairs that it finds
  */
@@ -26,6 +27,7 @@ record JoinIndex(
     long[] indexed,
     @Nullable JoinHashTable table,
     @Nullable RangeIndex ranges,
+    int[] everyRow,
     boolean[] walked,
     @Nullable Supplier<Evaluator> residual) {
   /** With fewer rows for a key, testing them all is quicker than sorting and searching. */
@@ -48,6 +50,21 @@ record JoinIndex(
       return empty(condition);
     }
 
+    int count = Masks.count(indexed, rows);
+    if (keys.length == 0 && condition.bounds().isEmpty() && (spec.rules().pairs() || count == 1)) {
+      int[] everyRow = new int[count];
+      Masks.toRows(indexed, rows, everyRow);
+      return new JoinIndex(
+          condition,
+          keys,
+          new Vector[0],
+          indexed,
+          null,
+          null,
+          everyRow,
+          new boolean[0],
+          condition.residual());
+    }
     JoinHashTable table =
         keys.length == 0 ? null : JoinHashTable.of(keys, indexed, spec.execution());
     boolean shrinks = spec.rules().onlyTestsRight();
@@ -60,6 +77,7 @@ record JoinIndex(
           indexed,
           table,
           null,
+          new int[0],
           new boolean[shrinks ? rows : 0],
           condition.boundsAndResidual());
     }
@@ -82,16 +100,25 @@ record JoinIndex(
             table,
             new RangeIndex(
                 condition.bounds(), operands, table, bounded, rows, shrinks, spec.execution()),
+            new int[0],
             new boolean[0],
             condition.residual());
   }
 
   private static JoinIndex empty(JoinCondition.Alternative condition) {
     return new JoinIndex(
-        condition, new Vector[0], new Vector[0], new long[0], null, null, new boolean[0], null);
+        condition,
+        new Vector[0],
+        new Vector[0],
+        new long[0],
+        null,
+        null,
+        new int[0],
+        new boolean[0],
+        null);
   }
 
   boolean isEmpty() {
-    return table == null && ranges == null;
+    return table == null && ranges == null && everyRow.length == 0;
   }
 }

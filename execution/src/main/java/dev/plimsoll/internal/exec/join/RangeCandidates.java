@@ -8,7 +8,6 @@ import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.hash.KeyHashing;
 import dev.plimsoll.kernels.Masks;
-import java.util.Arrays;
 
 /** Walks the ranges of a {@link RangeIndex}, one left row after another. */
 final class RangeCandidates extends Candidates {
@@ -27,32 +26,12 @@ final class RangeCandidates extends Candidates {
   /** The most candidates that a row takes in one turn. It starts low if one match is enough. */
   private int quota;
 
-  /** The right row, if there is only one and no key or bound narrows it down. Otherwise -1. */
-  private final int onlyRow;
-
   RangeCandidates(JoinIndex index, JoinSpec spec, boolean[] marks) {
     super(index, spec, marks);
     this.index = requireNonNull(index.ranges());
     operands =
         new JoinCondition.Operands(
             index.condition().bounds().stream().map(JoinCondition.Bound::left));
-    boolean single =
-        index.table() == null
-            && index.operands().length == 0
-            && index.indexed().length == 1
-            && Long.bitCount(index.indexed()[0]) == 1;
-    onlyRow = single ? Long.numberOfTrailingZeros(index.indexed()[0]) : -1;
-  }
-
-  @Override
-  boolean needsOnlyFirst() {
-    return onlyRow >= 0;
-  }
-
-  @Override
-  long[] findInPlace(Batch batch, int[] heads, Workspace workspace) {
-    Arrays.fill(heads, 0, batch.size(), onlyRow);
-    return filtered(batch, workspace);
   }
 
   @Override

@@ -10,6 +10,7 @@ import static dev.plimsoll.internal.columnar.DataType.TIMESTAMP;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Interval;
 import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.function.Coercions;
 import dev.plimsoll.internal.function.DateArithmetic;
 import dev.plimsoll.internal.function.Divisor;
@@ -61,20 +62,20 @@ public final class TemporalOperators {
     }
     DataType type =
         timestampFor(Objects.requireNonNullElse(Coercions.commonType(call.arguments()), TIMESTAMP));
-    Divisor day = new Divisor(DateArithmetic.unitsPerDay(type));
-    long nanosPerUnit = DateArithmetic.nanosPerUnit(type);
     Zone zone = call.zone(type);
-    return call.require(call.accepts(type, type), NUMBERS)
-        .rows(
+    call.require(call.accepts(type, type), NUMBERS);
+    return zone.isUtc()
+        ? call.batch(INTERVAL, differences(call.name(), type))
+            .varying((_, varying) -> new Variation(0, varying == 0))
+        : call.rows(
             INTERVAL,
-            row -> {
-              long left = DateArithmetic.finite(type, row.raw(0));
-              long right = DateArithmetic.finite(type, row.raw(1));
-              row.put(
-                  zone.isUtc()
-                      ? difference(left, right, day, nanosPerUnit)
-                      : DateArithmetic.between(type, right, left, zone));
-            });
+            row ->
+                row.put(
+                    DateArithmetic.between(
+                        type,
+                        DateArithmetic.finite(type, row.raw(1)),
+                        DateArithmetic.finite(type, row.raw(0)),
+                        zone)));
   }
 
   private static @Nullable ScalarFunction shift(Call call, int moment, int amount, int sign) {
@@ -171,11 +172,33 @@ public final class TemporalOperators {
         Math.addExact(left.nanos(), right.nanos()));
   }
 
-  private static Interval difference(long left, long right, Divisor day, long nanosPerUnit) {
-    long days = day.floorDiv(left) - day.floorDiv(right);
-    long nanos = (day.floorMod(left) - day.floorMod(right)) * nanosPerUnit;
-    int borrow = Long.signum(days) == -Long.signum(nanos) ? Long.signum(days) : 0;
-    return new Interval(0, Math.toIntExact(days - borrow), nanos + borrow * Interval.NANOS_PER_DAY);
+  private static ScalarFunction.Body differences(String name, DataType type) {
+    Divisor day = new Divisor(DateArithmetic.unitsPerDay(type));
+    long unitsPerDay = DateArithmetic.unitsPerDay(type);
+    long nanosPerUnit = DateArithmetic.nanosPerUnit(type);
+    ScalarFunction.Body wholeDays =
+        RowLoops.longs(
+            name,
+            INTERVAL,
+            (left, right) -> {
+              long units = DateArithmetic.finite(type, left) - DateArithmetic.finite(type, right);
+              // The difference may need 65 bits.
+              long days =
+                  ((left ^ right) & (left ^ units)) >= 0
+                      ? day.quotient(units)
+                      : Long.signum(left) * day.unsignedQuotient(Long.signum(left) * units);
+              return Integer.toUnsignedLong(Math.toIntExact(days));
+            });
+    return (in, size, rows, workspace) -> {
+      long[] days = RowLoops.longs(wholeDays.apply(in, size, rows, workspace));
+      long[] left = RowLoops.longs(in[0]);
+      long[] right = RowLoops.longs(in[1]);
+      long[] nanos = workspace.longs(size);
+      for (int row = 0; row < size; row++) {
+        nanos[row] = (left[row] - right[row] - (int) days[row] * unitsPerDay) * nanosPerUnit;
+      }
+      return new WideVector(INTERVAL, size, null, days, nanos);
+    };
   }
 
   public static ScalarFunction multiply(Call call) {
