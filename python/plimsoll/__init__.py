@@ -4,12 +4,12 @@
     plimsoll.sql("SELECT sensor, sum(charge) FROM 'readings.parquet' GROUP BY sensor").df()
 """
 import functools
-from collections.abc import Sequence
 from typing import Any
 
 from ._connection import Connection, Cursor, connect
 from ._errors import (DatabaseError, DataError, Error, IntegrityError, InterfaceError, InternalError,
                       NotSupportedError, OperationalError, ProgrammingError, Warning)
+from ._inputs import Parameters
 from ._result import Result
 from ._types import (BINARY, DATETIME, NUMBER, ROWID, STRING, Binary, Date, DateFromTicks, Time, TimeFromTicks,
                      Timestamp, TimestampFromTicks)
@@ -28,12 +28,12 @@ paramstyle = "qmark"
 _default = functools.cache(connect)
 
 
-def sql(query: str, params: Sequence[Any] | None = None) -> Result:
+def sql(query: str, params: Parameters | None = None) -> Result:
     """Runs Connection.sql on this process's default temporary database."""
     return _default().sql(query, params)
 
 
-def execute(query: str, parameters: Sequence[Any] | None = None) -> Cursor:
+def execute(query: str, parameters: Parameters | None = None) -> Cursor:
     """Runs Connection.execute on the default database."""
     return _default().execute(query, parameters)
 

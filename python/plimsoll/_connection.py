@@ -2,12 +2,13 @@
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
 
 from . import _bridge, _errors, _inputs, _outputs
+from ._inputs import Parameters
 from ._result import Description, Result, Row
 
 
@@ -35,13 +36,13 @@ class Cursor:
             raise _errors.from_engine("sql.invalid", "42000", "No query has been run")
         return self._last
 
-    def execute(self, query: str, parameters: Sequence[Any] | None = None) -> "Cursor":
+    def execute(self, query: str, parameters: Parameters | None = None) -> "Cursor":
         self._reset()
         self._last = self.connection.sql(query, parameters)
         self.rowcount = self._last.rowcount
         return self
 
-    def executemany(self, query: str, parameters: Iterable[Sequence[Any]]) -> "Cursor":
+    def executemany(self, query: str, parameters: Iterable[Parameters]) -> "Cursor":
         """Runs a statement for each row of parameters. Outside a transaction, all take effect or none."""
         self._reset()
         reply = _bridge.request("execute_many", self.connection._handle, query, _inputs.parameter_rows(parameters))
@@ -72,6 +73,8 @@ class Cursor:
 
     def df(self) -> Any:
         return _outputs.data_frame(self.arrow())
+
+    fetchdf = df
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._result().__arrow_c_stream__(requested_schema)
@@ -120,7 +123,7 @@ class Connection:
         if not autocommit:
             _bridge.request("manual_commit", self._handle)
 
-    def sql(self, query: str, params: Sequence[Any] | None = None) -> Result:
+    def sql(self, query: str, params: Parameters | None = None) -> Result:
         """Runs a statement, or a script whose last statement takes the parameters."""
         return Result(self, self._handle, query, () if params is None else params)
 
@@ -129,11 +132,11 @@ class Connection:
             raise _errors.closed("The connection is closed")
         return Cursor(self)
 
-    def execute(self, query: str, parameters: Sequence[Any] | None = None) -> Cursor:
+    def execute(self, query: str, parameters: Parameters | None = None) -> Cursor:
         """Runs a statement on a new cursor, from which this thread's later fetches on the connection read."""
         return self._new_cursor().execute(query, parameters)
 
-    def executemany(self, query: str, parameters: Iterable[Sequence[Any]]) -> Cursor:
+    def executemany(self, query: str, parameters: Iterable[Parameters]) -> Cursor:
         return self._new_cursor().executemany(query, parameters)
 
     def _new_cursor(self) -> Cursor:
@@ -161,6 +164,8 @@ class Connection:
 
     def df(self) -> Any:
         return self._cursor().df()
+
+    fetchdf = df
 
     def register(self, name: str, frame: Any) -> "Connection":
         """Lets queries read a pandas frame, NumPy arrays or an Arrow stream by name, in place."""

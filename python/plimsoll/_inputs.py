@@ -11,6 +11,9 @@ import pyarrow as pa
 
 from . import _errors
 
+Parameters = Sequence[Any] | Mapping[str, Any]
+_Keys = tuple[str, ...] | None
+
 _NOT_CONVERTIBLE = (pa.ArrowException, OverflowError, TypeError, ValueError)
 
 
@@ -105,58 +108,69 @@ def _objects(values: Any, missing: Any = None) -> pa.Array:
         values = values.copy()
         values[missing] = [value if _is_float(value) else None for value in values[missing]]
     try:
-        return pa.array(values, from_pandas=False)
+        return _infer(values)
     except _NOT_CONVERTIBLE:
         # Among objects that are not numbers, pandas writes NaN for a missing one.
-        return pa.array([None if missing is not None and missing[row] else _plain(value)
-                         for row, value in enumerate(values)], from_pandas=False)
+        return _infer([None if missing is not None and missing[row] else _plain(value)
+                       for row, value in enumerate(values)])
+
+
+def _infer(values: Any, kind: pa.DataType = None) -> pa.Array:
+    if not isinstance(next((value for value in values if value is not None), None), uuid.UUID):
+        return pa.array(values, kind, from_pandas=False)
+    if not all(value is None or isinstance(value, uuid.UUID) for value in values):
+        raise ValueError("it mixes UUIDs with other values")
+    return pa.array([value and value.bytes for value in values], pa.uuid())
 
 
 def _is_float(value: object) -> bool:
     return isinstance(value, float) or _is(value, "numpy", "floating")
 
 
-def parameters(row: Sequence[Any]) -> list[pa.Buffer]:
-    values = _plain_row(row)
-    return _parameter_stream([values]) if values else []
+def parameters(row: Parameters) -> list[pa.Buffer]:
+    keys, values = _plain_row(row)
+    return _parameter_stream(keys, [values]) if values else []
 
 
-def parameter_rows(rows: Iterable[Sequence[Any]]) -> list[pa.Buffer]:
+def parameter_rows(rows: Iterable[Parameters]) -> list[pa.Buffer]:
     """Returns a stream for each run of rows whose values have the same types, each ended by an empty piece."""
-    runs: list[list[list[Any]]] = []
+    runs: list[tuple[_Keys, list[list[Any]]]] = []
     kinds: list[object] = []
-    for row in map(_plain_row, rows):
+    for keys, row in map(_plain_row, rows):
         own = [_kind(value) for value in row]
-        if own != kinds or not runs:
-            if runs and len(own) == len(kinds) and all(a is None or b is None or a == b for a, b in zip(own, kinds)):
+        follows = runs and keys == runs[-1][0]
+        if own != kinds or not follows:
+            if follows and len(own) == len(kinds) and all(a is None or b is None or a == b for a, b in zip(own, kinds)):
                 kinds = [a or b for a, b in zip(own, kinds)]
             else:
                 kinds = own
-                runs.append([])
-        runs[-1].append(row)
-    return [piece for run in runs for piece in (*_parameter_stream(run), pa.py_buffer(b""))]
+                runs.append((keys, []))
+        runs[-1][1].append(row)
+    return [piece for run in runs for piece in (*_parameter_stream(*run), pa.py_buffer(b""))]
 
 
 def _kind(value: object) -> object:
     """Returns what two values must share for one Arrow array to hold both unchanged. None suits any."""
     kind = type(value)
-    if kind in (int, float, str, bool, bytes, datetime.date, datetime.timedelta):
+    if kind in (int, float, str, bool, bytes, datetime.date, datetime.timedelta, uuid.UUID):
         return kind
     if kind is datetime.datetime:
         return kind, getattr(value, "tzinfo") is None
     return None if value is None else _scalars([value]).type
 
 
-def _plain_row(row: Sequence[Any]) -> list[Any]:
-    if isinstance(row, (str, bytes, Mapping)) or not isinstance(row, Iterable):
-        raise _errors.from_engine("sql.invalid", "42000", f"Parameters come in a list, not a {type(row).__name__}")
-    return [value if type(value) in (float, str) else _plain(value) for value in row]
+def _plain_row(row: Parameters) -> tuple[_Keys, list[Any]]:
+    if isinstance(row, (str, bytes)) or not isinstance(row, Iterable):
+        raise _errors.from_engine(
+            "sql.invalid", "42000", f"Parameters come in a list or a dict, not a {type(row).__name__}")
+    keys, values = (tuple(row), row.values()) if isinstance(row, Mapping) else (None, row)
+    return keys, [value if type(value) in (float, str) else _plain(value) for value in values]
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, int):
         return value if -2**63 <= value < 2**63 else decimal.Decimal(value)
-    if isinstance(value, (uuid.UUID, os.PathLike)):
+    if isinstance(value, os.PathLike):
         return str(value)
     if _is(value, "numpy", "ndarray") and value.ndim == 0:
         return _plain(value[()])
@@ -179,13 +193,14 @@ def _scalars(values: Sequence[Any]) -> pa.Array:
     elif _is(first, "pandas", "Timedelta"):
         kind = pa.duration("ns")
     try:
-        return pa.array(values, kind, from_pandas=False)
+        return _infer(values, kind)
     except _NOT_CONVERTIBLE as failure:
         raise _errors.conversion(f"A parameter of type {type(first).__name__} has no SQL type: {failure}") from None
 
 
-def _parameter_stream(rows: list[list[Any]]) -> list[pa.Buffer]:
+def _parameter_stream(keys: _Keys, rows: list[list[Any]]) -> list[pa.Buffer]:
     columns = [_scalars(column) for column in zip(*rows)]
     if not columns:
         return _stream(pa.RecordBatch.from_struct_array(pa.array([{}] * len(rows), pa.struct([]))))
-    return _stream(pa.RecordBatch.from_arrays(columns, [f"${i + 1}" for i in range(len(columns))]))
+    names = [f":{key}" for key in keys] if keys else [f"${i + 1}" for i in range(len(columns))]
+    return _stream(pa.RecordBatch.from_arrays(columns, names))

@@ -8,12 +8,15 @@ from . import _errors
 
 _EPOCH = datetime.datetime(1970, 1, 1)
 _INFINITE_DATE, _INFINITE_TIMESTAMP = 2**31 - 1, 2**63 - 1
+_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_DAYS_IN_400_YEARS = 146_097
 
 # A decimal of this many digits is the shortest text of its nearest double.
 _DOUBLE_DIGITS = 15
 
 
-def values(column: pa.Array) -> list[Any]:
+def values(column: pa.Array, shown: bool = False) -> list[Any]:
+    """If the values are only `shown`, a date that Python lacks is text, and else an error."""
     kind = column.type
     if pa.types.is_decimal(kind) and kind.scale == 0:
         return [None if value is None else int(value) for value in column.to_pylist()]
@@ -22,28 +25,42 @@ def values(column: pa.Array) -> list[Any]:
     if pa.types.is_interval(kind):
         return [_interval(value) for value in column.to_pylist()]
     if pa.types.is_date(kind):
-        return _present(_date, column.view(pa.int32()))
+        return _moments(_date, column.view(pa.int32()), 1, shown)
     if pa.types.is_timestamp(kind):
-        return _present(lambda count: _timestamp(count, kind), column.view(pa.int64()))
+        per_day = 86_400 * _PER_SECOND[kind.unit]
+        return _moments(lambda count: _timestamp(count, kind), column.view(pa.int64()), per_day, shown)
     if pa.types.is_time(kind):
-        return _present(_time, column.view(pa.int64()))
+        return [None if nanos is None else _time(nanos) for nanos in column.view(pa.int64()).to_pylist()]
     if pa.types.is_struct(kind):
         names = [field.name for field in kind]
-        members = zip(*map(values, column.flatten()))
+        members = zip(*(values(member, shown) for member in column.flatten()))
         return [dict(zip(names, row)) if valid else None for row, valid in zip(members, _validity(column))]
     if pa.types.is_nested(kind):
-        return _lists(column)
+        return _lists(column, shown)
     plain: list[Any] = column.to_pylist()
     return plain
 
 
-def _present(convert: Any, counts: pa.Array) -> list[Any]:
+def _moments(convert: Any, counts: pa.Array, per_day: int, shown: bool) -> list[Any]:
     try:
         return [None if count is None else convert(count) for count in counts.to_pylist()]
     except OverflowError:
+        if shown:
+            return [None if count is None else _text(convert, count, per_day) for count in counts.to_pylist()]
         raise _errors.from_engine(
             "value.out_of_range", "22003",
             "Python's dates run from the year 1 to 9999: cast the column to VARCHAR, or use arrow()") from None
+
+
+def _text(convert: Any, count: int, per_day: int) -> str:
+    try:
+        return str(convert(count))
+    except OverflowError:
+        # The calendar repeats every 400 years.
+        cycles, rest = divmod(count, _DAYS_IN_400_YEARS * per_day)
+        moment = convert(rest)
+        year, text = moment.year + 400 * cycles, str(moment)
+        return f"{year}{text[4:]}" if year > 0 else f"{1 - year:04}{text[4:10]} (BC){text[10:]}"
 
 
 def _validity(column: pa.Array) -> list[bool]:
@@ -51,7 +68,7 @@ def _validity(column: pa.Array) -> list[bool]:
     return valid
 
 
-def _lists(column: pa.Array) -> list[Any]:
+def _lists(column: pa.Array, shown: bool) -> list[Any]:
     kind = column.type
     if pa.types.is_fixed_size_list(kind):
         offsets = [(column.offset + row) * kind.list_size for row in range(len(column) + 1)]
@@ -60,7 +77,8 @@ def _lists(column: pa.Array) -> list[Any]:
     first = offsets[0]
     elements = column.values.slice(first, offsets[-1] - first)
     is_map = pa.types.is_map(kind)
-    items: list[Any] = list(zip(*map(values, elements.flatten()))) if is_map else values(elements)
+    items: list[Any] = (list(zip(*(values(part, shown) for part in elements.flatten()))) if is_map
+                        else values(elements, shown))
     # A list cannot be the key of a dict, so such a map stays a list of pairs.
     make: Any = dict if is_map and not pa.types.is_nested(kind.key_type) else list
     return [make(items[start - first:end - first]) if valid else None
@@ -77,7 +95,7 @@ def _timestamp(count: int, kind: pa.DataType) -> datetime.datetime:
     if abs(count) == _INFINITE_TIMESTAMP:
         moment = datetime.datetime.max if count > 0 else datetime.datetime.min
     else:
-        micros = count * 10**6 // {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}[kind.unit]
+        micros = count * 10**6 // _PER_SECOND[kind.unit]
         moment = _EPOCH + datetime.timedelta(0, 0, micros)
     return moment.replace(tzinfo=datetime.timezone.utc) if kind.tz else moment
 
@@ -89,7 +107,12 @@ def _time(nanos: int) -> datetime.time:
 
 def _interval(value: Any) -> Any:
     # A month has no fixed length.
-    return value if value is None or value.months else datetime.timedelta(value.days, 0, value.nanoseconds // 1000)
+    if value is None or value.months:
+        return value
+    try:
+        return datetime.timedelta(value.days, 0, value.nanoseconds // 1000)
+    except OverflowError:
+        return value
 
 
 def data_frame(table: pa.Table) -> Any:
@@ -130,7 +153,7 @@ def _series(column: pa.ChunkedArray) -> Any:
         if ((pa.types.is_floating(element) or pa.types.is_integer(element))
                 and all(chunk.flatten().null_count == 0 for chunk in column.chunks)):
             return column.to_pandas()
-    elif not pa.types.is_nested(kind) and not pa.types.is_time(kind):
+    elif not pa.types.is_nested(kind) and not pa.types.is_time(kind) and kind != pa.uuid():
         return column.to_pandas()
     return _objects(column)
 

@@ -20,8 +20,8 @@ _SHOWN_ROWS = 20
 _CONVERTED_ROWS = 2048
 
 
-def _rows(batch: pa.RecordBatch) -> list[Row]:
-    return list(zip(*map(_outputs.values, batch.columns)))
+def _rows(batch: pa.RecordBatch, shown: bool = False) -> list[Row]:
+    return list(zip(*(_outputs.values(column, shown) for column in batch.columns)))
 
 
 class Result:
@@ -31,7 +31,7 @@ class Result:
     The other ways to read consume them.
     """
 
-    def __init__(self, connection: object, handle: int, query: str, parameters: Sequence[Any]) -> None:
+    def __init__(self, connection: object, handle: int, query: str, parameters: _inputs.Parameters) -> None:
         self.description: Description | None = None
         self.rowcount = -1
         self._connection = connection  # A result keeps its connection from being collected.
@@ -139,6 +139,8 @@ class Result:
         """Returns a pandas DataFrame."""
         return _outputs.data_frame(self.arrow())
 
+    fetchdf = df
+
     def batches(self, max_rows: int = 1_000_000) -> pa.RecordBatchReader:
         """Streams the rows, holding about one batch at a time."""
         if max_rows < 1:
@@ -165,7 +167,7 @@ class Result:
         with self._lock:
             self._fill(_SHOWN_ROWS + 1)
             table = pa.Table.from_batches(self._batches, self._schema)
-        rows = [row for batch in table[:_SHOWN_ROWS].to_batches() for row in _rows(batch)]
+        rows = [row for batch in table[:_SHOWN_ROWS].to_batches() for row in _rows(batch, shown=True)]
         return self.columns, rows, table.num_rows > _SHOWN_ROWS
 
     def __repr__(self) -> str:

@@ -60,7 +60,7 @@ class ValuesTest(unittest.TestCase):
                 (pd.PeriodIndex(["2020-01", None], freq="M"), [dt.datetime(2020, 1, 1), None]),
                 (pd.arrays.SparseArray([1.5, math.nan]), [1.5, math.nan]),
                 (pd.Series([2**70, 1]), [2**70, 1]),
-                (pd.Series([uuid.UUID(int=5), None]), [str(uuid.UUID(int=5)), None])):
+                (pd.Series([uuid.UUID(int=5), None]), [uuid.UUID(int=5), None])):
             with self.subTest(expected):
                 self.con.register("v", pd.DataFrame({"x": column}))
                 self.assertEqual(repr(expected), repr([x for x, in self.con.sql("FROM v")]))
@@ -84,6 +84,30 @@ class ValuesTest(unittest.TestCase):
                 self.con.register("v", {"x": column})
         with self.assertRaisesRegex(plimsoll.DataError, "zone"):
             self.one("SELECT ?", dt.time(1, tzinfo=UTC))
+
+    def test_uuids_keep_their_type(self):
+        key = uuid.UUID("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11")
+        result = self.con.sql(f"SELECT '{key}'::UUID AS u, [u, NULL] AS l")
+        self.assertEqual([(key, [key, None])], result.fetchall())
+        self.assertEqual([key], result.df().u.tolist())
+        self.assertEqual([key.bytes], result.arrow()["u"].chunk(0).storage.to_pylist())
+        for value in key, uuid.UUID(int=0):
+            self.assertEqual((value, str(value)), self.con.execute("SELECT $1, $1::VARCHAR", [value]).fetchone())
+
+    def test_what_python_lacks_is_still_shown(self):
+        result = self.con.sql("SELECT DATE '12345-02-28', [TIMESTAMP '0044-03-15 (BC) 12:00:00'], to_days(2000000000)")
+        self.assertRegex(repr(result), r"12345-02-28 +\['0044-03-15 \(BC\) 12:00:00'] .*days=2000000000")
+        self.assertRaises(plimsoll.DataError, result.fetchall)
+
+    def test_parameters_by_name(self):
+        self.con.execute("CREATE TABLE t (a INT, b VARCHAR)")
+        self.con.executemany("INSERT INTO t VALUES ($a, $B)", [{"a": 1, "b": "x"}, {"b": "y", "a": 2, "spare": 0}])
+        rows = self.con.execute("SELECT a + $n, b FROM t WHERE a <= $last + $n ORDER BY a", {"last": -8, "n": 10})
+        self.assertEqual([[11, "x"], [12, "y"]], rows.fetchdf().values.tolist())
+        for query, error in ("SELECT $m", r"no value for the parameter \$m"), ("SELECT $n, ?", "or none"), (
+                "SELECT ?", "1 parameters"):
+            with self.assertRaisesRegex(plimsoll.Error, error):
+                self.con.sql(query, {"n": 1})
 
     def test_a_sum_is_exact(self):
         x = np.random.default_rng(1).standard_normal(20_000) * 10.0 ** (np.arange(20_000) % 30)

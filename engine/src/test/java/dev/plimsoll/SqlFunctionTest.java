@@ -123,6 +123,9 @@ class SqlFunctionTest {
     for (String name : List.of("t.parquet", "t.arrow", "t.csv", "t.jsonl")) {
       String file = folder.resolve(name).toString();
       database.execute("COPY t TO ?", file);
+      if (name.matches(".*(parquet|arrow)")) {
+        assertEquals(List.of(id), row("SELECT u FROM ? WHERE u = ?", file, id), name);
+      }
       database.execute("TRUNCATE t");
       database.execute("COPY t FROM ?", file);
       assertEquals(List.of(id, "{\"a\":[1]}"), row("FROM t WHERE u = ?", id), name);

@@ -13,7 +13,9 @@ import dev.plimsoll.error.PlimsollException;
 import java.io.*;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.*;
 import org.apache.arrow.vector.complex.ListVector;
@@ -61,6 +63,26 @@ class ArrowTest {
     assertEquals(
         ErrorCode.UNKNOWN_NAME,
         assertThrows(PlimsollException.class, () -> session.query("FROM v")).code());
+  }
+
+  @Test
+  void aUuidKeepsItsType() throws IOException {
+    UUID id = UUID.fromString("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11");
+    try (ArrowReader reader =
+            ArrowResults.reader(
+                session.query("SELECT unnest([?::UUID, NULL]) AS u", id), allocator);
+        ArrowTable _ = ArrowTable.register(session, "v", reader)) {
+      assertEquals(
+          "arrow.uuid",
+          reader
+              .getVectorSchemaRoot()
+              .getSchema()
+              .findField("u")
+              .getMetadata()
+              .get("ARROW:extension:name"));
+      assertEquals(
+          List.of(List.of(id), Collections.singletonList(null)), session.query("FROM v").toList());
+    }
   }
 
   @Test

@@ -65,7 +65,9 @@ public final class Prepared {
   /** Returns another statement, without parameters, whose errors point into this one's text. */
   public Prepared rewritten(SqlStatement statement) {
     return new Prepared(
-        session, script, new ParsedStatement(statement, parsed.start(), parsed.end(), 0));
+        session,
+        script,
+        new ParsedStatement(statement, parsed.start(), parsed.end(), 0, List.of()));
   }
 
   /** Returns another statement with this one's parameters and sources. */
@@ -73,7 +75,8 @@ public final class Prepared {
     return new Prepared(
         session,
         script,
-        new ParsedStatement(statement, parsed.start(), parsed.end(), parameterCount()),
+        new ParsedStatement(
+            statement, parsed.start(), parsed.end(), parameterCount(), parsed.parameterNames()),
         ownSources);
   }
 

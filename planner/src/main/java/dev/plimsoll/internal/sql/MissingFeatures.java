@@ -83,7 +83,6 @@ public final class MissingFeatures {
           new Feature(
               "UNION \\( (?!SELECT|FROM|VALUES|WITH)\\w+", "The type UNION", "use a STRUCT"),
           new Feature("ENUM \\(", "The type ENUM", "use VARCHAR, which is stored as a dictionary"),
-          new Feature("\\$ \\w+", "A named parameter", "write ? or $1"),
           new Feature(
               "!?~\\*? (ANY|ALL)",
               "A pattern match with ANY or ALL",

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.sql.grammar.DialectParser;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -26,6 +28,7 @@ final class ReaderContext {
   private final List<Token> tokens;
   private final int fixedPosition;
   private final Map<Token, Integer> parameters = new HashMap<>();
+  private final Map<String, Integer> namedParameters = new LinkedHashMap<>();
   private int parameterCount;
   private int depth;
 
@@ -45,12 +48,19 @@ final class ReaderContext {
 
   private int parameterNumber(Token token) {
     String text = token.getText();
+    boolean named = text.length() > 1 && (text.charAt(1) < '0' || text.charAt(1) > '9');
+    if (parameterCount > 0 && named == namedParameters.isEmpty()) {
+      throw SyntaxErrors.at(token, "Either all parameters of a statement have names, or none");
+    }
     int number =
-        text.equals("?")
-            ? parameterCount + 1
-            : text.length() > MAX_PARAMETER_CHARS
-                ? Integer.MAX_VALUE
-                : Integer.parseInt(text.substring(1));
+        named
+            ? namedParameters.computeIfAbsent(
+                Names.fold(text.substring(1)), _ -> parameterCount + 1)
+            : text.equals("?")
+                ? parameterCount + 1
+                : text.length() > MAX_PARAMETER_CHARS
+                    ? Integer.MAX_VALUE
+                    : Integer.parseInt(text.substring(1));
     if (number == 0) {
       throw SyntaxErrors.at(token, "Parameters are numbered from $1");
     }
@@ -62,6 +72,10 @@ final class ReaderContext {
 
   List<Token> tokens() {
     return tokens;
+  }
+
+  List<String> parameterNames() {
+    return List.copyOf(namedParameters.keySet());
   }
 
   int parameterCount() {

@@ -39,12 +39,14 @@ public final class SqlParser {
         if (!tokens.isEmpty()) {
           ReaderContext reading = new ReaderContext(script, tokens, fixedPosition);
           SqlStatement statement = new StatementReader(reading).statement(tree(tokens));
+          boolean prepares = statement instanceof SqlStatement.Prepare;
           statements.add(
               new ParsedStatement(
                   statement,
                   tokens.getFirst().getStartIndex(),
                   tokens.getLast().getStopIndex() + 1,
-                  statement instanceof SqlStatement.Prepare ? 0 : reading.parameterCount()));
+                  prepares ? 0 : reading.parameterCount(),
+                  prepares ? List.of() : reading.parameterNames()));
         }
       }
     } catch (StackOverflowError _) {

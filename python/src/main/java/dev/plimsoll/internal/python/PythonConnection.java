@@ -3,6 +3,7 @@ package dev.plimsoll.internal.python;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.IntStream;
 
 /** A JDBC connection, which has the shared databases and atomic batches, with Arrow in and out. */
 final class PythonConnection {
@@ -60,7 +62,8 @@ final class PythonConnection {
     if (statements.isEmpty()) {
       throw new PlimsollException(ErrorCode.SYNTAX, "There is no statement to run");
     }
-    List<Value> values = parameters.isEmpty() ? List.of() : rows(parameters).getFirst();
+    List<Value> values =
+        parameters.isEmpty() ? List.of() : rows(parameters, statements.getLast()).getFirst();
     for (Prepared statement : statements.subList(0, statements.size() - 1)) {
       try (StatementRun run = start(call, statement, List.of())) {
         while (run.next() != null) {
@@ -87,12 +90,12 @@ final class PythonConnection {
   long executeMany(Call call, String sql, List<MemorySegment> parameters) throws SQLException {
     call.cancelledBy(session::cancel);
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      int expected = session.prepare(sql).getFirst().parameterCount();
+      Prepared prepared = session.prepare(sql).getFirst();
       // An empty piece ends each stream. Rows whose types differ come in different streams.
       for (int from = 0, to = 0; to < parameters.size(); to++) {
         if (parameters.get(to).byteSize() == 0) {
-          for (List<Value> row : rows(parameters.subList(from, to))) {
-            addBatch(statement, row, expected);
+          for (List<Value> row : rows(parameters.subList(from, to), prepared)) {
+            addBatch(statement, row, prepared.parameterCount());
           }
           from = to + 1;
         }
@@ -114,19 +117,40 @@ final class PythonConnection {
     statement.addBatch();
   }
 
-  private static List<List<Value>> rows(List<MemorySegment> stream) {
+  private static List<List<Value>> rows(List<MemorySegment> stream, Prepared statement) {
     List<List<Value>> rows = new ArrayList<>();
     try (RowSource source = ArrowSource.open(new PiecedInput("parameters", stream, false));
         BatchStream batches = BatchStream.serial(source.scan(ScanRequest.everything(source)))) {
+      List<Integer> order = order(source.fields(), statement.parsed().parameterNames());
       for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
         List<Vector> columns = batch.copy().columns();
         for (int i = 0; i < batch.size(); i++) {
           int row = i;
-          rows.add(columns.stream().map(column -> Value.of(column, row)).toList());
+          rows.add(order.stream().map(column -> Value.of(columns.get(column), row)).toList());
         }
       }
     }
     return rows;
+  }
+
+  /** Returns the column of each parameter. A dict's columns are its keys, each after a colon. */
+  private static List<Integer> order(List<Field> fields, List<String> names) {
+    List<String> given = fields.stream().map(field -> Names.fold(field.name())).toList();
+    if (given.isEmpty() || !given.getFirst().startsWith(":")) {
+      return IntStream.range(0, given.size()).boxed().toList();
+    }
+    for (String name : names) {
+      int column = given.indexOf(":" + name);
+      if (column < 0 || column != given.lastIndexOf(":" + name)) {
+        throw new PlimsollException(
+            ErrorCode.INVALID_ARGUMENT,
+            "The dict has "
+                + (column < 0 ? "no value" : "several values")
+                + " for the parameter $"
+                + name);
+      }
+    }
+    return names.stream().map(name -> given.indexOf(":" + name)).toList();
   }
 
   /** Python keeps the stream's memory until the name is unregistered or taken again. */

@@ -11,6 +11,7 @@ import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.GrowableBytes;
 import dev.plimsoll.internal.formats.arrow.ArrowType.Kind;
+import dev.plimsoll.internal.text.UuidText;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.ByteArrays;
@@ -98,6 +99,7 @@ final class ArrayEncoder {
       case LONG_DECIMAL, MONTHS_DAYS_NANOS ->
           values.put(LaneFormat.INT64, wordPairs(vector, from, count, workspace), 0, 2 * count);
 
+      case FIXED_BYTES -> appendUuids((BytesVector) vector, from, count);
       case BYTES -> appendStrings((BytesVector) vector, from, count, workspace);
       case LIST, FIXED_LIST -> appendLists((ListVector) vector, from, count, workspace);
       case STRUCT -> {
@@ -160,6 +162,15 @@ final class ArrayEncoder {
       pairs[2 * row + 1] = decimal ? high : low[from + row];
     }
     return pairs;
+  }
+
+  private void appendUuids(BytesVector uuids, int from, int count) {
+    int at = values.extend((long) count * UuidText.BYTES);
+    for (int row = from; row < from + count; row++, at += UuidText.BYTES) {
+      if (!uuids.isNull(row)) {
+        UuidText.toBytes(uuids.heap(), uuids.offset(row), values.array(), at);
+      }
+    }
   }
 
   private void appendStrings(BytesVector strings, int from, int count, Workspace workspace) {

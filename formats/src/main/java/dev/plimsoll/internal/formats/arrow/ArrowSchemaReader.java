@@ -7,10 +7,12 @@ import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.formats.arrow.ArrowType.Kind;
+import dev.plimsoll.internal.text.UuidText;
 import dev.plimsoll.kernels.LaneFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Date;
 import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
@@ -162,12 +164,12 @@ public final class ArrowSchemaReader {
         case Type.LargeBinary -> flat(DataType.BLOB, Kind.BYTES, LaneFormat.INT64, 0);
         case Type.Utf8View -> flat(DataType.VARCHAR, Kind.BYTES_VIEW, LaneFormat.INT32, 0);
         case Type.BinaryView -> flat(DataType.BLOB, Kind.BYTES_VIEW, LaneFormat.INT32, 0);
-        case Type.FixedSizeBinary ->
-            flat(
-                DataType.BLOB,
-                Kind.FIXED_BYTES,
-                LaneFormat.INT8,
-                size(details(new FixedSizeBinary()).byteWidth()));
+        case Type.FixedSizeBinary -> {
+          int width = size(details(new FixedSizeBinary()).byteWidth());
+          boolean isUuid = width == UuidText.BYTES && isExtension(ArrowType.UUID_EXTENSION);
+          yield flat(
+              isUuid ? DataType.UUID : DataType.BLOB, Kind.FIXED_BYTES, LaneFormat.INT8, width);
+        }
         case Type.List -> nested(DataType.list(element()), Kind.LIST, LaneFormat.INT32);
         case Type.LargeList -> nested(DataType.list(element()), Kind.LIST, LaneFormat.INT64);
         case Type.ListView -> nested(DataType.list(element()), Kind.LIST_VIEW, LaneFormat.INT32);
@@ -203,6 +205,14 @@ public final class ArrowSchemaReader {
         default ->
             throw unsupported(id > 0 && id < Type.names.length ? Type.name(id) : "number " + id);
       };
+    }
+
+    private boolean isExtension(String extension) {
+      return IntStream.range(0, field.customMetadataLength())
+          .mapToObj(field::customMetadata)
+          .anyMatch(
+              entry ->
+                  ArrowType.EXTENSION_KEY.equals(entry.key()) && extension.equals(entry.value()));
     }
 
     private ArrowType map() {

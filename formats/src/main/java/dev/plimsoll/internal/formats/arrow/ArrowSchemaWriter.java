@@ -3,6 +3,7 @@ package dev.plimsoll.internal.formats.arrow;
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.text.UuidText;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.arrow.flatbuf.Date;
@@ -10,11 +11,13 @@ import org.apache.arrow.flatbuf.DateUnit;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Field;
+import org.apache.arrow.flatbuf.FixedSizeBinary;
 import org.apache.arrow.flatbuf.FixedSizeList;
 import org.apache.arrow.flatbuf.FloatingPoint;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.Interval;
 import org.apache.arrow.flatbuf.IntervalUnit;
+import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Precision;
 import org.apache.arrow.flatbuf.Schema;
 import org.apache.arrow.flatbuf.Time;
@@ -67,7 +70,17 @@ public final class ArrowSchemaWriter {
         details.offset(),
         0,
         Field.createChildrenVector(out, children),
-        0);
+        type.id() == TypeId.UUID ? extension(ArrowType.UUID_EXTENSION) : 0);
+  }
+
+  private int extension(String name) {
+    return Field.createCustomMetadataVector(
+        out,
+        new int[] {entry(ArrowType.EXTENSION_KEY, name), entry("ARROW:extension:metadata", "")});
+  }
+
+  private int entry(String key, String value) {
+    return KeyValue.createKeyValue(out, out.createString(key), out.createString(value));
   }
 
   private Details details(DataType type) {
@@ -82,7 +95,10 @@ public final class ArrowSchemaWriter {
       case DECIMAL ->
           new Details(
               Type.Decimal, Decimal.createDecimal(out, type.precision(), type.scale(), 128));
-      case VARCHAR, UUID, JSON -> bare(Type.Utf8);
+      case VARCHAR, JSON -> bare(Type.Utf8);
+      case UUID ->
+          new Details(
+              Type.FixedSizeBinary, FixedSizeBinary.createFixedSizeBinary(out, UuidText.BYTES));
       case BLOB -> bare(Type.Binary);
       case DATE -> new Details(Type.Date, Date.createDate(out, DateUnit.DAY));
       case TIME -> new Details(Type.Time, Time.createTime(out, TimeUnit.NANOSECOND, 64));

@@ -5,6 +5,7 @@ import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.text.Utf8Validator;
+import dev.plimsoll.internal.text.UuidText;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.MappedCopy;
@@ -42,9 +43,12 @@ final class ArrowStrings {
         negative >= 0 && offsets[count] <= data.byteSize(), "a string lies outside its buffer");
     int size = ArrowDecoder.checkedSize(offsets[count] - first);
     byte[] heap = heap(run, size);
-    if (run.sparse == null) {
+    boolean uuids = run.type.type().id() == TypeId.UUID;
+    if (run.sparse == null || uuids) {
       MappedCopy.copy(data, first, heap, 0, size);
-      return checked(run, spans, heap, size);
+      return uuids
+          ? UuidText.fromBytes(spans, heap, count, run.presence, run.workspace)
+          : checked(run, spans, heap, size);
     }
     int used = 0;
     for (int row = 0; row < count; row++) {

@@ -20,6 +20,11 @@ public record ArrowType(
     LaneFormat format,
     long parameter,
     List<ArrowType> children) {
+  /** The key in a field's metadata that names its extension type. */
+  static final String EXTENSION_KEY = "ARROW:extension:name";
+
+  static final String UUID_EXTENSION = "arrow.uuid";
+
   /** The physical layouts. */
   public enum Kind {
     NULL(0),
@@ -99,7 +104,8 @@ public record ArrowType(
           case BOOLEAN -> Kind.BOOLEAN;
           case DECIMAL -> Kind.LONG_DECIMAL;
           case INTERVAL -> Kind.MONTHS_DAYS_NANOS;
-          case VARCHAR, BLOB, UUID, JSON -> Kind.BYTES;
+          case VARCHAR, BLOB, JSON -> Kind.BYTES;
+          case UUID -> Kind.FIXED_BYTES;
           case LIST, MAP -> Kind.LIST;
           case ARRAY -> Kind.FIXED_LIST;
           case STRUCT -> Kind.STRUCT;
@@ -109,7 +115,7 @@ public record ArrowType(
         switch (type.id()) {
           case TINYINT -> LaneFormat.INT8;
           case SMALLINT -> LaneFormat.INT16;
-          case INTEGER, DATE, VARCHAR, BLOB, UUID, JSON, LIST, MAP -> LaneFormat.INT32;
+          case INTEGER, DATE, VARCHAR, BLOB, JSON, LIST, MAP -> LaneFormat.INT32;
           case UTINYINT -> LaneFormat.UINT8;
           case USMALLINT -> LaneFormat.UINT16;
           case UINTEGER -> LaneFormat.UINT32;
@@ -119,7 +125,13 @@ public record ArrowType(
           case DOUBLE -> LaneFormat.FLOAT64;
           default -> LaneFormat.INT64;
         };
-    return new ArrowType(name, type, kind, format, kind == Kind.LONG_DECIMAL ? 16 : 0, children);
+    return new ArrowType(
+        name,
+        type,
+        kind,
+        format,
+        kind == Kind.LONG_DECIMAL || kind == Kind.FIXED_BYTES ? 16 : 0,
+        children);
   }
 
   /** Returns this type, dictionary-encoded. */

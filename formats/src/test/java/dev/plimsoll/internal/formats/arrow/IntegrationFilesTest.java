@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.Interval;
+import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -198,6 +200,18 @@ class IntegrationFilesTest {
                   ? Float.parseFloat(value.text)
                   : Double.parseDouble(value.text));
       case "utf8", "largeutf8", "utf8view" -> out.appendString(value.text);
+      case "fixedsizebinary" -> {
+        if (out.type().id() == TypeId.UUID) {
+          out.appendString(
+              value
+                  .text
+                  .toLowerCase(Locale.ROOT)
+                  .replaceFirst("(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-"));
+        } else {
+          byte[] bytes = HexFormat.of().parseHex(value.text);
+          out.appendBytes(bytes, 0, bytes.length);
+        }
+      }
       case "date" -> out.appendRaw(value.number() / (unit.equals("DAY") ? 1 : 86_400_000));
       case "time" -> out.appendRaw(value.number() * nanos);
       case "timestamp" -> {

@@ -12,11 +12,9 @@ import dev.plimsoll.internal.function.jsontext.JsonShape;
 import dev.plimsoll.internal.function.jsontext.JsonText;
 import dev.plimsoll.internal.function.jsontext.JsonValues;
 import dev.plimsoll.internal.text.TextBuffer;
+import dev.plimsoll.internal.text.UuidText;
 import dev.plimsoll.internal.text.Zone;
 import dev.plimsoll.kernels.Masks;
-import java.nio.ByteBuffer;
-import java.util.HexFormat;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Casts to and from UUID and JSON, which are text of a known form. */
@@ -67,17 +65,19 @@ final class TextTypeCasts {
 
   private static void fromBytes(CastRule.Run run, int row, TextBuffer out) {
     BytesVector bytes = (BytesVector) run.input;
-    if (bytes.length(row) != 2 * Long.BYTES) {
+    if (bytes.length(row) != UuidText.BYTES) {
       run.reject(row, ErrorCode.CONVERSION, "a UUID has 16 bytes");
       return;
     }
-    ByteBuffer halves = ByteBuffer.wrap(bytes.getBytes(row));
-    out.append(new UUID(halves.getLong(), halves.getLong()).toString());
+    byte[] text = new byte[UuidText.LENGTH];
+    UuidText.fromBytes(bytes.heap(), bytes.offset(row), text, 0);
+    out.append(text, 0, text.length);
   }
 
   private static void toBytes(CastRule.Run run, int row, TextBuffer out) {
-    byte[] bytes =
-        HexFormat.of().parseHex(((BytesVector) run.input).getString(row).replace("-", ""));
+    BytesVector text = (BytesVector) run.input;
+    byte[] bytes = new byte[UuidText.BYTES];
+    UuidText.toBytes(text.heap(), text.offset(row), bytes, 0);
     out.append(bytes, 0, bytes.length);
   }
 

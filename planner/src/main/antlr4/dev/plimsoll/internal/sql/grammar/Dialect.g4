@@ -420,7 +420,7 @@ NUMBER : DECIMAL ;
 BAD_NUMBER : DECIMAL LETTER (LETTER | [0-9])* ;
 STRING : [eE] '\'' (~['\\] | '\'\'' | '\\' .)* '\'' | '\'' (~'\'' | '\'\'')* '\'' | '$$' .*? '$$' ;
 QUOTED : '"' (~'"' | '""')* '"' ;
-PARAMETER : '?' | '$' [0-9]+ ;
+PARAMETER : '?' | '$' ([0-9]+ | LETTER (LETTER | [0-9])*) ;
 WORD : LETTER (LETTER | [0-9$])* ;
 SPACE : [ \t\r\n\f\u00A0\uFEFF]+ -> skip ;
 COMMENT : ('--' ~[\r\n]* | '/*' .*? '*/') -> skip ;

@@ -16,9 +16,9 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.TimeUnits;
 import dev.plimsoll.internal.formats.ValueRanges;
 import dev.plimsoll.internal.text.Utf8Validator;
+import dev.plimsoll.internal.text.UuidText;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.internal.ByteArrays;
-import java.util.HexFormat;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +45,6 @@ public record LeafType(
   public static final long DROP_NANOS = 0;
 
   private static final long EPOCH_JULIAN_DAY = 2_440_588;
-  private static final int UUID_LENGTH = 36;
 
   static LeafType refused(Type physical, int width, String name) {
     return new LeafType(physical, width, null, DataType.BLOB, 1, null, name, false);
@@ -78,7 +77,7 @@ public record LeafType(
   }
 
   boolean isUuid() {
-    return physical == Type.FIXED_LEN_BYTE_ARRAY && type.id() == TypeId.VARCHAR;
+    return type.id() == TypeId.UUID;
   }
 
   /** Converts values of {@link #width} bytes that lie one after the other. */
@@ -186,7 +185,8 @@ public record LeafType(
     return switch (type.id()) {
       case NULL -> Vectors.nulls(type, count, workspace);
       case BLOB -> new BytesVector(type, count, null, spans, heap);
-      case VARCHAR -> isUuid() ? uuids(spans, heap, count, workspace) : text(spans, heap, count);
+      case VARCHAR -> text(spans, heap, count);
+      case UUID -> UuidText.fromBytes(spans, heap, count, null, workspace);
       case DECIMAL -> checkDigits(decimals(spans, heap, count, workspace), workspace);
       case INTERVAL -> intervals(spans, heap, count, workspace);
       default -> {
@@ -211,22 +211,6 @@ public record LeafType(
       }
     }
     return new BytesVector(type, count, null, spans, heap);
-  }
-
-  private Vector uuids(long[] spans, byte[] heap, int count, Workspace workspace) {
-    byte[] text = workspace.bytes(count * UUID_LENGTH);
-    for (int i = 0, at = 0; i < count; i++) {
-      int from = Span.offset(spans[i]);
-      spans[i] = Span.of(at, UUID_LENGTH);
-      for (int part = 0; part < width; part++) {
-        if (part >= 4 && part <= 10 && part % 2 == 0) {
-          text[at++] = '-';
-        }
-        text[at++] = (byte) HexFormat.of().toHighHexDigit(heap[from + part]);
-        text[at++] = (byte) HexFormat.of().toLowHexDigit(heap[from + part]);
-      }
-    }
-    return new BytesVector(type, count, null, spans, text);
   }
 
   private Vector decimals(long[] spans, byte[] heap, int count, Workspace workspace) {

@@ -73,7 +73,7 @@ final class LeafTypes {
               perSecond(logical.getTIMESTAMP().getUnit()),
               logical.getTIMESTAMP().isIsAdjustedToUTC());
       case UNKNOWN -> bare().withType(DataType.NULL, 1);
-      case UUID -> isFixed(16) ? bytes(DataType.VARCHAR) : misplaced(name);
+      case UUID -> isFixed(16) ? bytes(DataType.UUID) : misplaced(name);
       case FLOAT16 ->
           isFixed(2) ? number(LaneFormat.FLOAT16, DataType.FLOAT16, 1) : misplaced(name);
       default -> refused(name);

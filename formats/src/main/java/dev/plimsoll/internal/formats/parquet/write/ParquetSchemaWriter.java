@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.formats.parquet.TypeHints;
 import dev.plimsoll.internal.formats.parquet.metadata.SchemaNode;
+import dev.plimsoll.internal.text.UuidText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -149,7 +150,7 @@ final class ParquetSchemaWriter {
       case UUID ->
           element
               .setType(Type.FIXED_LEN_BYTE_ARRAY)
-              .setType_length(PlainEncoder.UUID_BYTES)
+              .setType_length(UuidText.BYTES)
               .setLogicalType(LogicalType.UUID(new UUIDType()));
       case JSON ->
           element

@@ -11,12 +11,11 @@ import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.formats.parquet.metadata.SchemaNode;
+import dev.plimsoll.internal.text.UuidText;
 import dev.plimsoll.kernels.LaneFormat;
-import java.util.HexFormat;
 
 /** Writes values in the PLAIN encoding. */
 final class PlainEncoder {
-  static final int UUID_BYTES = 16;
 
   private static final long NANOS_PER_MILLI = 1_000_000;
 
@@ -35,7 +34,8 @@ final class PlainEncoder {
       }
       case BytesVector uuids when uuids.type().id() == TypeId.UUID -> {
         for (int row = from; row < to; row++) {
-          writeUuid(uuids.heap(), uuids.offset(row), out);
+          int at = out.extend(UuidText.BYTES);
+          UuidText.toBytes(uuids.heap(), uuids.offset(row), out.array(), at);
         }
       }
       case BytesVector bytes -> {
@@ -56,14 +56,6 @@ final class PlainEncoder {
       }
       case ListVector _, StructVector _ ->
           throw new IllegalArgumentException(values.type() + " is nested");
-    }
-  }
-
-  /** A UUID is held as its digits with hyphens, which sort as these bytes do. */
-  private static void writeUuid(byte[] text, int from, PageBytes out) {
-    for (int i = 0, at = from; i < UUID_BYTES; i++, at += 2) {
-      at += text[at] == '-' ? 1 : 0;
-      out.write(HexFormat.fromHexDigit(text[at]) << 4 | HexFormat.fromHexDigit(text[at + 1]));
     }
   }
 

@@ -1,8 +1,12 @@
-package dev.plimsoll.internal.function.cast;
+package dev.plimsoll.internal.text;
 
-import dev.plimsoll.internal.text.TextBuffer;
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one form in which a UUID is held: lower-case digits with four hyphens. It sorts as the number
@@ -14,7 +18,38 @@ public final class UuidText {
   /** Digits and hyphens have this bit already. */
   private static final long LOWER_CASE = 0x2020_2020_2020_2020L;
 
+  public static final int BYTES = 16;
+
   private UuidText() {}
+
+  /** Returns the UUIDs whose 16 bytes start at some spans, which it overwrites. */
+  public static BytesVector fromBytes(
+      long[] spans, byte[] heap, int count, long @Nullable [] presence, Workspace workspace) {
+    byte[] text = workspace.bytes(Math.multiplyExact(count, LENGTH));
+    for (int row = 0; row < count; row++) {
+      fromBytes(heap, Span.offset(spans[row]), text, row * LENGTH);
+      spans[row] = Span.of(row * LENGTH, LENGTH);
+    }
+    return new BytesVector(DataType.UUID, count, presence, spans, text);
+  }
+
+  public static void fromBytes(byte[] bytes, int from, byte[] out, int at) {
+    write(
+        Long.reverseBytes(ByteArrays.getLong(bytes, from)),
+        Long.reverseBytes(ByteArrays.getLong(bytes, from + Long.BYTES)),
+        out,
+        at);
+  }
+
+  /** Writes the 16 bytes of a UUID, the most significant first. */
+  public static void toBytes(byte[] text, int from, byte[] out, int at) {
+    for (int i = 0, digit = from; i < BYTES; i++, digit += 2) {
+      digit += text[digit] == '-' ? 1 : 0;
+      out[at + i] =
+          (byte)
+              (HexFormat.fromHexDigit(text[digit]) << 4 | HexFormat.fromHexDigit(text[digit + 1]));
+    }
+  }
 
   public static void write(long high, long low, byte[] out, int at) {
     ByteArrays.setLong(out, at, digits(high >>> 32));
@@ -55,7 +90,7 @@ public final class UuidText {
    * Appends the UUID of 32 digits, with any hyphens and perhaps in braces. Returns false for other
    * text.
    */
-  static boolean normalize(byte[] text, int from, int to, TextBuffer out) {
+  public static boolean normalize(byte[] text, int from, int to, TextBuffer out) {
     if (to - from == LENGTH && hasUsualForm(text, from)) {
       for (int at = from; at < from + LENGTH - 4; at += Long.BYTES) {
         out.appendWord(ByteArrays.getLong(text, at) | LOWER_CASE, Long.BYTES);

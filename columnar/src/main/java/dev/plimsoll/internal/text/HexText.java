@@ -1,6 +1,5 @@
-package dev.plimsoll.internal.function.cast;
+package dev.plimsoll.internal.text;
 
-import dev.plimsoll.internal.text.TextBuffer;
 import dev.plimsoll.kernels.internal.ByteArrays;
 
 /** Writes and checks hexadecimal digits, eight at a time. */
