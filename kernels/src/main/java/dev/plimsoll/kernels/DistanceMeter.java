@@ -101,23 +101,41 @@ public final class DistanceMeter {
     }
     double[] parts = partials;
     int whole = dimension & -KernelBackend.PARTIAL_SUMS;
-    if (differences) {
+    if (whole == 0) {
+      Arrays.fill(parts, 0, pairs * KernelBackend.PARTIAL_SUMS, 0);
+    } else if (differences) {
       kernels.backend().sumSquaredDifferences(left, leftAt, right, rightAt, pairs, whole, parts);
     } else {
       kernels.backend().sumProducts(left, leftAt, right, rightAt, pairs, whole, parts);
     }
+    for (int i = whole; i < dimension; i++) {
+      addTerms(differences, left, leftAt, right, rightAt, pairs, i);
+    }
     double[] sums = new double[pairs];
     for (int pair = 0, at = 0; pair < pairs; pair++, at += KernelBackend.PARTIAL_SUMS) {
-      for (int i = whole; i < dimension; i++) {
-        double x = element(left, leftAt[pair] + i);
-        double y = element(right, rightAt[pair] + i);
-        parts[at + i - whole] += differences ? (x - y) * (x - y) : x * y;
-      }
       sums[pair] =
           ((parts[at] + parts[at + 1]) + (parts[at + 2] + parts[at + 3]))
               + ((parts[at + 4] + parts[at + 5]) + (parts[at + 6] + parts[at + 7]));
     }
     return sums;
+  }
+
+  /** Adds one element's term of each pair, as a loop over a short vector's elements is slow. */
+  private void addTerms(
+      boolean differences,
+      long[] left,
+      int[] leftAt,
+      long[] right,
+      int[] rightAt,
+      int pairs,
+      int i) {
+    double[] parts = partials;
+    int part = i % KernelBackend.PARTIAL_SUMS;
+    for (int pair = 0; pair < pairs; pair++) {
+      double x = element(left, leftAt[pair] + i);
+      double y = element(right, rightAt[pair] + i);
+      parts[pair * KernelBackend.PARTIAL_SUMS + part] += differences ? (x - y) * (x - y) : x * y;
+    }
   }
 
   private static boolean isSafe(double squares) {

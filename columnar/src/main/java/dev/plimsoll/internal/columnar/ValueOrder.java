@@ -2,9 +2,7 @@ package dev.plimsoll.internal.columnar;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
-import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.Arrays;
 import java.util.function.IntBinaryOperator;
@@ -165,122 +163,6 @@ public final class ValueOrder {
     return vector.type().id() == TypeId.INTERVAL
         ? Interval.unpack(vector.get(row)).length()
         : vector.get(row);
-  }
-
-  /**
-   * Returns each wide value's key if that is well within a long, and else the long of its sign that
-   * is furthest from 0. So the keys order as the values do, but those two stand for many.
-   */
-  public static FixedWidthVector narrowKeys(WideVector vector, Workspace workspace) {
-    long[] high = vector.high();
-    long[] low = vector.low();
-    long[] keys = workspace.longs(vector.size());
-    if (vector.type().id() == TypeId.INTERVAL) {
-      narrowIntervals(high, low, vector.size(), keys);
-    } else {
-      for (int row = 0; row < vector.size(); row++) {
-        keys[row] = narrow(high[row], low[row]);
-      }
-    }
-    return new FixedWidthVector(DataType.BIGINT, vector.size(), vector.presence(), keys);
-  }
-
-  private static void narrowIntervals(long[] high, long[] low, int size, long[] keys) {
-    for (int row = 0; row < size; row++) {
-      Int128 length = Interval.unpack(new Int128(high[row], low[row])).length();
-      keys[row] = narrow(length.high(), length.low());
-    }
-  }
-
-  /** Is {@link #narrowKeys} for one key. */
-  public static long narrow(long high, long low) {
-    long beyond = high ^ (low >> 63);
-    long saturates = (beyond | -beyond) >> 63;
-    return low ^ (saturates & (low ^ Long.MAX_VALUE ^ (high >> 63)));
-  }
-
-  /** Returns the mask of those of {@code rows} whose narrow keys stand for many values. */
-  public static long[] saturated(FixedWidthVector keys, long[] rows, Workspace workspace) {
-    long[] exact = workspace.mask(keys.size());
-    workspace
-        .kernels()
-        .inRange(
-            LaneOrder.SIGNED,
-            keys.longs(),
-            Long.MIN_VALUE + 1,
-            Long.MAX_VALUE - 1,
-            keys.size(),
-            exact);
-    return Masks.andNot(rows, exact, keys.size(), exact);
-  }
-
-  /**
-   * Returns the mask of those of {@code rows} where {@code left op right}. None of them is NULL.
-   */
-  public static long[] select(
-      Comparison op, Vector left, Vector right, long[] rows, Workspace workspace) {
-    int size = left.size();
-    if (left instanceof FixedWidthVector values) {
-      long[] out = workspace.mask(size);
-      workspace
-          .kernels()
-          .compare(
-              values.type().order(),
-              op,
-              values.longs(),
-              ((FixedWidthVector) right).longs(),
-              size,
-              out);
-      return Masks.and(out, rows, size, out);
-    }
-    if (left instanceof StructVector struct) {
-      return selectByMembers(op, struct, (StructVector) right, rows, workspace);
-    }
-    long[] open = rows;
-    long[] out;
-    if (left instanceof WideVector wide) {
-      FixedWidthVector keys = narrowKeys(wide, workspace);
-      open = saturated(keys, rows, workspace);
-      out =
-          select(
-              op,
-              keys,
-              narrowKeys((WideVector) right, workspace),
-              Masks.andNot(rows, open, size, workspace.mask(size)),
-              workspace);
-    } else {
-      out = workspace.mask(size, false);
-    }
-    for (int row = Masks.next(open, 0, size); row >= 0; row = Masks.next(open, row + 1, size)) {
-      out[row >>> 6] |= (op.holds(compareValues(left, row, right, row, false)) ? 1L : 0L) << row;
-    }
-    return out;
-  }
-
-  /** Each member decides the rows that tie on those before it. */
-  private static long[] selectByMembers(
-      Comparison op, StructVector left, StructVector right, long[] rows, Workspace workspace) {
-    int size = left.size();
-    boolean ordered = op.holds(-1) != op.holds(1);
-    long[] less = workspace.mask(size, false);
-    long[] tied = rows;
-    for (int i = 0; i < left.members().size() && !Masks.isEmpty(tied, size); i++) {
-      Vector one = left.members().get(i);
-      Vector other = right.members().get(i);
-      long[] present = Vectors.present(one, tied, workspace);
-      long[] both = Vectors.present(other, present, workspace);
-      if (ordered) {
-        Masks.or(less, Masks.andNot(present, both, size, workspace.mask(size)), size, less);
-        Masks.or(less, select(Comparison.LESS, one, other, both, workspace), size, less);
-      }
-      long[] neither = Masks.andNot(tied, present, size, workspace.mask(size));
-      Masks.andNot(neither, Vectors.present(other, tied, workspace), size, neither);
-      tied =
-          Masks.or(neither, select(Comparison.EQUAL, one, other, both, workspace), size, neither);
-    }
-    // The rows whose outcome is not that of a greater one.
-    long[] others = op.holds(0) == op.holds(1) ? less : Masks.or(less, tied, size, less);
-    return op.holds(1) ? Masks.andNot(rows, others, size, others) : others;
   }
 
   /**

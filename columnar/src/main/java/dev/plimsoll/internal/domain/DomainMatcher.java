@@ -77,8 +77,8 @@ public final class DomainMatcher {
     int size = vector.size();
     long[] open = rows;
     if (vector instanceof WideVector wide) {
-      FixedWidthVector keys = ValueOrder.narrowKeys(wide, workspace);
-      open = ValueOrder.saturated(keys, rows, workspace);
+      FixedWidthVector keys = NarrowKeys.of(wide, workspace);
+      open = NarrowKeys.saturated(keys, rows, workspace);
       selectLongs(keys, out, workspace);
       Masks.andNot(out, open, size, out);
     }
@@ -193,10 +193,10 @@ public final class DomainMatcher {
     }
   }
 
-  /** See {@link ValueOrder#narrowKeys}. */
+  /** See {@link NarrowKeys}. */
   private static @Nullable Key narrow(@Nullable Key key) {
     return key instanceof Key.Wide(Int128 wide)
-        ? new Key.FixedWidth(ValueOrder.narrow(wide.high(), wide.low()))
+        ? new Key.FixedWidth(NarrowKeys.narrow(wide.high(), wide.low()))
         : key;
   }
 

@@ -24,8 +24,8 @@ final class RangeSearch {
   private final long[] lasts;
 
   /**
-   * The buckets run from the first range's end to the last one's start. A key beyond is clamped
-   * into one of those two, which are mixed.
+   * The buckets run from just before the first range's end to just after the last one's start. The
+   * outer two also take all keys beyond.
    */
   private final long low;
 
@@ -42,19 +42,25 @@ final class RangeSearch {
   RangeSearch(LaneOrder order, long[] firstKeys, long[] lastKeys) {
     this.order = order;
     int count = firstKeys.length;
-    low = lastKeys[0];
-    high = firstKeys[count - 1];
+    long from = lastKeys[0];
+    long to = firstKeys[count - 1];
     int bits =
         Math.min(MAX_BUCKET_BITS, 64 - Long.numberOfLeadingZeros((long) BUCKETS_PER_RANGE * count));
-    shift = Math.max(0, 64 - Long.numberOfLeadingZeros(high - low) - bits);
+    shift = Math.max(0, 64 - Long.numberOfLeadingZeros(to - from) - bits);
+    low = Math.max(from, Long.MIN_VALUE + (1L << shift)) - (1L << shift);
+    high = Math.min(to, Long.MAX_VALUE - (1L << shift)) + (1L << shift);
     kinds = new byte[bucket(high) + 1];
     starts = new int[kinds.length];
     for (int i = 0; i < count; i++) {
       int first = bucket(firstKeys[i]);
       int last = bucket(lastKeys[i]);
-      Arrays.fill(kinds, first, Math.max(first, last), INSIDE);
-      kinds[first] = MIXED;
-      kinds[last] = MIXED;
+      Arrays.fill(kinds, first, last + 1, INSIDE);
+      if (firstKeys[i] != Long.MIN_VALUE) {
+        kinds[first] = MIXED;
+      }
+      if (lastKeys[i] != Long.MAX_VALUE) {
+        kinds[last] = MIXED;
+      }
       starts[first]++;
     }
     firstStep = Integer.highestOneBit(Arrays.stream(starts).max().orElseThrow());

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.columnar;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.plimsoll.internal.domain.VectorComparison;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Masks;
 import java.math.BigInteger;
@@ -148,7 +149,7 @@ class ValueOrderTest {
           .filter(row -> row % 5 != 4 && lefts.get(row) != null && rights.get(row) != null)
           .forEach(row -> Masks.set(rows, row));
       for (Comparison op : Comparison.values()) {
-        long[] selected = ValueOrder.select(op, left, right, rows, workspace);
+        long[] selected = VectorComparison.select(op, left, right, rows, workspace);
         for (int row = 0; row < ROWS; row++) {
           assertEquals(
               Masks.get(rows, row) && op.holds(expected(lefts.get(row), rights.get(row), false)),

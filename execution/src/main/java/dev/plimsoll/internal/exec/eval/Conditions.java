@@ -2,10 +2,10 @@ package dev.plimsoll.internal.exec.eval;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.FlatColumn;
-import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.VectorComparison;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.OutOfLine;
@@ -33,7 +33,7 @@ final class Conditions {
       Vector other = right.evaluate(batch, rows, workspace);
       long[] known = Vectors.present(one, Vectors.present(other, rows, workspace), workspace);
       return TruthMasks.of(
-          OutOfLine.get(() -> ValueOrder.select(op, one, other, known, workspace)),
+          OutOfLine.get(() -> VectorComparison.select(op, one, other, known, workspace)),
           known,
           batch.size(),
           workspace);
@@ -72,7 +72,7 @@ final class Conditions {
       long[] bothNull = Masks.andNot(rows, onePresent, size, workspace.mask(size));
       Masks.andNot(bothNull, Vectors.present(other, rows, workspace), size, bothNull);
       long[] equal =
-          ValueOrder.select(
+          VectorComparison.select(
               Comparison.EQUAL,
               one,
               other,

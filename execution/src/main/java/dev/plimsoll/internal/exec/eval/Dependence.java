@@ -48,7 +48,9 @@ record Dependence(Map<Column, Long> steps, int operations, boolean costly) {
           || mayGrowWithoutBound(expr)) {
         return null;
       }
-      boolean costly = expr.type().layout() != Layout.FIXED_WIDTH;
+      // A struct only holds its members' vectors.
+      Layout layout = expr.type().layout();
+      boolean costly = layout != Layout.FIXED_WIDTH && layout != Layout.STRUCT;
       if (expr instanceof Expr.Ref ref) {
         return new Dependence(Map.of(ref.column(), 1L), 0, costly);
       }

@@ -10,6 +10,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.VectorComparison;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
@@ -102,10 +103,10 @@ public final class KeyHashing {
     long[] leftValues = Vectors.present(left, rows, workspace);
     long[] rightValues = Vectors.present(right, rows, workspace);
     long[] both = Masks.and(leftValues, rightValues, size, workspace.mask(size));
-    long[] out =
-        left instanceof BytesVector bytes
-            ? sameBytes(bytes, (BytesVector) right, both)
-            : ValueOrder.select(Comparison.EQUAL, left, right, both, workspace);
+    if (left instanceof BytesVector bytes) {
+      prefetch(bytes, size);
+    }
+    long[] out = VectorComparison.select(Comparison.EQUAL, left, right, both, workspace);
     for (int word = 0; word < Masks.words(size); word++) {
       out[word] |= rows[word] & ~(leftValues[word] | rightValues[word]);
     }
@@ -123,20 +124,6 @@ public final class KeyHashing {
       }
       Prefetch.keep(all);
     }
-  }
-
-  private static long[] sameBytes(BytesVector left, BytesVector right, long[] rows) {
-    prefetch(left, left.size());
-    for (int word = 0; word < Masks.words(left.size()); word++) {
-      for (long bits = rows[word]; bits != 0; bits &= bits - 1) {
-        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
-        if (!ValueOrder.equalBytes(
-            left.heap(), left.spans()[row], right.heap(), right.spans()[row])) {
-          Masks.clear(rows, row);
-        }
-      }
-    }
-    return rows;
   }
 
   /** Picks the same rows of each key. */

@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.VectorComparison;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Masks;
@@ -53,7 +54,7 @@ final class QuantifiedComparison implements SubqueryResult {
     for (Value extreme : List.of(least, greatest)) {
       Masks.or(
           holds,
-          ValueOrder.select(
+          VectorComparison.select(
               op,
               operands[0],
               Vectors.repeat(extreme.vector(), 0, size, workspace),
