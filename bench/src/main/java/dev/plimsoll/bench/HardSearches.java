@@ -18,7 +18,7 @@ public final class HardSearches {
   private static final int ELEMENTS = 12_800_000;
   private static final int APPENDED_ROWS = 10_000;
   private static final long WARM_NANOS = 250_000_000;
-  private static final int RUNS = 15;
+  private static final int RUNS = 30;
   private static final String NEAREST = "SELECT id FROM %s ORDER BY v <-> ? LIMIT 10";
 
   /** A table of generated vectors. */
@@ -47,8 +47,7 @@ public final class HardSearches {
           new Search("The same by cosine", ALIKE, NEAREST.replace("<->", "<=>")),
           new Search("Four distinct vectors", TIES, NEAREST),
           new Search("One in 200 is 10^9 times as long", OUTLIERS, NEAREST),
-          limit(UNIFORM, 500),
-          limit(UNIFORM, 2_000),
+          limit(UNIFORM, 900),
           limit(UNIFORM, 10_000),
           limit(SHORT, 5_000),
           limit(SHORT, 50_000),
@@ -143,8 +142,10 @@ public final class HardSearches {
     long end = System.nanoTime() + WARM_NANOS;
     for (int run = 0; run < RUNS || System.nanoTime() < end; run++) {
       float[] query = next(search.cloud, random);
-      if (!rows(database, "auto", sql, query, indexed)
-          .equals(rows(database, "never", sql, query, scanned))) {
+      // Whichever goes second finds more in the processor's cache.
+      List<?> before = run % 2 == 0 ? rows(database, "never", sql, query, scanned) : null;
+      List<?> found = rows(database, "auto", sql, query, indexed);
+      if (!found.equals(before != null ? before : rows(database, "never", sql, query, scanned))) {
         throw new IllegalStateException("The index changes the result of " + sql);
       }
     }

@@ -2,8 +2,8 @@ package dev.plimsoll.internal.s3;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
-import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.formats.io.ObjectStore;
+import dev.plimsoll.internal.formats.io.RoundTrips;
 import dev.plimsoll.internal.formats.io.Upload;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 
@@ -116,7 +115,7 @@ final class MultipartUpload implements Upload {
               .uploadId();
     }
     if (parts.size() >= PARTS_AT_ONCE) {
-      await(parts.get(parts.size() - PARTS_AT_ONCE));
+      RoundTrips.join(parts.get(parts.size() - PARTS_AT_ONCE));
     }
     byte[] content = buffer;
     int length = filled;
@@ -145,19 +144,10 @@ final class MultipartUpload implements Upload {
     return CompletedPart.builder().partNumber(number).eTag(etag).build();
   }
 
-  @CanIgnoreReturnValue
-  private static CompletedPart await(CompletableFuture<CompletedPart> part) {
-    try {
-      return part.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof PlimsollException cause ? cause : e;
-    }
-  }
-
   @Override
   public void prepare() {
     sendPart();
-    parts.forEach(MultipartUpload::await);
+    parts.forEach(RoundTrips::join);
   }
 
   @Override
@@ -182,7 +172,7 @@ final class MultipartUpload implements Upload {
     if (!parts.isEmpty() && filled > 0) {
       sendPart();
     }
-    return parts.stream().map(MultipartUpload::await).toList();
+    return parts.stream().map(RoundTrips::join).toList();
   }
 
   private void publish(List<CompletedPart> all) {

@@ -44,7 +44,7 @@ record TableNeighbours(
   private static final VarHandle WORDS = MethodHandles.arrayElementVarHandle(long[].class);
 
   /** A search for a larger share of the rows scans. */
-  private static final double MAX_WANTED_SHARE = 1.0 / 32;
+  private static final double MAX_WANTED_SHARE = 1.0 / 100;
 
   /** Up to this share, the rows that a filter left are read from a list. */
   private static final double MAX_LISTED_SHARE = 1.0 / 8;

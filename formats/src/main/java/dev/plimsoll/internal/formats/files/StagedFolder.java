@@ -81,11 +81,7 @@ final class StagedFolder implements PartitionFolder {
     RoundTrips.overlap(
         folders.size(),
         index -> IoAction.attempt("write", target, () -> Fsync.folder(folders.get(index))));
-    try {
-      syncs.forEach(CompletableFuture::join);
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof PlimsollException cause ? cause : e;
-    }
+    syncs.forEach(RoundTrips::join);
     workers.checkCancelled();
     PartitionFolder.check(target, mode);
     if (mode == Mode.APPEND && Files.exists(target)) {

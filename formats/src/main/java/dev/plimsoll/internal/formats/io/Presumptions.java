@@ -6,7 +6,6 @@ import dev.plimsoll.internal.scan.Workers;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +76,9 @@ public final class Presumptions {
   @SuppressWarnings("unchecked") // A question has one type of answer.
   private <T> T answer(Object question, @Nullable T last, Supplier<T> server) {
     if (!allowed) {
-      return answers.containsKey(question) ? (T) join(answers.remove(question)) : server.get();
+      return answers.containsKey(question)
+          ? (T) RoundTrips.join(answers.remove(question))
+          : server.get();
     }
     if (last == null || answers.containsKey(question)) {
       return server.get();
@@ -89,14 +90,6 @@ public final class Presumptions {
     }
     var _ = answer.whenComplete((found, _) -> answered(last.equals(found)));
     return last;
-  }
-
-  private static Object join(CompletableFuture<?> answer) {
-    try {
-      return answer.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof PlimsollException cause ? cause : e;
-    }
   }
 
   private synchronized void answered(boolean asPresumed) {

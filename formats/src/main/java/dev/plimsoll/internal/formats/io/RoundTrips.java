@@ -1,8 +1,11 @@
 package dev.plimsoll.internal.formats.io;
 
+import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
@@ -38,6 +41,16 @@ public final class RoundTrips {
       case RuntimeException e -> throw e;
       case Error e -> throw e;
       case null, default -> {}
+    }
+  }
+
+  /** Waits for a step on another thread, and throws its error as it is. */
+  @CanIgnoreReturnValue
+  public static <T> T join(CompletableFuture<T> step) {
+    try {
+      return step.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof PlimsollException cause ? cause : e;
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.plimsoll.internal.store.file;
 
-import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.formats.io.RoundTrips;
 import dev.plimsoll.internal.memory.Daemons;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The files that one transaction writes. Those that no commit names are deleted at its end. */
@@ -102,11 +101,7 @@ public final class NewFiles {
           sync(name);
           syncs.put(name, CompletableFuture.completedFuture(name));
         }
-        try {
-          syncs.get(name).join();
-        } catch (CompletionException e) {
-          throw e.getCause() instanceof PlimsollException cause ? cause : e;
-        }
+        RoundTrips.join(syncs.get(name));
       }
     }
     if (!unlisted.isEmpty()) {

@@ -16,8 +16,8 @@ final class ClusterScanner {
 
     void accept(int position, double lowest, double highest);
 
-    /** Notes that so many more rows have been ruled in or out. */
-    void passed(int rows);
+    /** Notes that so many more rows have been ruled in or out, with and without reading them. */
+    void passed(int read, int unread);
   }
 
   private final int quads;
@@ -42,7 +42,7 @@ final class ClusterScanner {
     int start = segment.start(cluster);
     int end = segment.start(cluster + 1);
     if (start == end || query.rulesOut(cluster, segment.radius(cluster), sink.threshold())) {
-      sink.passed(end - start);
+      sink.passed(0, end - start);
       return;
     }
     levels.set(query.vector, 0, segment.centroids(), cluster * segment.dimension());
@@ -61,7 +61,7 @@ final class ClusterScanner {
         }
       }
       boolean done = query.rulesOut(cluster, field(count - 1, Field.RADIUS), sink.threshold());
-      sink.passed((done ? end : first + count) - Math.max(first, start));
+      sink.passed(first + count - Math.max(first, start), done ? end - first - count : 0);
       if (done) {
         return;
       }

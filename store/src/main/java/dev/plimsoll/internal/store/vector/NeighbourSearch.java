@@ -252,8 +252,9 @@ public final class NeighbourSearch {
     }
 
     @Override
-    public void passed(int rows) {
-      passed.add(rows * scopes.get(scope).allowedShare);
+    public void passed(int read, int unread) {
+      // What is left of the nearest clusters is like what was read, and unlike those ruled out.
+      passed.add((count > 0 ? read : read + unread) * scopes.get(scope).allowedShare);
     }
   }
 

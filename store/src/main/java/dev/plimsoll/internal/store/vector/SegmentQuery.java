@@ -47,8 +47,8 @@ final class SegmentQuery {
   SegmentQuery(Segment segment, Metric metric, long[] query, double queryNorm) {
     this.segment = segment;
     this.metric = metric;
-    double typical = segment.typicalNorm();
-    this.scale = metric == Metric.EUCLIDEAN || typical == 0 ? 1 : typical / queryNorm;
+    double typical = metric == Metric.EUCLIDEAN ? 0 : segment.typicalNorm();
+    this.scale = typical == 0 ? 1 : typical / queryNorm;
     this.norm = scale * queryNorm;
     this.vector = new long[query.length];
     Arrays.setAll(
