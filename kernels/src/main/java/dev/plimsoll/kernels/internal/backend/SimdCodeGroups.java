@@ -43,6 +43,7 @@ final class SimdCodeGroups {
       int second = Math.min(first + BYTES.length(), last);
       int at0 = start(first, quads);
       int at1 = start(second, quads);
+ int row0 = first / QUAD_BYTES * ROWS + first % QUAD_BYTES / Integer.BYTES; int row1 = second / QUAD_BYTES * ROWS + second % QUAD_BYTES / Integer.BYTES;
       ShortVector sum0 = bias;
       ShortVector sum1 = bias;
       IntVector both0 = IntVector.zero(INTS);
@@ -80,10 +81,10 @@ final class SimdCodeGroups {
           sum1 = bias;
         }
       }
-      both0.sub(late0.lanewise(LSHL, 16)).sub(biases).intoArray(out, row(first));
-      both1.sub(late1.lanewise(LSHL, 16)).sub(biases).intoArray(out, row(second));
-      late0.sub(biases).intoArray(out, row(first) + ROWS / 2);
-      late1.sub(biases).intoArray(out, row(second) + ROWS / 2);
+      both0.sub(late0.lanewise(LSHL, 16)).sub(biases).intoArray(out, row0);
+      both1.sub(late1.lanewise(LSHL, 16)).sub(biases).intoArray(out, row1);
+      late0.sub(biases).intoArray(out, row0 + ROWS / 2);
+      late1.sub(biases).intoArray(out, row1 + ROWS / 2);
     }
   }
 
@@ -92,9 +93,7 @@ final class SimdCodeGroups {
     return place / QUAD_BYTES * CodeGroups.bytes(quads) + HEADER_BYTES + place % QUAD_BYTES;
   }
 
-  private static int row(int place) {
-    return place / QUAD_BYTES * ROWS + place % QUAD_BYTES / Integer.BYTES;
-  }
+  
 
   static void estimates(
       byte[] groups, int quads, int count, int[] dots, int offset, float[] factors, float[] out) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One thread's reader of clusters, which bounds each row's score as {@link SegmentQuery} says. */
 final class ClusterScanner {
-  private static final int BYTES_PER_READ = 12 << 10;
+  private static final int BYTES_PER_READ = 16 << 10;
 
   /** Takes the rows that the coarse codes do not rule out. */
   interface Sink {

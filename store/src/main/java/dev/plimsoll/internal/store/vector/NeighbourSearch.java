@@ -24,7 +24,9 @@ public final class NeighbourSearch {
   /** A search with less to read than this is over before another thread wakes. */
   private static final long ELEMENTS_PER_THREAD = 1 << 19;
 
-  private static final int PROBES_PER_REFILL = 32;
+  private static final int MIN_EARLY_PROBES = 32;
+private static final int PROBES_PER_TASK = 8;
+private static final int PROBES_PER_REFILL = 32;
 
   /** Measuring scattered rows costs as much as a scan once they are this share of all. */
   private static final double MAX_SHARE = 1.0 / 12;
@@ -199,6 +201,13 @@ public final class NeighbourSearch {
       rows += query.segment.size(probe.cluster);
     }
     Arrays.sort(order);
+    // The threshold hardly falls after the first clusters. The rest are read as they lie in memory.
+    int early = Math.min(order.length, MIN_EARLY_PROBES + order.length / 16);
+    for (int i = early; i < order.length; i++) {
+      Probe probe = probes.get((int) order[i]);
+      order[i] = (long) (probe.scope * SegmentWriter.MAX_CLUSTERS + probe.cluster) << 32 | (int) order[i];
+    }
+    Arrays.sort(order, early, order.length);
     Prefetcher prefetcher =
         scopes.stream().anyMatch(scope -> scope.segment.isRemote())
             ? new Prefetcher(order.length, (i, sink) -> locate(probes.get((int) order[i]), sink))
@@ -206,16 +215,18 @@ public final class NeighbourSearch {
     ClusterScanner[] scanners = new ClusterScanner[workers.threads()];
     forWork(rows * dimension, workers)
         .forEach(
-            order.length,
-            (worker, i) -> {
-              Probe probe = probes.get((int) order[i]);
+            early + Math.ceilDiv(order.length - early, PROBES_PER_TASK),
+            (worker, task) -> {
+              int from = task < early ? task : early + (task - early) * PROBES_PER_TASK;
+              int to = task < early ? task + 1 : Math.min(order.length, from + PROBES_PER_TASK);
               if (scanners[worker] == null) {
                 scanners[worker] = new ClusterScanner(dimension);
               }
-              if (!givenUp) {
+              for (int i = from; i < to && !givenUp; i++) {
                 if (prefetcher != null && i % PROBES_PER_REFILL == 0) {
                   prefetcher.reach(i);
                 }
+                Probe probe = probes.get((int) order[i]);
                 scanners[worker].scan(
                     queries.get(probe.scope),
                     probe.cluster,

@@ -22,7 +22,7 @@ final class QueryLevels {
   /** The length of the residual. */
   double radius;
 
-  /** The length of what the levels miss of the residual. */
+  /** At least the length of what the levels miss of the residual. A fine product measures it. */
   double error;
 
   QueryLevels(int dimension) {
@@ -36,23 +36,20 @@ final class QueryLevels {
   void set(long[] vector, int at, long[] centroids, int centroidAt) {
     double unit =
         RowCodes.subtract(vector, at, centroids, centroidAt, residual) / CodeGroups.MAX_LEVEL;
-    // Any levels would be right, since the error that they leave is measured.
+    
     double perUnit = unit < Double.MIN_NORMAL ? 0 : 1 / unit;
     double squares = 0;
-    double miss = 0;
     int total = 0;
     for (int i = 0; i < residual.length; i++) {
-      double level = Math.rint(residual[i] * perUnit);
-      double left = residual[i] - unit * level;
+      // The low bits of a sum with 1.5 * 2^52 are the nearest integer.
+      levels[i] = (short) Double.doubleToRawLongBits(residual[i] * perUnit + 0x1.8p52);
       squares += residual[i] * residual[i];
-      miss += left * left;
-      levels[i] = (short) level;
       total += levels[i];
     }
     step = unit;
     sum = total;
     radius = Math.sqrt(squares);
-    error = Math.sqrt(miss);
+    error = perUnit == 0 ? radius : Math.min(radius, 0.501 * unit * Math.sqrt(residual.length));
     isPacked = false;
   }
 
@@ -94,9 +91,13 @@ final class QueryLevels {
   /** Returns the product of the levels and a row's whole codes, in units of the row's step. */
   double product(int coarseDot, long[] fine) {
     if (!isPacked) {
+      double miss = 0;
       for (int i = 0; i < residual.length; i++) {
         raised[i] = levels[i] + RAISE;
+        double left = residual[i] - step * levels[i];
+        miss += left * left;
       }
+      error = Math.sqrt(miss);
       PackedDot.packLevels(raised, packed);
       isPacked = true;
     }
