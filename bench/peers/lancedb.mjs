@@ -1,4 +1,5 @@
-// Times LanceDB's IVF_RQ index on the Arrow file of VectorSearches: node lancedb.mjs FILE FOLDER
+// Times LanceDB's IVF_RQ index on the Arrow file of VectorSearches: node lancedb.mjs FILE FOLDER [OPTIONS]
+// OPTIONS are the index's, in JSON.
 // It needs @lancedb/lancedb and apache-arrow from npm.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -18,7 +19,7 @@ const table = await database.createTable("t", rows, { mode: "overwrite" });
 await table.delete(`id < ${QUERIES}`);
 await table.optimize();
 const start = performance.now();
-await table.createIndex("v", { config: Index.ivfRq() });
+await table.createIndex("v", { config: Index.ivfRq(JSON.parse(process.argv[4] ?? "{}")) });
 console.log(`Building the index: ${Math.round(performance.now() - start)} ms`);
 
 async function search(tune) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -197,6 +198,33 @@ class VectorIndexTest {
       found += (int) nearest(vectors, target).stream().filter(ids::contains).count();
     }
     assertTrue(found >= 700 && found < 1000, found + " of 1000");
+  }
+
+  @Test
+  void aSearchScansOnlyWhereTheBoundsFail() {
+    // The first half are all the same, and one in a hundred of the rest is far out.
+    database.execute(
+        """
+        CREATE TABLE t AS SELECT i AS id, CASE WHEN i < 4000 THEN [9, 9, 9] WHEN i % 100 = 0 THEN [i * 1e9, 0, 0]
+          ELSE [sin(i), cos(7 * i), sin(3 * i + 1)] END::FLOAT[3] AS v FROM range(8000) r(i);
+        CREATE INDEX i ON t USING vector (v)""");
+    Map<String, Boolean> skipsMost =
+        Map.of(
+            "ORDER BY v <-> [0, 1, 0] LIMIT 5", true,
+            "WHERE v <-> [sin(4001), cos(28007), sin(12004)]::FLOAT[3] < 0.03", true,
+            "WHERE id % 999 = 1 ORDER BY v <-> [0, 1, 0] LIMIT 5", true,
+            "ORDER BY v <-> [9, 9, 8] LIMIT 5", false,
+            "WHERE v <-> [0, 1, 0] < 3", false,
+            "ORDER BY v <-> [0, 1, 0] LIMIT 500", false);
+    skipsMost.forEach(
+        (rest, skips) -> {
+          String sql = "SELECT id FROM t " + rest;
+          List<List<Object>> scanned = same(sql);
+          database.execute("RESET use_indexes");
+          assertEquals(scanned, database.query(sql).toList(), sql);
+          String plan = explain(sql);
+          assertEquals(skips, plan.matches("(?s).*rows skipped by index: 7,?9\\d\\d.*"), plan);
+        });
   }
 
   @Test

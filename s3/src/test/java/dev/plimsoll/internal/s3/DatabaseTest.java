@@ -69,6 +69,23 @@ class DatabaseTest {
   }
 
   @Test
+  void aVectorIndexIsFetchedInFewRequests() {
+    String search = "SELECT id FROM t ORDER BY v <-> (SELECT v FROM t WHERE id = 7) LIMIT 1";
+    try (Database first = TestServer.open(here, key);
+        Database second = TestServer.open(there, key)) {
+      first.execute(
+          """
+          CREATE TABLE t AS SELECT i AS id, [sin(i * j * j) FOR j IN range(1, 65)]::FLOAT[64] AS v FROM range(1, 8000) r(i);
+          CREATE INDEX i ON t USING vector (v)""");
+      second.execute("SET use_indexes = 'always'");
+      assertEquals(List.of("7"), rows(second, search));
+      // The index has 45 pages.
+      long requests = other.seen.stream().filter(request -> request.is("GET .*index")).count();
+      assertTrue(requests > 0 && requests <= 5, requests + " requests");
+    }
+  }
+
+  @Test
   void machinesShareVersionsIndexesAndKeys(@TempDir Path backup) {
     other.behaviour = request -> other.forward(request.paged(2));
     try (Database local = Database.temporary();

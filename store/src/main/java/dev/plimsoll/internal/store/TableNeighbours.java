@@ -137,7 +137,6 @@ record TableNeighbours(
       StoredFile part = fragment.indexes().get(index.id());
       long[] allowed = allowed(position);
       int count = allowed == null ? fragment.rows() : Masks.count(allowed, fragment.rows());
-
       RoaringBitmap irregular = new RoaringBitmap();
       hits[position] = part != null || count == 0 ? irregular : null;
       for (Segment segment :

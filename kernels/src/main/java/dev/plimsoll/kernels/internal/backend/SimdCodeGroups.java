@@ -43,7 +43,8 @@ final class SimdCodeGroups {
       int second = Math.min(first + BYTES.length(), last);
       int at0 = start(first, quads);
       int at1 = start(second, quads);
- int row0 = first / QUAD_BYTES * ROWS + first % QUAD_BYTES / Integer.BYTES; int row1 = second / QUAD_BYTES * ROWS + second % QUAD_BYTES / Integer.BYTES;
+      int row0 = first / QUAD_BYTES * ROWS + first % QUAD_BYTES / Integer.BYTES;
+      int row1 = second / QUAD_BYTES * ROWS + second % QUAD_BYTES / Integer.BYTES;
       ShortVector sum0 = bias;
       ShortVector sum1 = bias;
       IntVector both0 = IntVector.zero(INTS);
@@ -92,8 +93,6 @@ final class SimdCodeGroups {
   private static int start(int place, int quads) {
     return place / QUAD_BYTES * CodeGroups.bytes(quads) + HEADER_BYTES + place % QUAD_BYTES;
   }
-
-  
 
   static void estimates(
       byte[] groups, int quads, int count, int[] dots, int offset, float[] factors, float[] out) {

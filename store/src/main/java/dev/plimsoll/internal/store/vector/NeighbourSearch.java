@@ -17,16 +17,12 @@ import org.roaringbitmap.RoaringBitmap;
 
 /**
  * One search over segments. It reads no vector: once k rows are known to score at most some
- * threshold, the rows that are known to score above it are ruled out. Clusters are read nearest
+ * threshold, the rows that are known to score above it are ruled out. The nearest clusters are read
  * first, so that the threshold falls early, and an approximate search leaves out the farther ones.
  */
 public final class NeighbourSearch {
   /** A search with less to read than this is over before another thread wakes. */
   private static final long ELEMENTS_PER_THREAD = 1 << 19;
-
-  private static final int MIN_EARLY_PROBES = 32;
-private static final int PROBES_PER_TASK = 8;
-private static final int PROBES_PER_REFILL = 32;
 
   /** Measuring scattered rows costs as much as a scan once they are this share of all. */
   private static final double MAX_SHARE = 1.0 / 12;
@@ -44,12 +40,11 @@ private static final int PROBES_PER_REFILL = 32;
    */
   public record Scope(Segment segment, long @Nullable [] allowed, double allowedShare) {
     int allowedIn(int cluster) {
-      int end = segment.start(cluster + 1);
       if (allowed == null) {
-        return end - segment.start(cluster);
+        return segment.size(cluster);
       }
       int count = 0;
-      for (int at = segment.start(cluster); at < end; at++) {
+      for (int at = segment.start(cluster); at < segment.start(cluster + 1); at++) {
         count += Masks.get(allowed, segment.rows()[at]) ? 1 : 0;
       }
       return count;
@@ -58,8 +53,6 @@ private static final int PROBES_PER_REFILL = 32;
 
   /** A row that may be wanted, with the bounds on its score. */
   record Candidate(int scope, int position, double lowest, double highest) {}
-
-  private record Probe(int scope, int cluster) {}
 
   private final List<Scope> scopes;
   private final Metric metric;
@@ -191,60 +184,55 @@ private static final int PROBES_PER_REFILL = 32;
   }
 
   private void scan(List<Probe> probes, int dimension, Workers workers) {
-    long[] order = new long[probes.size()];
     long rows = 0;
-    for (int i = 0; i < order.length; i++) {
-      Probe probe = probes.get(i);
-      SegmentQuery query = queries.get(probe.scope);
-      // A range has no threshold to lower. In a scrambled order, its first clusters are a sample.
-      order[i] = sortKey(count > 0 ? query.scores[probe.cluster] : i * 0x9e37_79b9, i);
-      rows += query.segment.size(probe.cluster);
+    for (Probe probe : probes) {
+      rows += scopes.get(probe.scope()).segment.size(probe.cluster());
     }
-    Arrays.sort(order);
-    // The threshold hardly falls after the first clusters. The rest are read as they lie in memory.
-    int early = Math.min(order.length, MIN_EARLY_PROBES + order.length / 16);
-    for (int i = early; i < order.length; i++) {
-      Probe probe = probes.get((int) order[i]);
-      order[i] = (long) (probe.scope * SegmentWriter.MAX_CLUSTERS + probe.cluster) << 32 | (int) order[i];
-    }
-    Arrays.sort(order, early, order.length);
+    // A range has no threshold to lower, so its first clusters serve as a sample.
+    List<List<Probe>> tasks =
+        Probe.tasks(
+            probes,
+            count > 0 ? probe -> query(probe.scope()).scores[probe.cluster()] : Probe::scrambled);
     Prefetcher prefetcher =
         scopes.stream().anyMatch(scope -> scope.segment.isRemote())
-            ? new Prefetcher(order.length, (i, sink) -> locate(probes.get((int) order[i]), sink))
+            ? new Prefetcher(
+                tasks.size(), (task, sink) -> tasks.get(task).forEach(probe -> locate(probe, sink)))
             : null;
     ClusterScanner[] scanners = new ClusterScanner[workers.threads()];
     forWork(rows * dimension, workers)
         .forEach(
-            early + Math.ceilDiv(order.length - early, PROBES_PER_TASK),
+            tasks.size(),
             (worker, task) -> {
-              int from = task < early ? task : early + (task - early) * PROBES_PER_TASK;
-              int to = task < early ? task + 1 : Math.min(order.length, from + PROBES_PER_TASK);
+              if (givenUp) {
+                return;
+              }
+              if (prefetcher != null) {
+                prefetcher.reach(task);
+              }
               if (scanners[worker] == null) {
                 scanners[worker] = new ClusterScanner(dimension);
               }
-              for (int i = from; i < to && !givenUp; i++) {
-                if (prefetcher != null && i % PROBES_PER_REFILL == 0) {
-                  prefetcher.reach(i);
-                }
-                Probe probe = probes.get((int) order[i]);
+              for (Probe probe : tasks.get(task)) {
                 scanners[worker].scan(
-                    queries.get(probe.scope),
-                    probe.cluster,
-                    scopes.get(probe.scope).allowed,
-                    new Collector(probe.scope));
+                    query(probe.scope()),
+                    probe.cluster(),
+                    scopes.get(probe.scope()).allowed,
+                    new Collector(probe.scope()));
               }
             });
   }
 
   private void locate(Probe probe, Prefetcher.Sink sink) {
-    SegmentQuery query = queries.get(probe.scope);
-    if (!query.rulesOut(probe.cluster, query.segment.radius(probe.cluster), threshold)) {
-      query.segment.locate(probe.cluster, sink);
+    SegmentQuery query = query(probe.scope());
+    if (!query.rulesOut(probe.cluster(), query.segment.radius(probe.cluster()), threshold)) {
+      query.segment.locate(probe.cluster(), sink);
     }
   }
 
+  /** It hands rows over in batches, or threads would queue where most rows are candidates. */
   private final class Collector implements ClusterScanner.Sink {
     private final int scope;
+    private final List<Candidate> found = new ArrayList<>(0);
 
     Collector(int scope) {
       this.scope = scope;
@@ -258,7 +246,7 @@ private static final int PROBES_PER_REFILL = 32;
     @Override
     public void accept(int position, double low, double high) {
       if (low <= threshold && high >= lowest) {
-        add(new Candidate(scope, position, low, high));
+        found.add(new Candidate(scope, position, low, high));
       }
     }
 
@@ -266,15 +254,22 @@ private static final int PROBES_PER_REFILL = 32;
     public void passed(int read, int unread) {
       // What is left of the nearest clusters is like what was read, and unlike those ruled out.
       passed.add((count > 0 ? read : read + unread) * scopes.get(scope).allowedShare);
+      if (!found.isEmpty()) {
+        addAll(found);
+        found.clear();
+      }
     }
   }
 
-  private synchronized void add(Candidate row) {
+  private synchronized void addAll(List<Candidate> rows) {
+    rows.forEach(this::add);
     if (givenUp || (mayGiveUp && candidates.size() >= nextReview && isHopeless())) {
       givenUp = true;
       threshold = Double.NEGATIVE_INFINITY;
-      return;
     }
+  }
+
+  private void add(Candidate row) {
     candidates.add(row);
     if (count > 0 && row.lowest > lowest && row.highest < threshold) {
       best.add(row);

@@ -36,7 +36,7 @@ final class QueryLevels {
   void set(long[] vector, int at, long[] centroids, int centroidAt) {
     double unit =
         RowCodes.subtract(vector, at, centroids, centroidAt, residual) / CodeGroups.MAX_LEVEL;
-    
+
     double perUnit = unit < Double.MIN_NORMAL ? 0 : 1 / unit;
     double squares = 0;
     int total = 0;

@@ -32,7 +32,7 @@ public final class SegmentWriter {
   private static final int MAX_SAMPLED_ELEMENTS = 3 << 20;
   private static final int ELEMENTS_PER_READ = 1 << 18;
   private static final int SAMPLES_PER_CLUSTER = 32;
-  static final int MAX_CLUSTERS = 512;
+  private static final int MAX_CLUSTERS = 512;
   private static final int OUTLIER_FACTOR = 32;
 
   /** Fewer rows are searched faster than clusters are chosen. */
