@@ -69,20 +69,31 @@ final class MatchingCodes {
     } else if (packed == null
         || edges.length > 2 * maxRanges
         || !trySelectRanges(packed, size, out, workspace)) {
-      DomainMatcher.pack(
-          lookUp(verdicts, column.codes(), size, workspace.bytes(64 * Masks.words(size))),
-          0,
-          size,
-          out);
+      lookUp(verdicts, column.codes(), size, out);
     }
     return true;
   }
 
-  private static byte[] lookUp(byte[] table, int[] codes, int size, byte[] out) {
-    for (int row = 0; row < size; row++) {
-      out[row] = table[codes[row] & (table.length - 1)];
+  private static void lookUp(byte[] table, int[] codes, int size, long[] out) {
+    int mask = table.length - 1;
+    long bits = 0;
+    int row = 0;
+    for (; row < size - 7; row += 8) {
+      long eight =
+          table[codes[row] & mask]
+              | table[codes[row + 1] & mask] << 1
+              | table[codes[row + 2] & mask] << 2
+              | table[codes[row + 3] & mask] << 3
+              | table[codes[row + 4] & mask] << 4
+              | table[codes[row + 5] & mask] << 5
+              | table[codes[row + 6] & mask] << 6
+              | table[codes[row + 7] & mask] << 7;
+      bits = bits >>> 8 | eight << 56;
+      out[row >>> 6] = bits >>> (56 - row);
     }
-    return out;
+    for (; row < size; row++) {
+      out[row >>> 6] |= (long) table[codes[row] & mask] << row;
+    }
   }
 
   private boolean trySelectRanges(

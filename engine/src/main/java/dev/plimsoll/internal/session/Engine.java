@@ -2,6 +2,7 @@ package dev.plimsoll.internal.session;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.formats.io.IdleMappings;
 import dev.plimsoll.internal.function.catalog.FunctionCatalog;
 import dev.plimsoll.internal.memory.Daemons;
 import dev.plimsoll.internal.plan.Plan;
@@ -87,6 +88,8 @@ public final class Engine implements AutoCloseable {
     try (store;
         threads) {
       open.forEach(Session::close);
+    } finally {
+      IdleMappings.release();
     }
   }
 }

@@ -23,7 +23,9 @@ public interface Input extends AutoCloseable {
 
   /** Opens a local file or an object. */
   static Input open(Path path) {
-    return path instanceof RemotePath remote ? remote.open() : MappedFile.open(path);
+    return path instanceof RemotePath remote
+        ? remote.open()
+        : MappedFile.open(path, path.toString(), true);
   }
 
   /** Returns a copy of an immutable object's bytes, which stays readable after it is closed. */
@@ -73,6 +75,16 @@ public interface Input extends AutoCloseable {
 
   /** Says that the reads will go through all of the input, more or less in order. */
   default void expectSequentialReads() {}
+
+  /**
+   * Says that a range which {@link #read} gave will not be needed soon. Unloading it now spares the
+   * one thread that closes the input.
+   */
+  default void finishedWith(MemorySegment range) {
+    if (range.isMapped() && range.byteSize() >= 64 << 10) {
+      range.unload();
+    }
+  }
 
   /** Drops any local copy, because the content has turned out to be damaged. */
   default void evict() {}

@@ -9,28 +9,41 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import org.jspecify.annotations.Nullable;
 
 /** A local file, mapped whole, so that reads copy nothing. It holds no file descriptor. */
 public final class MappedFile implements Input {
   private final String location;
   private final String version;
-  private final Arena arena;
-  private final MemorySegment segment;
+  private final IdleMappings.Mapping mapping;
 
-  private MappedFile(String location, String version, Arena arena, MemorySegment segment) {
+  /** Null if the mapping ends with this input. */
+  private final IdleMappings.@Nullable Identity kept;
+
+  private boolean closed;
+
+  private MappedFile(
+      String location,
+      String version,
+      IdleMappings.Mapping mapping,
+      IdleMappings.@Nullable Identity kept) {
     this.version = version;
     this.location = location;
-    this.arena = arena;
-    this.segment = segment;
+    this.mapping = mapping;
+    this.kept = kept;
   }
 
   public static MappedFile open(Path path) {
-    return open(path, path.toString());
+    return open(path, path.toString(), false);
   }
 
-  /** Opens a copy of what messages call {@code location}. */
+  /**
+   * Opens what messages call {@code location}.
+   *
+   * @param lingers whether its mapping may come from {@link IdleMappings}, and go there
+   */
   @SuppressWarnings("MustBeClosedChecker") // close() closes the arena.
-  static MappedFile open(Path path, String location) {
+  static MappedFile open(Path path, String location, boolean lingers) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
       if (!attributes.isRegularFile()) {
@@ -38,14 +51,33 @@ public final class MappedFile implements Input {
         throw new PlimsollException(
             ErrorCode.IO, "Cannot read '" + path + "': it is " + kind + ", not a file");
       }
+      // Opening checks the permissions, also if a mapping is at hand.
       try (FileChannel channel = FileChannel.open(path)) {
-        Arena arena = Arena.ofShared();
+        IdleMappings.Identity file = lingers ? IdleMappings.identify(attributes) : null;
+        if (file != null
+            && (channel.size() != file.size()
+                || !file.equals(
+                    IdleMappings.identify(
+                        Files.readAttributes(path, BasicFileAttributes.class))))) {
+          // It changed while it was being opened.
+          file = null;
+        }
+        IdleMappings.Mapping mapping = file == null ? null : IdleMappings.take(file);
+        if (mapping == null) {
+          Arena arena = Arena.ofShared();
+          mapping =
+              new IdleMappings.Mapping(
+                  arena,
+                  channel.map(
+                      FileChannel.MapMode.READ_ONLY,
+                      0,
+                      file == null ? channel.size() : file.size(),
+                      arena));
+        }
         return new MappedFile(
-            location,
-            attributes.size() + " " + attributes.lastModifiedTime(),
-            arena,
-            channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
+            location, attributes.size() + " " + attributes.lastModifiedTime(), mapping, file);
       }
+
     } catch (IOException e) {
       throw PlimsollException.io("read", path, e);
     }
@@ -62,23 +94,36 @@ public final class MappedFile implements Input {
   }
 
   public MemorySegment segment() {
-    return segment;
+    return mapping.segment();
   }
 
   @Override
   public long size() {
-    return segment.byteSize();
+    return segment().byteSize();
   }
 
   @Override
   public MemorySegment read(long offset, long length) {
-    return segment.asSlice(offset, length);
+    return segment().asSlice(offset, length);
+  }
+
+  @Override
+  public void finishedWith(MemorySegment range) {
+    if (kept == null) {
+      Input.super.finishedWith(range);
+    }
   }
 
   @Override
   public synchronized void close() {
-    if (arena.scope().isAlive()) {
-      arena.close();
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (kept == null) {
+      mapping.arena().close();
+    } else {
+      IdleMappings.keep(kept, mapping);
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.codec.Codecs;
 import dev.plimsoll.internal.formats.codec.LazyDecompressor;
 import dev.plimsoll.internal.formats.codec.SnappyReader;
+import dev.plimsoll.internal.formats.io.Input;
 import dev.plimsoll.kernels.internal.MappedCopy;
 import java.lang.foreign.MemorySegment;
 import java.util.zip.CRC32;
@@ -14,14 +15,15 @@ import org.jspecify.annotations.Nullable;
 final class PageBuffer {
   static final int MAX_BYTES = Integer.MAX_VALUE - 2 * LazyDecompressor.PADDING;
   private static final int CHECKSUM_STEP = 32 << 10;
-  private static final int MIN_RELEASED_BYTES = 64 << 10;
 
+  private final Input input;
   private final Workspace scratch;
   private @Nullable SnappyReader snappy;
   private byte[] bytes = {};
   private MemorySegment last = MemorySegment.NULL;
 
-  PageBuffer(Workspace scratch) {
+  PageBuffer(Input input, Workspace scratch) {
+    this.input = input;
     this.scratch = scratch;
   }
 
@@ -43,7 +45,8 @@ final class PageBuffer {
 
   /** Returns a reader of a page, which overwrites the one before. */
   ByteReader open(MemorySegment stored, Codecs codec, int length) {
-    release(stored);
+    input.finishedWith(last);
+    last = stored;
     if (bytes.length < length + LazyDecompressor.PADDING) {
       bytes = new byte[withSlack(length) + LazyDecompressor.PADDING];
     }
@@ -60,17 +63,6 @@ final class PageBuffer {
     } catch (DataFormatException failure) {
       throw ByteReader.unreadable(failure);
     }
-  }
-
-  /**
-   * Unloads finished pages from the mapping on the scanning threads. Otherwise closing the file
-   * would unload them all on one thread.
-   */
-  private void release(MemorySegment next) {
-    if (last.byteSize() >= MIN_RELEASED_BYTES) {
-      last.unload();
-    }
-    last = next;
   }
 
   private MemorySegment onHeap(MemorySegment mapped) {

@@ -40,6 +40,7 @@ public final class PageReader {
   private final ColumnMetaData chunk;
   private final Codecs codec;
   private final Workspace scratch;
+
   private final long start;
   private long position;
   private @Nullable Stored current;
@@ -48,7 +49,7 @@ public final class PageReader {
   private final PageBuffer levelBuffer;
 
   /**
-   * Starts before the first page. It takes over the buffer of the reader before it, if there is
+   * Starts before the first page. It takes over the buffers of the reader before it, if there is
    * one.
    */
   PageReader(
@@ -70,7 +71,7 @@ public final class PageReader {
     }
     this.file = file;
     this.leaf = leaf;
-    this.scratch = scratch;
+
     this.chunk = column.getMeta_data();
     this.codec = codec(chunk.getCodec());
     long dictionaryOffset = chunk.getDictionary_page_offset();
@@ -79,8 +80,9 @@ public final class PageReader {
             ? Math.min(dictionaryOffset, chunk.getData_page_offset())
             : chunk.getData_page_offset();
     this.position = start;
-    this.buffer = before == null ? new PageBuffer(scratch) : before.buffer;
-    this.levelBuffer = before == null ? new PageBuffer(scratch) : before.levelBuffer;
+    this.buffer = before == null ? new PageBuffer(file.input(), scratch) : before.buffer;
+    this.levelBuffer = before == null ? new PageBuffer(file.input(), scratch) : before.levelBuffer;
+    this.scratch = scratch;
   }
 
   public static Codecs codec(CompressionCodec name) {
@@ -210,7 +212,7 @@ public final class PageReader {
       if (encoding != Encoding.PLAIN && !usesDictionary(encoding)) {
         throw ValueDecoders.unknownEncoding();
       }
-      ByteReader in = expand(page, 0, codec, new PageBuffer(scratch));
+      ByteReader in = expand(page, 0, codec, new PageBuffer(file.input(), scratch));
       int count = page.header.getDictionary_page_header().getNum_values();
       if (count < 0
           || count > (leaf.stored().physical() == Type.BOOLEAN ? 8L : 1L) * in.remaining()) {

@@ -43,7 +43,8 @@ final class PageRows {
       codes = pickCodes(page, wanted);
     } else {
       codes = page.readCodes(present, workspace);
-      codes = present == size ? codes : SpacedValues.codes(presence, size, codes, workspace);
+      codes =
+          present == size ? codes : SpacedValues.codes(presence, size, codes, present, workspace);
     }
     return new DictionaryColumn(page.entries(), codes, size, presenceOrNull());
   }

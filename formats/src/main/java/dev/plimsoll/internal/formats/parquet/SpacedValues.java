@@ -7,7 +7,6 @@ import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.OutOfLine;
-import java.util.Arrays;
 
 /**
  * Expands a page's dense values to their rows, with a gap at each NULL. Arrow C++ calls this
@@ -45,24 +44,37 @@ final class SpacedValues {
     return Vectors.gather(values, sources, size, workspace).withPresence(presence);
   }
 
-  /** Returns the codes in the present rows, and 0 in the others. */
-  static int[] codes(long[] presence, int size, int[] dense, Workspace workspace) {
-    int[] out = workspace.ints(size);
+  /**
+   * Returns the codes in the present rows, and a neighbour's in the others. It overwrites one past
+   * the last.
+   */
+  static int[] codes(long[] presence, int size, int[] dense, int count, Workspace workspace) {
+    int[] out = workspace.ints(64 * Masks.words(size));
+    dense[count] = 0;
     for (int word = 0, next = 0; word < Masks.words(size); word++) {
-      int base = word << 6;
       long bits = Masks.word(presence, word, size);
-      int end = Math.min(size, base + 64);
-      if (Long.bitCount(bits) == end - base) {
-        System.arraycopy(dense, next, out, base, end - base);
-        next += end - base;
-        continue;
+      if (bits == -1) {
+        System.arraycopy(dense, next, out, word << 6, 64);
+      } else {
+        spread(bits, dense, next, out, word << 6);
       }
-      Arrays.fill(out, base, end, 0);
-      for (; bits != 0; bits &= bits - 1) {
-        out[base + Long.numberOfTrailingZeros(bits)] = dense[next++];
-      }
+      next += Long.bitCount(bits);
     }
     return out;
+  }
+
+  private static void spread(long word, int[] dense, int from, int[] out, int at) {
+    long bits = word;
+    for (int row = 0, next = from; row < 64; row += 4, bits >>>= 4) {
+      out[at + row] = dense[next];
+      next += (int) (bits & 1);
+      out[at + row + 1] = dense[next];
+      next += (int) (bits >>> 1 & 1);
+      out[at + row + 2] = dense[next];
+      next += (int) (bits >>> 2 & 1);
+      out[at + row + 3] = dense[next];
+      next += (int) (bits >>> 3 & 1);
+    }
   }
 
   private static long[] longs(long[] presence, int size, FixedWidthVector values, long[] out) {

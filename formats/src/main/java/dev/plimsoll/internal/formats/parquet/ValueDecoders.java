@@ -255,8 +255,9 @@ final class ValueDecoders {
           : Vectors.gather(entries, rows, count, workspace);
     }
 
+    /** The array has room for one more. */
     int[] readCodes(int count, Workspace workspace) {
-      int[] rows = workspace.ints(count);
+      int[] rows = workspace.ints(count + 1);
       requireKnown(codes.readCodes(rows, count, entries.size() - 1, workspace.kernels()));
       return rows;
     }
