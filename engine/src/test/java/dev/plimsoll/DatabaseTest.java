@@ -12,6 +12,8 @@ import dev.plimsoll.error.PlimsollException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -122,6 +124,38 @@ class DatabaseTest {
         check.get();
       }
     }
+  }
+
+  @Test
+  void aFileThatWasJustReadIsReadAsItIsNowAndThenUnmapped()
+      throws IOException, InterruptedException {
+    Path maps = Path.of("/proc/self/maps");
+    assumeTrue(Files.exists(maps));
+    Path file = folder.resolve("t.arrow");
+    Path other = folder.resolve("other.arrow");
+    String copy = "COPY (SELECT %d::BIGINT AS n FROM range(200000)) TO '%s'";
+    String query = "SELECT min(n + 0), max(n + 0) FROM '" + file + "'";
+    try (Database database = Database.temporary()) {
+      database.execute(copy.formatted(1, file));
+      FileTime time = Files.getLastModifiedTime(file);
+      assertEquals(List.of(List.of(1L, 1L)), database.query(query).toList());
+      for (long n = 2; n <= 3; n++) {
+        database.execute(copy.formatted(n, other));
+        if (n == 2) {
+          Files.write(file, Files.readAllBytes(other));
+        } else {
+          Files.move(other, file, StandardCopyOption.REPLACE_EXISTING);
+        }
+        Files.setLastModifiedTime(file, time);
+        assertEquals(List.of(List.of(n, n)), database.query(query).toList());
+      }
+      for (int wait = 0; Files.readString(maps).contains(file.toString()); wait++) {
+        assertTrue(wait < 600);
+        Thread.sleep(50);
+      }
+      assertEquals(List.of(List.of(3L, 3L)), database.query(query).toList());
+    }
+    assertFalse(Files.readString(maps).contains(file.toString()));
   }
 
   @Test

@@ -243,7 +243,7 @@ public final class DomainMatcher {
   }
 
   /** Makes a mask of one bit of each byte. One multiplication gathers eight of them. */
-  private static void pack(byte[] bytes, int bit, int size, long[] out) {
+  static void pack(byte[] bytes, int bit, int size, long[] out) {
     for (int word = 0; word < Masks.words(size); word++) {
       long bits = 0;
       for (int part = 0; part < 64; part += Byte.SIZE) {

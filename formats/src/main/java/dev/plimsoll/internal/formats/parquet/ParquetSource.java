@@ -70,7 +70,7 @@ public final class ParquetSource implements RowSource {
     StatisticsReader reader = new StatisticsReader(file, leaf);
     return union(
         IntStream.range(0, file.groupCount())
-            .mapToObj(group -> reader.ofChunk(group).values(leaf.type()))
+            .mapToObj(group -> reader.values(reader.ofChunk(group)))
             .toList());
   }
 

@@ -105,7 +105,8 @@ final class Pruner {
   private Domain chunkValues(int group, SchemaNode.Leaf leaf) {
     Domain values = valuesOfLeaf.get(leaf.index());
     if (values == null) {
-      values = new StatisticsReader(file, leaf).ofChunk(group).values(leaf.type());
+      StatisticsReader reader = new StatisticsReader(file, leaf);
+      values = reader.values(reader.ofChunk(group));
       valuesOfLeaf.put(leaf.index(), values);
     }
     return values;
@@ -197,7 +198,8 @@ final class Pruner {
         for (ColumnStatistics page : pages(group, in.column())) {
           if (page.to() > first
               && page.from() < first + count
-              && !page.values(file.schema().fields().get(in.column()).type())
+              && !new StatisticsReader(file, requireNonNull(prunable(file, in.column())))
+                  .values(page)
                   .overlaps(in.domain())) {
             rows.clear(
                 (int) Math.max(page.from() - first, 0), (int) Math.min(page.to() - first, count));

@@ -6,10 +6,12 @@ import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.Key;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
@@ -23,6 +25,21 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NullAway") // Thrift marks even the fields that it requires as nullable.
 public final class StatisticsReader {
+  /**
+   * A page that starts with NaN has NaN bounds there, and its chunk's bounds then leave the page
+   * out.
+   */
+  private static final Pattern LOSES_FLOATS =
+      Pattern.compile(
+          "parquet-mr($| version 1\\.\\d\\.)|parquet-cpp version 1\\.[0-3]\\.|impala version [12]\\.");
+
+  /**
+   * These count too few NULLs in some chunks: Arrow before version 6 does so for dictionary arrays.
+   */
+  private static final Pattern LOSES_NULLS =
+      Pattern.compile(
+          "parquet-mr($| version 1\\.\\d\\.)|parquet-cpp(-arrow version [45]\\.| version)");
+
   private final ParquetFile file;
   private final SchemaNode.Leaf leaf;
   private final @Nullable ColumnOrder order;
@@ -56,6 +73,25 @@ public final class StatisticsReader {
         modern ? statistics.max_value : signedNumber ? statistics.max : null,
         statistics.isSetNull_count() ? statistics.getNull_count() : ColumnStatistics.UNKNOWN,
         statistics.isSetNan_count() ? statistics.getNan_count() : ColumnStatistics.UNKNOWN);
+  }
+
+  /** Returns what some rows may hold, by those of their statistics that the writer gets right. */
+  public Domain values(ColumnStatistics claimed) {
+    boolean bounded = !leaf.type().isFloat() || !isWrittenBy(LOSES_FLOATS);
+    boolean counted = leaf.definition() == 0 || !isWrittenBy(LOSES_NULLS);
+    return new ColumnStatistics(
+            claimed.from(),
+            claimed.to(),
+            bounded ? claimed.min() : null,
+            bounded ? claimed.max() : null,
+            counted ? claimed.nulls() : ColumnStatistics.UNKNOWN,
+            claimed.nans())
+        .values(leaf.type());
+  }
+
+  private boolean isWrittenBy(Pattern writers) {
+    return file.footer().isSetCreated_by()
+        && writers.matcher(file.footer().getCreated_by()).lookingAt();
   }
 
   /** Returns the pages of a chunk, or nothing if it has no page index. */

@@ -21,6 +21,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.parquet.format.BoundaryOrder;
@@ -220,6 +221,35 @@ class StatisticsReaderTest {
     assertBound(column(Type.BOOLEAN), "0101", null, true);
     assertBound(decimal(Type.BYTE_ARRAY), "", null, false);
     assertBound(column(Type.INT32).setConverted_type(ConvertedType.INT_8), "00010000", null, true);
+  }
+
+  @Test
+  void oldWritersLoseFloatsAndNulls() {
+    Statistics claim =
+        new Statistics().setMin(bytes("0000c03f")).setMax(bytes("0000c03f")).setNull_count(0);
+    Map<String, String> doubted =
+        Map.of(
+            "parquet-mr", "floats nulls",
+            "parquet-mr version 1.8.1 (build 4aba4dae)", "floats nulls",
+            "parquet-mr version 1.10.0 (build 031a6654)", "",
+            "parquet-cpp version 1.3.2-SNAPSHOT", "floats nulls",
+            "parquet-cpp version 1.5.1-SNAPSHOT", "nulls",
+            "parquet-cpp-arrow version 5.0.0", "nulls",
+            "parquet-cpp-arrow version 23.0.1", "",
+            "impala version 2.11.0", "floats");
+    doubted.forEach(
+        (writer, doubts) -> {
+          StatisticsReader reader =
+              reader(
+                  column(Type.FLOAT),
+                  BY_TYPE,
+                  writer,
+                  new ColumnChunk().setMeta_data(new ColumnMetaData().setStatistics(claim)),
+                  null);
+          Domain values = reader.values(reader.ofChunk(0));
+          assertEquals(doubts.contains("floats"), values.contains(key(7)), writer);
+          assertEquals(doubts.contains("nulls"), values.hasNull(), writer);
+        });
   }
 
   @Test
