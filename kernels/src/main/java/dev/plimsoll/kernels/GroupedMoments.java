@@ -1,7 +1,6 @@
 package dev.plimsoll.kernels;
 
 import dev.plimsoll.kernels.internal.OutOfLine;
-import dev.plimsoll.kernels.internal.Prefetch;
 import dev.plimsoll.kernels.internal.backend.KernelBackend;
 import dev.plimsoll.kernels.internal.sum.BlockSummation;
 import dev.plimsoll.kernels.internal.sum.DoubleDoubleSums;
@@ -175,22 +174,16 @@ public final class GroupedMoments {
    * one.
    */
   public void merge(GroupedMoments other, int from, int into) {
-    if (other.statistic != statistic) {
-      throw new IllegalArgumentException("Cannot merge " + other.statistic + " into " + statistic);
-    }
-    other.flush();
-    pairs.merge(other.pairs, from, into);
+    merge(other, new int[] {from}, new int[] {into}, 1);
   }
 
   /** Merges the group {@code from[i]} of another state into the group {@code into[i]}, in order. */
   public void merge(GroupedMoments other, int[] from, int[] into, int count) {
-    for (int i = 0; i < count; i++) {
-      if (i % Prefetch.STEP == 0) {
-        other.flush();
-        other.pairs.prefetch(from, i, Math.min(count, i + Prefetch.STEP));
-      }
-      merge(other, from[i], into[i]);
+    if (other.statistic != statistic) {
+      throw new IllegalArgumentException("Cannot merge " + other.statistic + " into " + statistic);
     }
+    other.flush();
+    pairs.merge(other.pairs, from, into, count);
   }
 
   /**

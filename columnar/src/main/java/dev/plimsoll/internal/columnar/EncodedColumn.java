@@ -57,6 +57,14 @@ public sealed interface EncodedColumn
     return null;
   }
 
+  /**
+   * Returns each raw value less {@code first}, if none is NULL and the source knows that those lie
+   * from 0 to {@code last}. That is quicker than decoding. The caller may overwrite them.
+   */
+  default int @Nullable [] offsets(long first, int last) {
+    return null;
+  }
+
   default @Nullable Zone zone() {
     return null;
   }

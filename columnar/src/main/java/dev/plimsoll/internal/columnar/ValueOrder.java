@@ -158,6 +158,14 @@ public final class ValueOrder {
         Span.end(rightSpan));
   }
 
+  /**
+   * Returns eight bytes of a string, padded with zeros, as a signed number that orders as they do.
+   */
+  public static long orderWord(byte[] heap, long span, int at) {
+    return Long.reverseBytes(word(heap, Span.offset(span) + at, Span.length(span) - at))
+        ^ Long.MIN_VALUE;
+  }
+
   /** Returns the integer by which a wide value orders. */
   public static Int128 wideKey(WideVector vector, int row) {
     return vector.type().id() == TypeId.INTERVAL

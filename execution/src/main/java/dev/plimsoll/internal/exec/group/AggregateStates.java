@@ -9,9 +9,11 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.function.aggregate.AggregateResults;
 import dev.plimsoll.internal.function.aggregate.SpillContext;
+import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -160,6 +162,32 @@ final class AggregateStates {
         : OutOfLine.get(
             () ->
                 state.accumulator.addEncoded(ids, group, arguments, batch.size(), rows, workspace));
+  }
+
+  /** Adds each group of each of the others to the group {@code into[other][group]}. */
+  void mergeAll(List<AggregateStates> others, int[][] into, Workers workers) {
+    workers.forEach(others.size() + 1, (_, i) -> (i < others.size() ? others.get(i) : this).seal());
+    workers.forEach(
+        fed.size(),
+        (_, state) -> {
+          for (int other = 0; other < into.length; other++) {
+            mergeAll(
+                others.get(other).fed.get(state).accumulator,
+                into[other],
+                fed.get(state).accumulator);
+          }
+        });
+  }
+
+  private static void mergeAll(Accumulator source, int[] into, Accumulator target) {
+    int[] from = new int[Math.min(into.length, Batch.DEFAULT_ROWS)];
+    for (int first = 0; first < into.length; first += from.length) {
+      int count = Math.min(from.length, into.length - first);
+      for (int i = 0; i < count; i++) {
+        from[i] = first + i;
+      }
+      target.merge(source, from, Arrays.copyOfRange(into, first, first + count), count);
+    }
   }
 
   /** See {@link Accumulator#merge}. */

@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Settings;
 import dev.plimsoll.internal.exec.hash.BatchKeys;
 import dev.plimsoll.internal.exec.hash.GroupHashTable;
@@ -13,8 +14,10 @@ import dev.plimsoll.internal.exec.hash.KeyHashing;
 import dev.plimsoll.internal.function.aggregate.SpillContext;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RangeMorsels;
+import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.OutOfLine;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A hash table of groups with their aggregate states, in memory, for one thread. */
@@ -215,6 +218,17 @@ final class AggregationTable {
       aggregates.ensureGroups(size());
       aggregates.merge(other.aggregates, sources, targets, count);
     }
+  }
+
+  /** Adds all groups of other tables. Threads share the keys, and then take a state each. */
+  void mergeAll(List<AggregationTable> others, Execution execution, Workers workers) {
+    int[][] targets =
+        table == null
+            ? new int[others.size()][1]
+            : table.insertAll(
+                others.stream().map(other -> requireNonNull(other.table)).toList(), execution);
+    aggregates.ensureGroups(size());
+    aggregates.mergeAll(others.stream().map(other -> other.aggregates).toList(), targets, workers);
   }
 
   void use(SpillContext spillContext) {

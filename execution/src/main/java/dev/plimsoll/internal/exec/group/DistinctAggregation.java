@@ -2,6 +2,7 @@ package dev.plimsoll.internal.exec.group;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -71,8 +72,12 @@ final class DistinctAggregation {
               ? commonest(call, guards)
               : new GroupSpec.Call(call.function(), call.arguments(), guards));
     }
-    main = Grouping.of(new GroupSpec(spec.keys(), spec.keyTypes(), calls), execution);
     needsInput = planned.stream().anyMatch(call -> !takes(call) || call.filter() != null);
+    if (!needsInput && sources.size() == 1) {
+      // All rows have one origin.
+      calls.replaceAll(call -> new GroupSpec.Call(call.function(), call.arguments(), List.of()));
+    }
+    main = Grouping.of(new GroupSpec(spec.keys(), spec.keyTypes(), calls), execution);
   }
 
   static boolean takes(AggregateCall call) {
@@ -105,7 +110,7 @@ final class DistinctAggregation {
             counts ? arguments.getFirst() : -1);
     if (!sources.contains(source)) {
       sources.add(source);
-      groupings.add(Grouping.of(specOf(source), execution));
+      groupings.add(DistinctPairs.of(specOf(source), Set.copyOf(keys).size(), execution));
     }
     return sources.indexOf(source);
   }
@@ -151,14 +156,25 @@ final class DistinctAggregation {
   /** Adds the origin, and then the counts. Without any, that column is not read. */
   private static Batch withOrigin(
       Batch batch, int origin, @Nullable Vector counts, Workspace workspace) {
-    long[] longs = workspace.longs(batch.size());
-    Arrays.fill(longs, 0, batch.size(), origin);
     return batch.withColumns(
         2,
-        added ->
-            added == 1 && counts != null
-                ? counts
-                : new FixedWidthVector(DataType.BIGINT, batch.size(), null, longs));
+        added -> {
+          if (added == 1 && counts != null) {
+            return counts;
+          }
+          long[] longs = workspace.longs(batch.size());
+          Arrays.fill(longs, 0, batch.size(), origin);
+          return new FixedWidthVector(DataType.BIGINT, batch.size(), null, longs);
+        });
+  }
+
+  /** Returns where a source's groups have a column of the input, or -1. */
+  private int positionOf(int column, Source source) {
+    return column == source.ordinal
+        ? source.values.size()
+        : column == source.counted && keepsSpelling(source)
+            ? source.values.size() + 2
+            : source.values.indexOf(column);
   }
 
   private Workers.Sink valueSink(int origin) {
@@ -168,16 +184,20 @@ final class DistinctAggregation {
     return values -> {
       workspace.reset();
       Batch.Loader loader =
-          (column, _) -> {
-            int position =
-                column == source.ordinal
-                    ? source.values.size()
-                    : column == source.counted && keepsSpelling(source)
-                        ? source.values.size() + 2
-                        : source.values.indexOf(column);
-            return position < 0
-                ? Vectors.nulls(types.get(column), values.size(), workspace)
-                : values.column(position);
+          new Batch.Loader() {
+            @Override
+            public Vector load(int column, long[] wanted) {
+              int position = positionOf(column, source);
+              return position < 0
+                  ? Vectors.nulls(types.get(column), values.size(), workspace)
+                  : values.column(position);
+            }
+
+            @Override
+            public @Nullable EncodedColumn encoded(int column, long[] wanted) {
+              int position = positionOf(column, source);
+              return position < 0 ? null : values.encoded(position);
+            }
           };
       sink.accept(
           withOrigin(

@@ -13,7 +13,6 @@ import dev.plimsoll.internal.exec.parallel.Stages;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.Workers;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -143,14 +142,10 @@ final class HashAggregation implements Grouping {
   }
 
   private Morsels mergeInto(Local target) {
-    for (Local local : locals) {
-      if (!local.equals(target)) {
-        int[] ids = new int[local.groups.size()];
-        Arrays.setAll(ids, id -> id);
-        target.groups.merge(
-            local.groups, local.groups.keys(), ids, 0, ids.length, target.workspace);
-      }
-    }
+    List<AggregationTable> others =
+        locals.stream().filter(local -> !local.equals(target)).map(local -> local.groups).toList();
+    boolean few = target.groups.size() <= FEW_GROUPS;
+    target.groups.mergeAll(others, execution, few ? Workers.serial() : execution.workers());
     return target.groups.results(0, target.groups.size(), execution.settings(), BATCHES_PER_MORSEL);
   }
 

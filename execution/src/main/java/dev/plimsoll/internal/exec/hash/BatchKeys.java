@@ -3,11 +3,14 @@ package dev.plimsoll.internal.exec.hash;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
+import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.EntryCache;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
+import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,9 +24,18 @@ public final class BatchKeys {
   /** With more entries, hashing a number costs no more than a miss in the cache of entries. */
   private static final int MAX_FIXED_WIDTH_ENTRIES = 1 << 15;
 
+  private static final int MAX_BATCHES_BEFORE_RUNS = 32;
+
   private final GroupHashTable table;
   private final List<Integer> positions;
   private final EntryCache idOfEntry = new EntryCache();
+
+  /**
+   * Looking for runs decodes the keys, so each failure in a row puts off the next try for longer.
+   */
+  private int failures;
+
+  private int batchesBeforeRuns;
 
   public BatchKeys(GroupHashTable table, List<Integer> positions) {
     this.table = table;
@@ -35,7 +47,7 @@ public final class BatchKeys {
   public int[] insert(Batch batch, Workspace workspace) {
     List<DictionaryColumn> coded = dictionaries(batch);
     return coded == null
-        ? table.insert(columns(batch), batch.size(), batch.selection(), workspace)
+        ? table.insert(source(batch), batch.size(), batch.selection(), workspace)
         : idOfEntry.lookUp(
             coded,
             batch.selection(),
@@ -76,6 +88,17 @@ public final class BatchKeys {
    * than {@code most} runs.
    */
   public int @Nullable [] runs(Batch batch, int most) {
+    if (batchesBeforeRuns > 0) {
+      batchesBeforeRuns--;
+      return null;
+    }
+    int[] starts = findRuns(batch, most);
+    failures = starts == null ? Math.min(failures + 1, MAX_BATCHES_BEFORE_RUNS) : 0;
+    batchesBeforeRuns = failures - 1;
+    return starts;
+  }
+
+  private int @Nullable [] findRuns(Batch batch, int most) {
     // A key's run is searched once, however many runs of the other keys it spans.
     int[] ends = new int[positions.size()];
     int[] starts = new int[most + 1];
@@ -107,8 +130,8 @@ public final class BatchKeys {
   /** Returns the keys as codes, if all have them and looking up entries pays. */
   private @Nullable List<DictionaryColumn> dictionaries(Batch batch) {
     List<DictionaryColumn> keys = new ArrayList<>();
-    for (int key : positions) {
-      DictionaryColumn coded = batch.dictionary(key);
+    for (int key = 0; key < positions.size(); key++) {
+      DictionaryColumn coded = dictionary(batch, key);
       if (coded == null
           || (coded.entries() instanceof FixedWidthVector
               && coded.entries().size() > MAX_FIXED_WIDTH_ENTRIES)) {
@@ -117,6 +140,33 @@ public final class BatchKeys {
       keys.add(coded);
     }
     return idOfEntry.pays(keys) ? keys : null;
+  }
+
+  private KeySource source(Batch batch) {
+    return new KeySource() {
+      @Override
+      public Vector column(int key) {
+        return batch.column(positions.get(key));
+      }
+
+      @Override
+      public int @Nullable [] offsets(int key, long first, int last) {
+        EncodedColumn encoded = batch.encoded(positions.get(key));
+        // Decoding only the selected rows is quicker if they are few.
+        return encoded == null || batch.selectedCount() < batch.size() / 4
+            ? null
+            : OutOfLine.<int @Nullable []>get(() -> encoded.offsets(first, last));
+      }
+    };
+  }
+
+  /** Unlike the batch, it does not load a fixed-width key to find out. */
+  private @Nullable DictionaryColumn dictionary(Batch batch, int key) {
+    if (table.type(key).layout() != Layout.FIXED_WIDTH) {
+      return batch.dictionary(positions.get(key));
+    }
+    EncodedColumn encoded = batch.encoded(positions.get(key));
+    return encoded == null ? null : encoded.asDictionary();
   }
 
   private Vector[] columns(Batch batch) {

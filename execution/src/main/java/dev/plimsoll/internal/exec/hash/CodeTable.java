@@ -121,41 +121,51 @@ final class CodeTable {
   }
 
   /**
-   * Turns the codes of a direct table into their ids, giving new codes among the wanted rows the
-   * ids from {@code nextId} on. Lists the rows that did so, and returns their number. The other
-   * rows may have any code, and get any id, or 0.
+   * Writes the id of each code of a direct table, or -1, and returns the bits of all together. A
+   * code that is too large gets any.
    */
-  int addDirectly(int[] ids, int count, long[] wanted, int nextId, int[] newRows) {
+  int findDirectly(int[] wanted, int count, int[] ids) {
     int[] table = slots;
-    int added = 0;
+    int signs = 0;
     for (int i = 0; i < count; i++) {
-      int slot = (ids[i] + 1) & (table.length - 1);
-      int id = table[slot] - 1;
-      if (id < 0) {
-        id = 0;
-        if ((wanted[i >>> 6] >>> i & 1) != 0) {
-          id = nextId + added;
-          table[slot] = id + 1;
-          newRows[added++] = i;
-        }
-      }
+      int id = table[(wanted[i] + 1) & (table.length - 1)] - 1;
       ids[i] = id;
+      signs |= id;
     }
-    return added;
+    return signs;
   }
 
-  /** Does the same without a branch, for when new and known codes alternate at random. */
-  int addManyDirectly(int[] ids, int count, long[] wanted, int nextId, int[] newRows) {
+  /**
+   * Writes the id of each code of a direct table, and gives the new codes of the rows in a mask the
+   * ids from {@code nextId} on. Lists the rows that did so, and returns their number. Other rows
+   * may get 0.
+   */
+  int addDirectly(int[] wanted, int count, long[] rows, int[] ids, int nextId, int[] newRows) {
     int[] table = slots;
     int added = 0;
+    // New and known codes alternate at random, so nothing branches on which a code is.
     for (int i = 0; i < count; i++) {
-      int slot = (ids[i] + 1) & (table.length - 1);
-      int isNew = ((table[slot] - 1) >>> 31) & (int) (wanted[i >>> 6] >>> i);
+      int slot = (wanted[i] + 1) & (table.length - 1);
+      int isNew = ((table[slot] - 1) >>> 31) & (int) (rows[i >>> 6] >>> i);
       int entry = table[slot] | (-isNew & (nextId + added + 1));
       table[slot] = entry;
       ids[i] = Math.max(entry - 1, 0);
       newRows[added] = i;
       added += isNew;
+    }
+    return added;
+  }
+
+  /** Like {@link #addDirectly}, for the first so many rows in {@code newRows}. */
+  int addListed(int[] wanted, int listed, int[] ids, int nextId, int[] newRows) {
+    int added = 0;
+    for (int i = 0; i < listed; i++) {
+      int row = newRows[i];
+      if (slots[wanted[row] + 1] == 0) {
+        slots[wanted[row] + 1] = nextId + added + 1;
+        newRows[added++] = row;
+      }
+      ids[row] = slots[wanted[row] + 1] - 1;
     }
     return added;
   }

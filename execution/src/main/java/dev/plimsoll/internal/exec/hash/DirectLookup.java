@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.exec.hash;
 
+import dev.plimsoll.internal.columnar.EntryCache;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -32,42 +33,63 @@ final class DirectLookup {
    * {@code rows} lies outside the encoder's ranges.
    */
   int insert(
-      Vector[] keys,
+      KeySource keys,
       int count,
       long[] rows,
       int[] ids,
       int nextId,
       int[] newRows,
       Workspace workspace) {
-    if (added == 0
-        && keys.length == 1
-        && keys[0] instanceof FixedWidthVector key
+    int[] first = offsets(keys, 0);
+    if (first == null
+        && added == 0
+        && numbers.length == 1
+        && keys.column(0) instanceof FixedWidthVector key
         && key.presence() == null
         && table.findRawValues(key.longs(), encoder.start(0), encoder.width(0), count, ids)
             == Found.ALL) {
       return 0;
     }
-    Arrays.fill(ids, 0, count, 0);
-    for (int key = 0; key < keys.length; key++) {
+    int[] codes = first != null ? first : workspace.ints(count);
+    if (first == null) {
+      Arrays.fill(codes, 0, count, 0);
+    }
+    for (int key = first == null ? 0 : 1; key < numbers.length; key++) {
       int digit = key;
-      if (!OutOfLine.test(() -> addDigits(keys[digit], digit, count, rows, ids, workspace))) {
+      if (!OutOfLine.test(() -> addDigits(keys, digit, count, rows, codes, workspace))) {
         return -1;
       }
     }
-    added =
-        added > count / ROWS_PER_NEW_KEY
-            ? OutOfLine.getAsInt(() -> table.addManyDirectly(ids, count, rows, nextId, newRows))
-            : OutOfLine.getAsInt(() -> table.addDirectly(ids, count, rows, nextId, newRows));
+    if (added > count / ROWS_PER_NEW_KEY) {
+      added = OutOfLine.getAsInt(() -> table.addDirectly(codes, count, rows, ids, nextId, newRows));
+    } else if (OutOfLine.getAsInt(() -> table.findDirectly(codes, count, ids)) >= 0) {
+      added = 0;
+    } else {
+      int listed = OutOfLine.getAsInt(() -> EntryCache.listMissing(ids, rows, count, newRows));
+      added = OutOfLine.getAsInt(() -> table.addListed(codes, listed, ids, nextId, newRows));
+    }
     return added;
+  }
+
+  /** Returns a key's digits, if the source has those at hand. */
+  private int @Nullable [] offsets(KeySource keys, int key) {
+    return numbers[key] != null || encoder.width(key) == 0
+        ? null
+        : keys.offsets(key, encoder.start(key), (int) encoder.width(key) - 1);
   }
 
   /** Returns whether all of {@code rows} are in the key's range. */
   private boolean addDigits(
-      Vector values, int key, int count, long[] rows, int[] sums, Workspace workspace) {
+      KeySource keys, int key, int count, long[] rows, int[] sums, Workspace workspace) {
     KeyNumbers numbered = numbers[key];
     long start = encoder.start(key);
     long width = encoder.width(key);
     int weight = (int) encoder.weight(key);
+    int[] digits = key == 0 ? null : offsets(keys, key);
+    if (digits != null) {
+      return addMultiples(digits, 0, (int) width - 1, weight, count, sums) >= 0;
+    }
+    Vector values = keys.column(key);
     if (numbered != null) {
       int[] found = numbered.insert(values, count, rows, workspace);
       return addMultiples(found, (int) start, (int) width - 1, weight, count, sums) >= 0

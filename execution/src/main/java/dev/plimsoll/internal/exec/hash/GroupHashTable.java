@@ -1,11 +1,15 @@
 package dev.plimsoll.internal.exec.hash;
 
+import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.EntryCache;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.parallel.ParallelRanges;
+import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.Arrays;
@@ -26,6 +30,9 @@ public final class GroupHashTable {
   private static final int ROWS_PER_MISS = 4;
 
   private static final int REBUILD_ROWS = 1024;
+
+  /** Fewer keys are looked up before another thread has woken. */
+  private static final int PARALLEL_KEYS = 1 << 14;
 
   private final KeyColumn[] stored;
   private final int expectedKeys;
@@ -71,6 +78,10 @@ public final class GroupHashTable {
         other.table.isDirect() && other.encoder instanceof KeyEncoder.Packed packed ? packed : null;
   }
 
+  DataType type(int key) {
+    return stored[key].type();
+  }
+
   /** Returns the number of ids. */
   public int size() {
     return size;
@@ -108,10 +119,16 @@ public final class GroupHashTable {
    */
   @CanIgnoreReturnValue
   public int[] insert(Vector[] keys, int size, long[] rows, Workspace workspace) {
+    return insert(key -> keys[key], size, rows, workspace);
+  }
+
+  int[] insert(KeySource source, int size, long[] rows, Workspace workspace) {
     int[] ids = workspace.ints(size);
-    if (OutOfLine.test(() -> tryInsertDirectly(keys, size, rows, ids, workspace))) {
+    if (OutOfLine.test(() -> tryInsertDirectly(source, size, rows, ids, workspace))) {
       return ids;
     }
+    Vector[] keys = new Vector[stored.length];
+    Arrays.setAll(keys, source::column);
     rowsSeen += size;
     PerfectHashLookup quick = known;
     // Looking up every row spares compacting the batch.
@@ -130,7 +147,7 @@ public final class GroupHashTable {
   }
 
   private boolean tryInsertDirectly(
-      Vector[] keys, int count, long[] rows, int[] ids, Workspace workspace) {
+      KeySource keys, int count, long[] rows, int[] ids, Workspace workspace) {
     if (direct == null) {
       return false;
     }
@@ -140,11 +157,11 @@ public final class GroupHashTable {
     return added >= 0;
   }
 
-  private void append(Vector[] keys, int[] newRows, int added, Workspace workspace) {
+  private void append(KeySource keys, int[] newRows, int added, Workspace workspace) {
     if (added > 0) {
       size += added;
       for (int key = 0; key < stored.length; key++) {
-        stored[key].append(keys[key], newRows, added, workspace);
+        stored[key].append(keys.column(key), newRows, added, workspace);
       }
     }
   }
@@ -179,20 +196,21 @@ public final class GroupHashTable {
     // A direct table gets here only with keys outside its ranges.
     if (size == 0 || direct != null || size + count > table.capacity() || hasTooManyNumbers()) {
       coded = rebuild(keys, coded, count, workspace);
-      if (tryInsertDirectly(keys, count, workspace.mask(count, true), ids, workspace)) {
+      if (tryInsertDirectly(key -> keys[key], count, workspace.mask(count, true), ids, workspace)) {
         return ids;
       }
     }
     long[] codes = encoder.encode(coded, count, workspace);
+    long[] unsure = workspace.mask(count, true);
     if (!table.find(codes, count, ids, workspace)) {
       if (encoder instanceof KeyEncoder.Packed && anyNegative(codes, count)) {
         coded = rebuild(keys, coded, count, workspace);
         codes = encoder.encode(coded, count, workspace);
         Arrays.fill(ids, 0, count, -1);
       }
-      addMissing(keys, codes, count, ids, workspace);
+      addMissing(keys, codes, count, ids, unsure, workspace);
     }
-    settleCollisions(keys, codes, count, ids, true, workspace);
+    settleCollisions(keys, codes, count, ids, unsure, true, workspace);
     for (int key = 0; key < stored.length; key++) {
       stored[key].noteSpellings(keys[key], ids, count);
     }
@@ -216,6 +234,53 @@ public final class GroupHashTable {
     }
   }
 
+  /**
+   * Inserts the keys of other tables, and returns for each table the id here of each of its own.
+   * Threads share the looking up, so only the keys that are new here are inserted in turn.
+   */
+  public int[][] insertAll(List<GroupHashTable> others, Execution execution) {
+    int[][] ids = new int[others.size()][];
+    Arrays.setAll(ids, other -> new int[others.get(other).size]);
+    Workspace workspace = execution.newWorkspace();
+    for (int other = 0; other < ids.length; other++) {
+      Vector[] keys = others.get(other).keys();
+      int[] all = ids[other];
+      // Every spelling must be noted, even that of a known key.
+      boolean known = !hasSpellings();
+      ParallelRanges.forEach(
+          execution,
+          all.length > PARALLEL_KEYS ? execution.workers() : Workers.serial(),
+          all.length,
+          Batch.DEFAULT_ROWS,
+          (_, first, count, space) -> {
+            if (known) {
+              int[] found = lookup(KeyHashing.slice(keys, first, count, space), count, space);
+              System.arraycopy(found, 0, all, first, count);
+            } else {
+              Arrays.fill(all, first, first + count, -1);
+            }
+          });
+      insertUnknown(keys, all, workspace);
+    }
+    return ids;
+  }
+
+  private void insertUnknown(Vector[] keys, int[] ids, Workspace workspace) {
+    for (int next = 0; next < ids.length; ) {
+      workspace.reset();
+      int[] missed = workspace.ints(Batch.DEFAULT_ROWS);
+      int count = 0;
+      for (; next < ids.length && count < Batch.DEFAULT_ROWS; next++) {
+        missed[count] = next;
+        count += ids[next] >>> 31;
+      }
+      int[] found = insert(KeyHashing.gather(keys, missed, count, workspace), count, workspace);
+      for (int i = 0; i < count; i++) {
+        ids[missed[i]] = found[i];
+      }
+    }
+  }
+
   /** Returns the id of each of {@code rows} whose key is here, and -1 for every other row. */
   public int[] lookup(Vector[] keys, int size, long[] rows, Workspace workspace) {
     return idsOfRows(keys, size, rows, false, workspace);
@@ -230,7 +295,7 @@ public final class GroupHashTable {
     }
     long[] codes = encoder.encode(numbered(keys, count, false, workspace), count, workspace);
     table.find(codes, count, ids, workspace);
-    settleCollisions(keys, codes, count, ids, false, workspace);
+    settleCollisions(keys, codes, count, ids, workspace.mask(count, true), false, workspace);
     return ids;
   }
 
@@ -350,17 +415,28 @@ public final class GroupHashTable {
     return encoder.encode(numbered(keys, count, true, workspace), count, workspace);
   }
 
-  /** Completes the ids that are -1. */
-  private void addMissing(Vector[] keys, long[] codes, int count, int[] ids, Workspace workspace) {
+  /** Completes the ids that are -1. A row that brings a new key is no longer unsure of its id. */
+  private void addMissing(
+      Vector[] keys, long[] codes, int count, int[] ids, long[] unsure, Workspace workspace) {
     int[] newRows = workspace.ints(count);
-    append(keys, newRows, table.addMissing(codes, count, ids, size, newRows), workspace);
+    int added = table.addMissing(codes, count, ids, size, newRows);
+    append(key -> keys[key], newRows, added, workspace);
+    for (int i = 0; !encoder.isExact() && i < added; i++) {
+      Masks.clear(unsure, newRows[i]);
+    }
   }
 
   /** Where a code led to the id of another key, tries the next code, until every id is right. */
   private void settleCollisions(
-      Vector[] keys, long[] codes, int count, int[] ids, boolean adding, Workspace workspace) {
+      Vector[] keys,
+      long[] codes,
+      int count,
+      int[] ids,
+      long[] unsure,
+      boolean adding,
+      Workspace workspace) {
     while (!encoder.isExact()) {
-      long[] wrong = KeyHashing.mismatches(keys, comparableKeys(), ids, count, workspace);
+      long[] wrong = mismatches(keys, count, ids, unsure, workspace);
       if (Masks.isEmpty(wrong, count)) {
         return;
       }
@@ -371,11 +447,30 @@ public final class GroupHashTable {
         ids[row] = -1;
       }
       if (adding) {
-        addMissing(keys, codes, count, ids, workspace);
+        addMissing(keys, codes, count, ids, unsure, workspace);
       } else {
         table.find(codes, count, ids, workspace);
       }
     }
+  }
+
+  private long[] mismatches(Vector[] keys, int count, int[] ids, long[] rows, Workspace workspace) {
+    if (2 * Masks.count(rows, count) > count) {
+      return KeyHashing.mismatches(keys, comparableKeys(), ids, count, workspace);
+    }
+    int[] listed = workspace.ints(count);
+    int length = Masks.toRows(rows, count, listed);
+    int[] theirIds = workspace.ints(count);
+    for (int i = 0; i < length; i++) {
+      theirIds[i] = ids[listed[i]];
+    }
+    Vector[] picked = KeyHashing.gather(keys, listed, length, workspace);
+    long[] found = KeyHashing.mismatches(picked, comparableKeys(), theirIds, length, workspace);
+    long[] wrong = workspace.mask(count, false);
+    for (int i = Masks.next(found, 0, length); i >= 0; i = Masks.next(found, i + 1, length)) {
+      Masks.set(wrong, listed[i]);
+    }
+    return wrong;
   }
 
   private Vector[] comparableKeys() {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One key column of a {@link GroupHashTable}: the representative value of each id. */
 final class KeyColumn {
+  private final DataType type;
   private final ColumnBuilder values;
   private final boolean holdsFloat;
 
@@ -28,6 +29,7 @@ final class KeyColumn {
   private int spelledIds;
 
   KeyColumn(DataType type, int expectedKeys) {
+    this.type = type;
     values = new ColumnBuilder(type, expectedKeys);
     holdsFloat = type.holdsFloat();
     spellings = holdsInterval(type) ? new VectorBuilder(type) : null;
@@ -50,6 +52,10 @@ final class KeyColumn {
     } else {
       values.append(key, rows, 0, count);
     }
+  }
+
+  DataType type() {
+    return type;
   }
 
   boolean hasSpellings() {

@@ -189,16 +189,32 @@ final class ArgMinMax extends ArrayAccumulator {
     if (count > 0) {
       byte[] heap = strings.heap();
       long[] spans = strings.spans();
-      int sign = rule == Rule.MAX ? 1 : -1;
-      int best = listed[count - 1];
-      for (int i = 0; i < count - 1; i++) {
-        if (sign * ValueOrder.compareBytes(heap, spans[listed[i]], heap, spans[best]) > 0) {
-          best = listed[i];
-        }
-      }
+      long flip = rule == Rule.MAX ? 0 : -1;
+      int best = OutOfLine.getAsInt(() -> bestString(heap, spans, listed, count, flip));
       Masks.set(mask, best);
     }
     return mask;
+  }
+
+  /** Most strings lose on their first two words, which are kept at hand for the best. */
+  private static int bestString(byte[] heap, long[] spans, int[] rows, int count, long flip) {
+    int best = rows[count - 1];
+    long first = ValueOrder.orderWord(heap, spans[best], 0) ^ flip;
+    long second = ValueOrder.orderWord(heap, spans[best], Long.BYTES) ^ flip;
+    for (int i = 0; i < count - 1; i++) {
+      long span = spans[rows[i]];
+      long word = ValueOrder.orderWord(heap, span, 0) ^ flip;
+      if (word >= first) {
+        long next = ValueOrder.orderWord(heap, span, Long.BYTES) ^ flip;
+        if ((word > first || next >= second)
+            && (flip | 1) * ValueOrder.compareBytes(heap, span, heap, spans[best]) > 0) {
+          best = rows[i];
+          first = word;
+          second = next;
+        }
+      }
+    }
+    return best;
   }
 
   private void offer(int[] groups, Vector[] source, int[] rows, int count, Workspace workspace) {

@@ -162,28 +162,37 @@ public final class DoubleDoubleSums {
     }
   }
 
-  /** Brings the states of some groups into the cache. */
-  public void prefetch(int[] groups, int from, int to) {
-    Prefetch.records(state, stride, groups, from, to);
-  }
-
-  public void merge(DoubleDoubleSums other, int from, int into) {
-    merge(other.state, from * stride, other.infinities[from], other.overflowOrNull(from), into);
+  public void merge(DoubleDoubleSums other, int[] from, int[] into, int count) {
+    for (int first = 0; first < count; first += Prefetch.STEP) {
+      int end = Math.min(count, first + Prefetch.STEP);
+      Prefetch.records(other.state, stride, from, first, end);
+      Prefetch.records(state, stride, into, first, end);
+      for (int i = first; i < end; i++) {
+        merge(
+            other.state,
+            from[i] * stride,
+            other.infinities[from[i]],
+            other.overflowOrNull(from[i]),
+            into[i]);
+      }
+    }
   }
 
   private void merge(long[] words, int at, byte infinite, @Nullable PowerSums rest, int into) {
     long last = words[at + stride - 1];
     for (int pair = 0; pair < sumOfPair.length && rowsOf(last) > 0; pair++) {
-      accumulate(into, pair, Double.longBitsToDouble(words[at + 2 * pair]));
-      double errors = Double.longBitsToDouble(words[at + 2 * pair + 1]);
-      if (errors != 0) {
-        accumulate(into, pair, errors);
-      }
+      accumulate(
+          into,
+          pair,
+          Double.longBitsToDouble(words[at + 2 * pair]),
+          Double.longBitsToDouble(words[at + 2 * pair + 1]));
     }
     if (stride > 2) {
       state[(into + 1) * stride - 1] += last;
     }
-    infinities[into] |= infinite;
+    if (infinite != 0) {
+      infinities[into] |= infinite;
+    }
     if (rest != null) {
       overflow(into).merge(rest);
     }
@@ -368,7 +377,7 @@ public final class DoubleDoubleSums {
     }
   }
 
-  /** Adds two finite floats, of which the second is often zero. */
+  /** Adds two floats, of which the second is often zero. */
   void accumulate(int group, int pair, double first, double second) {
     accumulate(group, pair, first);
     if (second != 0) {

@@ -13,6 +13,7 @@ import dev.plimsoll.internal.store.codec.Codec;
 import dev.plimsoll.internal.store.codec.CodedStream;
 import dev.plimsoll.internal.store.codec.PlainStream;
 import dev.plimsoll.internal.text.Zone;
+import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +94,26 @@ final class FixedWidthBlock extends Block {
               && (high == Long.MAX_VALUE || !zone.mayHold(high + 1, Long.MAX_VALUE));
       Masks.fill(out, size(), inside);
       return inside;
+    }
+
+    @Override
+    public int @Nullable [] offsets(long first, int last) {
+      Zone zone = slice.zone();
+      if (zone == null
+          || presence != null
+          || type.order() != LaneOrder.SIGNED
+          || first == Long.MIN_VALUE
+          || first >= Long.MAX_VALUE - last
+          || zone.mayHold(Long.MIN_VALUE, first - 1)
+          || zone.mayHold(first + last + 1, Long.MAX_VALUE)) {
+        return null;
+      }
+      return slice.reading(
+          () -> {
+            int[] out = slice.workspace().ints(size());
+            values.decodeInts(slice.from(), size(), first, last, out, slice.workspace());
+            return out;
+          });
     }
 
     @Override
