@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.*;
 import java.sql.Date;
+import java.sql.Timestamp;
 import java.time.*;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -112,6 +113,23 @@ class ConversionsTest extends DriverFixture {
     assertState("22003", () -> row.getObject(9, BigInteger.class));
     assertState("22003", () -> row.getDate(10));
     assertEquals(LocalDate.of(1582, 10, 10), row.getObject(10));
+  }
+
+  @Test
+  void timestampsAreThoseOfTheJdkAroundChangesOfTheClocks() throws SQLException {
+    for (String zone : List.of("America/New_York", "Australia/Lord_Howe", "Pacific/Apia")) {
+      TimeZone.setDefault(TimeZone.getTimeZone(zone));
+      ResultSet rows =
+          connection
+              .createStatement()
+              .executeQuery(
+                  "FROM range(TIMESTAMP '2011-01-01 00:00:00.5', TIMESTAMP '2012-01-02', INTERVAL 25 MINUTE)");
+      while (rows.next()) {
+        LocalDateTime time = rows.getObject(1, LocalDateTime.class);
+        Timestamp stamp = Timestamp.valueOf(time);
+        assertEquals(stamp.toLocalDateTime().equals(time) ? stamp : time, rows.getObject(1));
+      }
+    }
   }
 
   @Test

@@ -111,6 +111,11 @@ public final class Vectors {
 
   /** Returns one row, {@code count} times over. */
   public static Vector repeat(Vector vector, int row, int count, Workspace workspace) {
+    if (vector instanceof FixedWidthVector values && !values.isNull(row)) {
+      long[] longs = workspace.longs(count);
+      Arrays.fill(longs, 0, count, values.longs()[row]);
+      return new FixedWidthVector(values.type(), count, null, longs);
+    }
     int[] rows = workspace.ints(count);
     Arrays.fill(rows, 0, count, row);
     Vector repeated = gather(vector.withPresence(null), rows, count, workspace);

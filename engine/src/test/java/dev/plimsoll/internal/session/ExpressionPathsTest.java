@@ -65,6 +65,7 @@ class ExpressionPathsTest {
       ts::DATE = DATE '1969-12-31'; date_trunc('hour', ts) IN (TIMESTAMP '1970-01-01', TIMESTAMP '1970-01-01 05:00:00')
       year(ts) <> 1970; year(day) = 2023; date_trunc('month', day) = DATE '2024-02-01'
       epoch_ms(ts) // 3600000 = 2; ts + INTERVAL 1 HOUR > TIMESTAMP '1970-01-01 07:00:00'
+      x > (SELECT max(x) - 9 FROM t); day::TIMESTAMP - TIMESTAMP '2024-01-01' > INTERVAL 99 DAY
       floor(x / 5) * 5 = 10; x * 1.8 + 32 > 600; i // 500 = 3; i::DOUBLE <= 499
       abs(x) > 350; abs(x - 100) <= 3; abs(x / 2) IN (0, 187.5); abs(x) * 2 BETWEEN 10 AND 20; abs(x) < -1
       x * x > 120000; x * x <= 9; pow(x - 100, 2) BETWEEN 4 AND 400; (x * x) / 2 = 0

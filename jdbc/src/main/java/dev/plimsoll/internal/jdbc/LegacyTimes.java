@@ -6,6 +6,7 @@ import java.sql.Date;
 import java.sql.SQLException;
 import java.time.*;
 import java.time.DateTimeException;
+import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
@@ -20,6 +21,14 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings({"JavaUtilDate", "JavaLocalDateTimeGetNano", "JavaLocalTimeGetNano"})
 final class LegacyTimes {
   private static final int NANOS_PER_MILLI = 1_000_000;
+
+  private static final long MILLIS_PER_DAY = 86_400_000;
+  private static final int LAST_JULIAN_YEAR = 1582;
+
+  /** The milliseconds of years up to this one fit a long. */
+  private static final int FAR_YEAR = 100_000_000;
+
+  private static final long NONE = Long.MIN_VALUE;
 
   private LegacyTimes() {}
 
@@ -50,21 +59,37 @@ final class LegacyTimes {
 
   /** Returns null if no instant has these fields, as in the hour that summer time skips. */
   static @Nullable Timestamp timestamp(LocalDateTime time, @Nullable Calendar zone) {
-    if (zone == null && time.getYear() > 0) {
-      Timestamp stamp = Timestamp.valueOf(time);
-      return stamp.toLocalDateTime().equals(time) ? stamp : null;
+    long millis = instant(time, zone);
+    if (millis == NONE) {
+      return null;
     }
-    Timestamp stamp = new Timestamp(millis(time, zone));
+    Timestamp stamp = new Timestamp(millis);
     stamp.setNanos(time.getNano());
-    return fieldsOf(stamp, zone).equals(time) ? stamp : null;
+    return stamp;
+  }
+
+  /** Returns the milliseconds at which a time's second starts, or {@link #NONE}. */
+  private static long instant(LocalDateTime time, @Nullable Calendar zone) {
+    if (time.getYear() > LAST_JULIAN_YEAR && time.getYear() < FAR_YEAR) {
+      // A calendar is many times slower. Like one, this takes the later of a repeated hour.
+      TimeZone rules = zone == null ? TimeZone.getDefault() : zone.getTimeZone();
+      long local = 1000 * time.toEpochSecond(ZoneOffset.UTC);
+      int offset = rules.getOffset(local + MILLIS_PER_DAY);
+      if (rules.getOffset(local - offset) == offset) {
+        return local - offset;
+      }
+    }
+    long millis = millis(time, zone);
+    return fieldsOf(new Date(millis), zone).equals(time.withNano(0)) ? millis : NONE;
   }
 
   /** Returns null for a day that the Julian and Gregorian calendars do not have. */
   static @Nullable Date date(LocalDate day, @Nullable Calendar zone) {
-    if (zone == null && day.getYear() > 0) {
-      Date date = Date.valueOf(day);
-      return date.toLocalDate().equals(day) ? date : null;
+    long millis = instant(day.atStartOfDay(), zone);
+    if (millis != NONE) {
+      return new Date(millis);
     }
+    // Summer time may skip midnight.
     Date date = new Date(millis(day.atStartOfDay(), zone));
     return fieldsOf(date, zone).toLocalDate().equals(day) ? date : null;
   }

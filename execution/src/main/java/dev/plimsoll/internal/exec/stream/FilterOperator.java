@@ -1,11 +1,17 @@
 package dev.plimsoll.internal.exec.stream;
 
+import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.RuntimeFilter;
 import dev.plimsoll.internal.exec.eval.Conjunction;
+import dev.plimsoll.internal.exec.eval.ConstantFolding;
 import dev.plimsoll.internal.exec.eval.ExprCompiler;
+import dev.plimsoll.internal.exec.eval.Preimage;
+import dev.plimsoll.internal.plan.DomainPredicate;
+import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.WrappedMorsels;
@@ -28,15 +34,52 @@ public record FilterOperator(
 
   @Override
   public Morsels open() {
+    Expr known =
+        execution.settings().useOptimizer() ? withResults(plan.condition()) : plan.condition();
+    if (!known.equals(plan.condition())) {
+      Exprs.conjuncts(known).forEach(this::prune);
+    }
     return WrappedMorsels.map(
-        LongValues.slice(input.open(), List.of(plan.condition()), execution),
+        LongValues.slice(input.open(), List.of(known), execution),
         execution::newWorkspace,
         () -> {
-          Conjunction condition = compiler.compileFilter(plan.condition(), plan.outputs());
+          Conjunction condition = compiler.compileFilter(known, plan.outputs());
           return (batch, workspace) -> {
             condition.narrow(batch, workspace);
             return batch;
           };
         });
+  }
+
+  /**
+   * Puts the results of uncorrelated subqueries in their places, so that statistics and encodings
+   * serve {@code ts > (SELECT max(ts) - INTERVAL 1 DAY FROM t)} as they do a constant. Those that
+   * only some rows reach, and those that fail, are left until a row needs them.
+   */
+  private Expr withResults(Expr expr) {
+    if (!Exprs.hasSubquery(expr)) {
+      return expr;
+    }
+    if (!Exprs.freeColumns(expr).isEmpty() || Exprs.isVolatile(expr)) {
+      return switch (expr) {
+        case Expr.And _, Expr.Not _, Expr.Compare _, Expr.Call _, Expr.Cast _ ->
+            Exprs.mapChildren(expr, this::withResults);
+        default -> expr;
+      };
+    }
+    try {
+      return new Expr.Literal(ConstantFolding.evaluate(expr, compiler, execution.newWorkspace()));
+    } catch (PlimsollException _) {
+      execution.workers().checkCancelled();
+      return expr;
+    }
+  }
+
+  private void prune(Expr term) {
+    DomainPredicate test = DomainPredicate.of(term);
+    Preimage passing = test == null ? null : Preimage.of(test.operand(), test.whenTrue());
+    if (passing != null && plan.outputs().contains(passing.column())) {
+      input.restrict(plan.outputs().indexOf(passing.column()), passing::values);
+    }
   }
 }
