@@ -130,6 +130,10 @@ class SqlFunctionTest {
       database.execute("COPY t FROM ?", file);
       assertEquals(List.of(id, "{\"a\":[1]}"), row("FROM t WHERE u = ?", id), name);
     }
+    database.execute("COPY (SELECT 'none' AS u) TO ?", folder.resolve("text.parquet").toString());
+    assertEquals(
+        List.of(List.of(id.toString(), "none")),
+        row("SELECT list(u) FROM ?", folder + "/t*.parquet"));
     String lines = folder.resolve("j.jsonl").toString();
     database.execute(
         "COPY (SELECT unnest(['{\"a\":\n[1]}', '\"12\"', '12', '\"NA\"'])::JSON AS j) TO ?", lines);

@@ -46,6 +46,9 @@ public final class Workers {
     void run() throws InterruptedException;
   }
 
+  /** What a helper thread may allocate before any of it is counted. */
+  private static final long HELPER_BYTES = 128 << 10;
+
   private static final ScopedValue<Workers> CURRENT = ScopedValue.newInstance();
 
   private final Executor executor;
@@ -214,17 +217,26 @@ public final class Workers {
             });
     // Made early, because the heap may be full by the time that it is needed.
     Wait allEnded = run::await;
+    int helpers = Math.max(0, Math.min(threads, count) - 1);
+    try (MemoryBudget.Reservation scratch = memory.newBufferReservation()) {
+      // A query that must wait for memory does so before it has many threads.
+      scratch.resize(helpers * HELPER_BYTES);
+      start(helpers, run);
+      run.work(0);
+      await(allEnded);
+    }
+    run.rethrow();
+  }
+
+  private void start(int helpers, TaskRun run) {
     try {
-      for (int helper = 1; helper < Math.min(threads, count); helper++) {
+      for (int helper = 1; helper <= helpers; helper++) {
         int worker = helper;
         executor.execute(() -> run.work(worker));
       }
     } catch (OutOfMemoryError _) {
       // There is no room for one more thread. Those that have started do its share.
     }
-    run.work(0);
-    await(allEnded);
-    run.rethrow();
   }
 
   /** Reads every stage into one sink for each thread that takes part, and returns those sinks. */

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.plimsoll.internal.scan.Workers;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -153,6 +154,18 @@ class MemoryPoolTest {
         };
     new MemoryBudget(hasty, hasty.capacity(), 1, reader).newReservation().resize(10 * MB);
     assertTrue(waits.get() >= 100);
+  }
+
+  @Test
+  void aQueryWaitsBeforeItStartsItsThreads() {
+    MemoryBudget large = holding(patient, 80 * MB);
+    Stream.generate(() -> holding(patient, 2 * MB)).limit(10).forEach(_ -> {});
+    AtomicInteger started = new AtomicInteger();
+    Workers workers = new Workers(_ -> started.incrementAndGet(), 16, patient, 100 * MB);
+    workers.cancel(new CancellationException());
+    assertThrows(CancellationException.class, () -> workers.forEach(16, (_, _) -> {}));
+    assertEquals(0, started.get());
+    large.close();
   }
 
   @Test

@@ -148,7 +148,7 @@ public final class FileSources {
         source = new FileSet(description, fields, files, fromPaths, types);
       }
       closers.clear();
-      source = notices.isEmpty() ? source : new RejectedRows.Noted(source, notices);
+      source = notices.isEmpty() ? source : RejectedRows.noted(source, notices);
       return nanAsNull ? new NanAsNull(source) : source;
     } finally {
       closers.forEach(Runnable::run);

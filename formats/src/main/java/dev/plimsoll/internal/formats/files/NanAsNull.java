@@ -1,12 +1,12 @@
 package dev.plimsoll.internal.formats.files;
 
-import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.Key;
 import dev.plimsoll.internal.domain.RowFilter;
+import dev.plimsoll.internal.scan.DelegatingSource;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
@@ -16,13 +16,14 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** A source in whose float columns NaN and NULL are one state. */
-public final class NanAsNull implements RowSource {
+public final class NanAsNull extends DelegatingSource {
   private static final Domain NAN = Domain.anyOf(List.of(Key.NAN));
   private static final Domain NUMBERS = NAN.otherValues();
 
   private final RowSource source;
 
   public NanAsNull(RowSource source) {
+    super(source, source::scan, source::close);
     this.source = source;
   }
 
@@ -42,18 +43,8 @@ public final class NanAsNull implements RowSource {
   }
 
   @Override
-  public List<Field> fields() {
-    return source.fields();
-  }
-
-  @Override
   public String describe() {
     return source.describe() + " with NaN as NULL";
-  }
-
-  @Override
-  public long estimatedRows() {
-    return source.estimatedRows();
   }
 
   @Override
@@ -86,10 +77,5 @@ public final class NanAsNull implements RowSource {
         request,
         column -> isNanAsNull(request.columns().get(column)) ? -1 : column,
         (batch, column, workspace) -> mask(batch.column(column), workspace));
-  }
-
-  @Override
-  public void close() {
-    source.close();
   }
 }

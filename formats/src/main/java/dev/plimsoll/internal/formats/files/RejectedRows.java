@@ -4,13 +4,11 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
-import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.formats.text.Rejection;
 import dev.plimsoll.internal.formats.text.TextFile;
+import dev.plimsoll.internal.scan.DelegatingSource;
 import dev.plimsoll.internal.scan.MemorySource;
-import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
-import dev.plimsoll.internal.scan.ScanRequest;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +76,17 @@ public final class RejectedRows {
     }
   }
 
+  /** Returns a source that adds notes to each scan. */
+  static RowSource noted(RowSource source, List<String> notices) {
+    return new DelegatingSource(
+        source,
+        request -> {
+          notices.forEach(request.report()::notice);
+          return source.scan(request);
+        },
+        source::close);
+  }
+
   static String notice(TextFile file, List<Rejection> rejections) {
     Rejection first = rejections.getFirst();
     return "Left out %d bad row%s, from %s on, where %s"
@@ -86,39 +95,5 @@ public final class RejectedRows {
             rejections.size() == 1 ? "" : "s",
             file.place(first.position()),
             first.reason());
-  }
-
-  /** A source that adds notes to each scan. */
-  record Noted(RowSource source, List<String> notices) implements RowSource {
-    @Override
-    public List<Field> fields() {
-      return source.fields();
-    }
-
-    @Override
-    public String describe() {
-      return source.describe();
-    }
-
-    @Override
-    public long estimatedRows() {
-      return source.estimatedRows();
-    }
-
-    @Override
-    public Domain bounds(int column) {
-      return source.bounds(column);
-    }
-
-    @Override
-    public Morsels scan(ScanRequest request) {
-      notices.forEach(request.report()::notice);
-      return source.scan(request);
-    }
-
-    @Override
-    public void close() {
-      source.close();
-    }
   }
 }

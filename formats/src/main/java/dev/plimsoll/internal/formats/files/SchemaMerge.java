@@ -125,6 +125,9 @@ final class SchemaMerge {
   }
 
   private @Nullable DataType commonScalar(DataType first, DataType second) {
+    if (first.isText() && second.isText()) {
+      return DataType.VARCHAR;
+    }
     if (first.isFloat() != second.isFloat()) {
       return first.isInteger() || second.isInteger() ? DataType.DOUBLE : null;
     }

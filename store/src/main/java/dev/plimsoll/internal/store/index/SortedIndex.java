@@ -31,6 +31,16 @@ final class SortedIndex implements IndexPart {
   static final IndexType BITMAP = new Type("bitmap", true, 8);
   static final int LEAF_KEYS = 512;
 
+  // The file's sections, in the order in which SortedIndexWriter writes them.
+  private static final int KEY_COUNT = 0;
+  private static final int KEYS = 1;
+  private static final int KEY_OFFSETS = 2;
+  private static final int ROOT_KEYS = 3;
+  private static final int ROOT_OFFSETS = 4;
+  private static final int STARTS = 5;
+  private static final int POSTINGS = 6;
+  private static final int BITMAP_OFFSETS = 7;
+
   /** Up to here, sorting rows costs less than the buffers of a bitmap's bulk writer. */
   private static final int FEW_ROWS = 1024;
 
@@ -171,30 +181,31 @@ final class SortedIndex implements IndexPart {
   private final List<Section> ordered;
 
   SortedIndex(CheckedFile file, List<StoredColumn> columns, boolean bitmaps, int fragmentRows) {
-    this.ordered = file.isRemote() ? sections(file, 1, 2, 5, 6) : List.of();
+    this.ordered =
+        file.isRemote() ? sections(file, KEYS, KEY_OFFSETS, STARTS, POSTINGS) : List.of();
     if (file.isRemote()) {
       file.prefetch(
-          sections(file, 0, 3, 4).stream()
+          sections(file, KEY_COUNT, ROOT_KEYS, ROOT_OFFSETS).stream()
               .map(section -> new Input.Range(section.offset(), section.length()))
               .toList());
     }
     this.composite = columns.size() > 1;
     this.fragmentRows = fragmentRows;
-    this.distinct = Objects.checkIndex(Section.of(file, 0).getInt(0), fragmentRows + 1);
+    this.distinct = Objects.checkIndex(Section.of(file, KEY_COUNT).getInt(0), fragmentRows + 1);
     if (!composite && columns.getFirst().type().layout() == Layout.FIXED_WIDTH) {
       long[] firstKeys =
-          new LongKeys(Section.of(file, 3)).copy(0, Math.ceilDiv(distinct, LEAF_KEYS));
-      LongKeys stored = new LongKeys(Section.of(file, 1));
+          new LongKeys(Section.of(file, ROOT_KEYS)).copy(0, Math.ceilDiv(distinct, LEAF_KEYS));
+      LongKeys stored = new LongKeys(Section.of(file, KEYS));
       this.leaves = distinct <= LEAF_KEYS ? new HeldKeys(stored.copy(0, distinct)) : stored;
       this.root = key -> LongKeys.position(firstKeys, key);
     } else {
-      this.leaves = new StringKeys(Section.of(file, 1), Section.of(file, 2));
-      Keys firstKeys = new StringKeys(Section.of(file, 3), Section.of(file, 4));
+      this.leaves = new StringKeys(Section.of(file, KEYS), Section.of(file, KEY_OFFSETS));
+      Keys firstKeys = new StringKeys(Section.of(file, ROOT_KEYS), Section.of(file, ROOT_OFFSETS));
       this.root = key -> firstKeys.search(key, 0, Math.ceilDiv(distinct, LEAF_KEYS));
     }
-    this.starts = Section.of(file, 5);
-    this.postings = Section.of(file, 6);
-    this.bitmapOffsets = bitmaps ? Section.of(file, 7) : null;
+    this.starts = Section.of(file, STARTS);
+    this.postings = Section.of(file, POSTINGS);
+    this.bitmapOffsets = bitmaps ? Section.of(file, BITMAP_OFFSETS) : null;
   }
 
   @Override
