@@ -166,7 +166,8 @@ public final class Vectors {
           bytes.dictionary() != null
               ? bytes.dictionary().runEnd(from)
               : runEnd(bytes.spans(), from, size);
-      case ListVector _, StructVector _ -> from + 1;
+      case ListVector list -> runEnd(list.spans(), from, size);
+      case StructVector _ -> from + 1;
     };
   }
 

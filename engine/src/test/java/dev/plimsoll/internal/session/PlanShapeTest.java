@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.session;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.math.BigInteger;
@@ -41,6 +42,29 @@ class PlanShapeTest {
     String query = "SELECT n, (SELECT sum(v) FROM f WHERE f.k = d.k) FROM d ORDER BY n";
     assertEquals(List.of("1 4510", "2 5480", "3 NULL"), Sql.lines(session, query));
     assertTrue(plan(query).contains("by outer k  [2 rows]"), plan(query));
+  }
+
+  @Test
+  void aConditionThatCanFailIsAlsoTestedBelowItsJoin() {
+    String query = "SELECT count(*) FROM f JOIN f g ON f.k = g.k WHERE f.v * 2 = 10";
+    assertEquals(List.of("10"), Sql.lines(session, query));
+    assertTrue(plan(query).matches("(?s).*Filter prefilter[^\\n]*\\[1 row.*"), plan(query));
+  }
+
+  @Test
+  void aRepeatedJoinRunsOnceUnlessItsUsesFilterIt() {
+    String with =
+        "WITH j AS (SELECT v, n FROM f JOIN d ON f.k = d.k) SELECT (SELECT max(v) FROM j), ";
+    assertTrue(plan(with + "sum(n) FROM j").contains("common joins"));
+    assertFalse(plan(with + "sum(n) FROM j WHERE v > 5").contains("common joins"));
+  }
+
+  @Test
+  void aLeftJoinGoesIfNothingNeedsItAndComesLastIfOthersDropItsRows() {
+    String groups = " FROM f LEFT JOIN (SELECT k, max(v) AS m FROM f GROUP BY k) g ON f.k = g.k";
+    assertFalse(plan("SELECT sum(v)" + groups).contains("Join"), plan("SELECT sum(v)" + groups));
+    String both = plan("SELECT sum(m)" + groups + " JOIN d ON d.n = f.v");
+    assertTrue(both.matches("(?s).*Join right.*Join inner.*"), both);
   }
 
   @Test

@@ -152,52 +152,63 @@ public final class ElementSearch {
   }
 
   private static boolean equal(Vector left, int leftIndex, Vector right, int rightIndex) {
-    if (left.isNull(leftIndex) || right.isNull(rightIndex)) {
+    if (Vector.isNullAt(left, leftIndex) || Vector.isNullAt(right, rightIndex)) {
       return left.isNull(leftIndex) == right.isNull(rightIndex);
     }
-    if (left.type().isFloat() != right.type().isFloat()) {
-      return left.type().isFloat()
-          ? equal(right, rightIndex, left, leftIndex)
-          : asDouble(left, leftIndex) == RowLoops.real(RowLoops.longs(right)[rightIndex]);
+    if (left instanceof FixedWidthVector one
+        && right instanceof FixedWidthVector other
+        && one.type().isFloat() != other.type().isFloat()) {
+      return one.type().isFloat()
+          ? equal(other, rightIndex, one, leftIndex)
+          : asDouble(one, leftIndex) == other.getDouble(rightIndex);
     }
     if (left instanceof ListVector one && right instanceof ListVector other) {
-      return one.length(leftIndex) == other.length(rightIndex)
-          && IntStream.range(0, one.length(leftIndex))
-              .allMatch(
-                  i ->
-                      equal(
-                          one.elements(),
-                          one.offset(leftIndex) + i,
-                          other.elements(),
-                          other.offset(rightIndex) + i));
+      boolean same = one.length(leftIndex) == other.length(rightIndex);
+      for (int i = 0; same && i < one.length(leftIndex); i++) {
+        same =
+            equal(
+                one.elements(),
+                one.offset(leftIndex) + i,
+                other.elements(),
+                other.offset(rightIndex) + i);
+      }
+      return same;
     }
     if (left instanceof StructVector one && right instanceof StructVector other) {
-      return IntStream.range(0, one.members().size())
-          .allMatch(
-              i -> equal(one.members().get(i), leftIndex, other.members().get(i), rightIndex));
+      boolean same = true;
+      for (int i = 0; same && i < one.members().size(); i++) {
+        same = equal(one.members().get(i), leftIndex, other.members().get(i), rightIndex);
+      }
+      return same;
     }
     return ValueOrder.compare(left, leftIndex, right, rightIndex) == 0;
   }
 
   /** Hashes an integer as the float that equals it, if there is one. */
   private static long hash(Vector values, int index) {
-    if (values.isNull(index)) {
+    if (Vector.isNullAt(values, index)) {
       return 0;
     }
+    long hash = 1;
     if (values instanceof ListVector list) {
-      return IntStream.range(0, list.length(index))
-          .mapToLong(i -> hash(list.elements(), list.offset(index) + i))
-          .reduce(1, ValueOrder::combine);
+      for (int i = 0; i < list.length(index); i++) {
+        hash = ValueOrder.combine(hash, hash(list.elements(), list.offset(index) + i));
+      }
+    } else if (values instanceof StructVector struct) {
+      for (int i = 0; i < struct.members().size(); i++) {
+        hash = ValueOrder.combine(hash, hash(struct.members().get(i), index));
+      }
+    } else {
+      double equalFloat =
+          values instanceof FixedWidthVector raw && raw.type().isInteger()
+              ? asDouble(raw, index)
+              : Double.NaN;
+      hash =
+          Double.isNaN(equalFloat)
+              ? ValueOrder.hash(values, index)
+              : LaneOrder.FLOAT.hash(RowLoops.raw(equalFloat));
     }
-    if (values instanceof StructVector struct) {
-      return struct.members().stream()
-          .mapToLong(member -> hash(member, index))
-          .reduce(1, ValueOrder::combine);
-    }
-    double equalFloat = values.type().isInteger() ? asDouble(values, index) : Double.NaN;
-    return Double.isNaN(equalFloat)
-        ? ValueOrder.hash(values, index)
-        : LaneOrder.FLOAT.hash(RowLoops.raw(equalFloat));
+    return hash;
   }
 
   /** Returns the DOUBLE that equals an integer, or NaN if none does. */

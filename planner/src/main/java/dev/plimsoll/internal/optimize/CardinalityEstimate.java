@@ -205,7 +205,8 @@ record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
   private CardinalityEstimate filter(Expr condition) {
     List<DomainPredicate> restrictions = new ArrayList<>();
     double selectivity = 1;
-    for (Expr term : Exprs.conjuncts(condition)) {
+    for (Expr written : Exprs.conjuncts(condition)) {
+      Expr term = written instanceof Expr.Prefilter early ? early.condition() : written;
       DomainPredicate restriction = DomainPredicate.of(term);
       if (Exprs.any(
           term,
@@ -262,6 +263,20 @@ record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
   double distinct(Expr expr) {
     Origin origin = origin(expr);
     return origin == null ? rows : Math.min(rows, origin.distinct());
+  }
+
+  /**
+   * Returns whether an expression seems to have few rows for each value. Only the dense range of a
+   * source's column suggests that: strings, floats and scattered numbers may repeat any number of
+   * times.
+   */
+  boolean hasShortRuns(Expr expr, int longRun) {
+    Origin origin = origin(expr);
+    Domain.Range bounds = origin == null || origin.type().isFloat() ? null : origin.bounds();
+    return origin != null
+        && bounds != null
+        && origin.width(bounds.firstLongKey(), bounds.lastLongKey()) <= longRun * origin.rows()
+        && rows < longRun * distinct(expr);
   }
 
   private @Nullable Origin origin(Expr expr) {

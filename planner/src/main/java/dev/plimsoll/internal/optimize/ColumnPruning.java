@@ -14,7 +14,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Drops the columns that nothing uses, so that scans do not read them and operators do not hold
@@ -57,6 +59,7 @@ final class ColumnPruning {
       }
       case Plan.Join join when join.kind() == Plan.JoinKind.MARK && !needed.contains(join.mark()) ->
           apply(join.left(), needed);
+      case Plan.Join join when changesNothing(join, needed) -> apply(join.left(), needed);
       case Plan.Join join ->
           narrowInputs(
               plan,
@@ -98,6 +101,46 @@ final class ColumnPruning {
     };
   }
 
+  /**
+   * Returns whether a left join finds at most one partner for each row, and none of its columns is
+   * needed.
+   */
+  private static boolean changesNothing(Plan.Join join, Set<Column> needed) {
+    if (join.kind() != Plan.JoinKind.LEFT
+        || join.right().outputs().stream().anyMatch(needed::contains)) {
+      return false;
+    }
+    Set<Column> keys = new HashSet<>();
+    for (Expr term : Exprs.conjuncts(join.condition())) {
+      List<Expr> sides =
+          Exprs.isEquality(term) && !Exprs.isVolatile(term) ? Exprs.children(term) : List.of();
+      for (int side = 0; side < sides.size(); side++) {
+        if (Exprs.withoutWidening(sides.get(side)) instanceof Expr.Ref key
+            && !Exprs.usesAny(sides.get(1 - side), join.right().outputs())) {
+          keys.add(key.column());
+        }
+      }
+    }
+    return isUniqueIn(join.right(), keys) && !Plans.isVolatile(join.right());
+  }
+
+  /** Returns whether no two rows are equal in all of some columns. */
+  private static boolean isUniqueIn(Plan plan, Set<Column> columns) {
+    return switch (plan) {
+      case Plan.Aggregate group -> columns.containsAll(group.keyOutputs());
+      case Plan.Filter filter -> isUniqueIn(filter.input(), columns);
+      case Plan.Project project ->
+          isUniqueIn(
+              project.input(),
+              pick(project.expressions(), plan, columns).stream()
+                  .flatMap(
+                      expr ->
+                          expr instanceof Expr.Ref ref ? Stream.of(ref.column()) : Stream.empty())
+                  .collect(Collectors.toSet()));
+      default -> false;
+    };
+  }
+
   private static void addStoredColumns(Plan plan, Object key, Set<Column> read) {
     if (plan instanceof Plan.WorkTable table && table.key().equals(key)) {
       read.addAll(table.stored());
@@ -136,7 +179,7 @@ final class ColumnPruning {
   private static Plan project(Plan input, List<Expr> expressions, List<Column> outputs) {
     if (input instanceof Plan.Project below
         && below.expressions().stream().allMatch(Expr.Ref.class::isInstance)) {
-      Map<Column, Expr> renamed = FilterPushdown.pair(below.outputs(), below.expressions());
+      Map<Column, Expr> renamed = Exprs.pair(below.outputs(), below.expressions());
       return project(
           below.input(),
           expressions.stream().map(expr -> Exprs.substitute(expr, renamed)).toList(),

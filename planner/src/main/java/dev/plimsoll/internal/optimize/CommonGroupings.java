@@ -1,9 +1,5 @@
 package dev.plimsoll.internal.optimize;
 
-import dev.plimsoll.internal.plan.AggregateCall;
-import dev.plimsoll.internal.plan.Column;
-import dev.plimsoll.internal.plan.Expr;
-import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import java.util.ArrayList;
@@ -46,11 +42,9 @@ final class CommonGroupings {
   }
 
   private void count(Plan grouping) {
-    Description description = new Description();
-    if (description.add(grouping)
-        && Plans.isRepeatable(grouping)
-        && Plans.outerColumns(grouping).isEmpty()) {
-      Copies copies = byDescription.computeIfAbsent(description.items, _ -> new Copies());
+    List<Object> description = PlanDescription.of(grouping);
+    if (description != null) {
+      Copies copies = byDescription.computeIfAbsent(description, _ -> new Copies());
       copies.count++;
       copiesOf.put(grouping, copies);
     }
@@ -61,46 +55,5 @@ final class CommonGroupings {
     return copies != null && copies.count > 1
         ? new Plan.Shared(copies, plan, plan.outputs())
         : Plans.mapInputsAndSubqueries(plan, this::share);
-  }
-
-  /** A plan with numbers in place of its columns: equal items mean equal rows. */
-  private static final class Description {
-    final List<Object> items = new ArrayList<>();
-
-    /** Negative, unlike the numbers of real parameters. */
-    private final Map<Column, Expr> numbers = new HashMap<>();
-
-    /** Returns false for a plan of a kind that is not described. */
-    boolean add(Plan plan) {
-      if (!Plans.inputs(plan).stream().allMatch(this::add)) {
-        return false;
-      }
-      switch (plan) {
-        case Plan.Scan scan -> items.add(List.of(scan.source(), scan.positions()));
-        case Plan.WorkTable table -> items.add(List.of(table.key(), table.stored()));
-        case Plan.Filter _, Plan.Project _ -> {}
-        case Plan.Join join -> items.add(join.kind());
-        case Plan.Aggregate group -> {
-          items.add(numbered(Exprs.refs(group.keys())));
-          for (AggregateCall call : group.calls()) {
-            items.add(
-                List.of(call.function(), call.distinct(), call.filter() == null, call.order()));
-            items.add(numbered(Exprs.refs(call.inputs())));
-          }
-        }
-        default -> {
-          return false;
-        }
-      }
-      items.add(List.of(plan.getClass(), numbered(Plans.expressions(plan))));
-      for (Column column : plan.outputs()) {
-        numbers.putIfAbsent(column, new Expr.Parameter(~numbers.size(), column.type()));
-      }
-      return true;
-    }
-
-    private List<Expr> numbered(List<Expr> expressions) {
-      return expressions.stream().map(expr -> Exprs.substitute(expr, numbers)).toList();
-    }
   }
 }

@@ -71,7 +71,7 @@ record CorrelatedSubquery(Plan rows, List<Expr> conditions, List<Expr> outputs) 
 
   /** Rewrites expressions over the outputs of the plan that this stands for. */
   private List<Expr> inline(List<Expr> expressions, Plan original) {
-    Map<Column, Expr> definitions = FilterPushdown.pair(original.outputs(), outputs);
+    Map<Column, Expr> definitions = Exprs.pair(original.outputs(), outputs);
     return expressions.stream().map(expr -> Exprs.substitute(expr, definitions)).toList();
   }
 

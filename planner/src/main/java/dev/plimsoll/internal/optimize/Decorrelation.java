@@ -6,6 +6,7 @@ import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.LimitedRecursion;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plan.JoinKind;
 import dev.plimsoll.internal.plan.Plans;
@@ -39,7 +40,7 @@ final class Decorrelation {
   static Plan forRows(Plan.WorkTable rows, Expr.Subquery subquery) {
     Column id = rows.outputs().getFirst();
     List<Column> outputs = List.of(id, new Column("value", subquery.type()));
-    if (Plans.limitsCorrelatedRecursion(subquery.plan())) {
+    if (LimitedRecursion.needsSingleRows(subquery.plan())) {
       // The table has a single row then, whose values are as good as constants.
       Map<Column, Expr> values = new HashMap<>();
       for (Column column : rows.outputs()) {

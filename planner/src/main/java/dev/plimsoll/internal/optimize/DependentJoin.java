@@ -3,16 +3,17 @@ package dev.plimsoll.internal.optimize;
 import static dev.plimsoll.internal.plan.Plans.concat;
 
 import dev.plimsoll.internal.columnar.DataType;
-import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.LimitedRecursion;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plan.JoinKind;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.plan.RowOrder;
+import dev.plimsoll.internal.plan.RowRange;
 import dev.plimsoll.internal.plan.SortKey;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,9 @@ final class DependentJoin {
 
   /** The work tables that hold the domain's columns too. */
   private final Set<Object> recursions = new HashSet<>();
+
+  /** The limits above some of the recursions, by their keys. */
+  private final Map<Object, LimitedRecursion> limits = new HashMap<>();
 
   /**
    * With {@code substitutes}, inner values that equal the variables may stand in for the domain.
@@ -136,7 +141,7 @@ final class DependentJoin {
   }
 
   private Map<Column, Expr> bindings(Unnested rows) {
-    return FilterPushdown.pair(variables, Exprs.refs(rows.domain));
+    return Exprs.pair(variables, Exprs.refs(rows.domain));
   }
 
   private Unnested domainRows() {
@@ -300,16 +305,30 @@ final class DependentJoin {
     if (input instanceof Plan.Project project) {
       return project(limit(limit, project.input()), project.expressions(), project.outputs());
     }
-    boolean takesOne =
-        limit.limit().equals(new Expr.Literal(Value.of(1L))) && Exprs.isNull(limit.offset());
-    if (substitutes && takesOne && input instanceof Plan.Sort sort) {
+    RowRange kept = RowRange.of(limit);
+    boolean takesOne = new RowRange(0, 1).equals(kept);
+    if (substitutes
+        && kept != null
+        && kept.last() <= Integer.MAX_VALUE
+        && input instanceof Plan.Sort sort) {
       OneSidedRange range = OneSidedRange.of(sort.input(), variables);
       if (range != null && range.startsAtBound(sort)) {
         Unnested values = domainRows();
-        return values.with(range.nearest(sort, values.plan, bindings(values)));
+        return values.with(
+            takesOne
+                ? range.nearest(sort, values.plan, bindings(values))
+                : range.nearestFew(
+                    sort,
+                    kept.skipped(),
+                    kept.last() - kept.skipped(),
+                    values.plan,
+                    bindings(values)));
       }
     }
-
+    LimitedRecursion limited = LimitedRecursion.of(limit);
+    if (limited != null) {
+      limits.put(limited.loop().key(), limited);
+    }
     Unnested rows = push(input instanceof Plan.Sort sort ? sort.input() : input);
     List<SortKey> order = input instanceof Plan.Sort sort ? sort.keys() : List.of();
     if (takesOne) {
@@ -427,21 +446,41 @@ final class DependentJoin {
   }
 
   private static Plan withDomainAsRow(Unnested rows) {
-    Expr row = SubqueryFunctions.row(rows.domain);
+    Expr row = SubqueryFunctions.row(Exprs.refs(rows.domain));
     return Plans.extend(rows.plan, List.of(row), List.of(new Column("outer row", row.type())));
   }
 
   /** The recursions of all domain values go through their rounds together. */
   private Unnested recursive(Plan.Recursive loop) {
     List<Column> columns = domain.newColumns();
+    List<Column> outputs = concat(loop.outputs(), columns);
     recursions.add(loop.key());
+    Plan seed = pushKeepingOutputs(loop.seed());
+    Plan step = pushKeepingOutputs(readingOwnRows(loop.step(), loop.key(), columns));
+    LimitedRecursion limited = limits.get(loop.key());
+    if (limited == null) {
+      return new Unnested(
+          new Plan.Recursive(loop.key(), seed, step, loop.distinct(), outputs, null), columns);
+    }
+    Column counts = new Column("counts", DataType.BOOLEAN);
+    UnaryOperator<Plan> judged =
+        round ->
+            Plans.extend(
+                round,
+                List.of(
+                    Exprs.substitute(
+                        limited.counts(),
+                        Exprs.pair(
+                            concat(loop.outputs(), variables), Exprs.refs(round.outputs())))),
+                List.of(counts.copy()));
     return new Unnested(
         new Plan.Recursive(
             loop.key(),
-            pushKeepingOutputs(loop.seed()),
-            pushKeepingOutputs(readingOwnRows(loop.step(), loop.key(), columns)),
+            judged.apply(seed),
+            judged.apply(step),
             loop.distinct(),
-            concat(loop.outputs(), columns)),
+            concat(outputs, List.of(counts)),
+            new Plan.Quota(columns, counts, limited.rows())),
         columns);
   }
 

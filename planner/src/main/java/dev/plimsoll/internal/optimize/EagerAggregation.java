@@ -11,7 +11,6 @@ import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -119,7 +118,7 @@ final class EagerAggregation {
         .anyMatch(expr -> Exprs.isVolatile(expr) || Exprs.hasSubquery(expr))) {
       return null;
     }
-    Map<Column, Expr> definitions = definitions(project.outputs(), project.expressions());
+    Map<Column, Expr> definitions = Exprs.pair(project.outputs(), project.expressions());
     List<Expr> keys = wanted.stream().map(key -> requireNonNull(definitions.get(key))).toList();
     Partial partial =
         keys.stream().allMatch(EagerAggregation::ignoresBits)
@@ -160,7 +159,7 @@ final class EagerAggregation {
     List<Plan> inputs = new ArrayList<>();
     boolean pays = false;
     for (Plan input : union.inputs()) {
-      Map<Column, Expr> names = definitions(union.outputs(), Exprs.refs(input.outputs()));
+      Map<Column, Expr> names = Exprs.pair(union.outputs(), Exprs.refs(input.outputs()));
       List<Column> own =
           wanted.stream().map(key -> input.outputs().get(union.outputs().indexOf(key))).toList();
       List<Column> keys = own.stream().distinct().toList();
@@ -186,7 +185,7 @@ final class EagerAggregation {
     if (!(unnest.input() instanceof Plan.Project project)) {
       return null;
     }
-    Map<Column, Expr> definitions = definitions(project.outputs(), project.expressions());
+    Map<Column, Expr> definitions = Exprs.pair(project.outputs(), project.expressions());
     List<Expr> lists =
         unnest.lists().stream().map(list -> requireNonNull(definitions.get(list))).toList();
     List<Column> keys = wanted.stream().filter(key -> !unnest.elements().contains(key)).toList();
@@ -283,14 +282,6 @@ final class EagerAggregation {
 
   private static List<Call> over(List<Call> calls, Map<Column, Expr> definitions) {
     return calls.stream().map(call -> call.over(definitions)).toList();
-  }
-
-  private static Map<Column, Expr> definitions(List<Column> columns, List<Expr> expressions) {
-    Map<Column, Expr> definitions = new HashMap<>();
-    for (int i = 0; i < columns.size(); i++) {
-      definitions.put(columns.get(i), expressions.get(i));
-    }
-    return definitions;
   }
 
   /** Returns those of a plan's outputs that some expressions use. */

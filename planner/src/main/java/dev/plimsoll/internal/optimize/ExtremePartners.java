@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.optimize;
 
-import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
@@ -24,7 +23,13 @@ final class ExtremePartners {
   private ExtremePartners() {}
 
   static Plan apply(Plan plan) {
-    Plan result = Plans.mapInputs(plan, ExtremePartners::apply);
+    return apply(plan, false);
+  }
+
+  /** Under a speculation, an operand may be computed for rows that have no partner. */
+  private static Plan apply(Plan plan, boolean bold) {
+    Plan result =
+        Plans.mapInputs(plan, input -> apply(input, bold || plan instanceof Plan.Speculative));
     if (!(result instanceof Plan.Join join)
         || Exprs.isVolatile(join.condition())
         || Exprs.hasSubquery(join.condition())) {
@@ -32,15 +37,15 @@ final class ExtremePartners {
     }
     Plan shrunk =
         switch (join.kind()) {
-          case SEMI, ANTI, MARK -> shrink(join, false);
-          case RIGHT_SEMI, RIGHT_ANTI, RIGHT_MARK -> shrink(join.mirrored(), true);
+          case SEMI, ANTI, MARK -> shrink(join, false, bold);
+          case RIGHT_SEMI, RIGHT_ANTI, RIGHT_MARK -> shrink(join.mirrored(), true, bold);
           case INNER, LEFT, RIGHT, FULL -> null;
         };
     return shrunk == null ? join : shrunk;
   }
 
   /** The side that was too large to hold takes that place only if it has few keys. */
-  private static @Nullable Plan shrink(Plan.Join join, boolean large) {
+  private static @Nullable Plan shrink(Plan.Join join, boolean large, boolean bold) {
     List<Column> right = join.right().outputs();
     List<Expr> operands = new ArrayList<>();
     List<Column> inputs = new ArrayList<>();
@@ -62,7 +67,7 @@ final class ExtremePartners {
       Comparison op = rightFirst ? compare.op() : compare.op().swapped();
       if (Exprs.usesAny(other, right)
           || !right.containsAll(Exprs.freeColumns(own))
-          || !Exprs.isMovable(own)
+          || (!bold && Exprs.mayFail(own))
           || own.type().isNested()) {
         return null;
       }
@@ -89,19 +94,21 @@ final class ExtremePartners {
     }
     // Without keys even no rows give a group, on which a condition could fail.
     if (inputs.size() != keys.size() + 1
-        || (keys.isEmpty() && !Exprs.isMovable(join.condition()))
-        || Plans.mayFail(join.right())) {
+        || (!bold
+            && ((keys.isEmpty() && Exprs.mayFail(join.condition()))
+                || Plans.mayFail(join.right())))) {
       return null;
     }
     Plan rows = new Plan.Project(join.right(), operands, inputs);
     Plan extremes = new Plan.Aggregate(rows, keys, keyOutputs, calls);
-    // No index finds a value that differs, and nothing tells how often strings repeat.
+    CardinalityEstimate before = CardinalityEstimate.of(rows);
+    // No index finds a value that differs.
     boolean mayBeQuadratic =
-        calls.size() > 1 && keys.stream().anyMatch(key -> key.type().layout() == Layout.BYTES);
+        calls.size() > 1
+            && keys.stream().noneMatch(key -> before.hasShortRuns(key.ref(), ROWS_PER_KEY));
     return large
             && !mayBeQuadratic
-            && ROWS_PER_KEY * CardinalityEstimate.of(extremes).rows()
-                > CardinalityEstimate.of(rows).rows()
+            && ROWS_PER_KEY * CardinalityEstimate.of(extremes).rows() > before.rows()
         ? null
         : join.with(join.left(), extremes, Exprs.and(terms));
   }

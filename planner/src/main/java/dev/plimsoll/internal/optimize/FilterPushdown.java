@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.optimize;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.DomainPredicate;
 import dev.plimsoll.internal.plan.Expr;
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * that the query never shows it. So do volatile conditions and correlated subqueries.
  */
 final class FilterPushdown {
+  /** Each arm of a CASE that is written out repeats the conditions before it. */
+  private static final int MAX_ARMS = 8;
+
   private final boolean bold;
 
   private FilterPushdown(boolean bold) {
@@ -72,7 +77,8 @@ final class FilterPushdown {
               terms,
               term ->
                   !group.keys().isEmpty() && seesOnlyValues(term, plan, group.keyOutputs())
-                      ? Exprs.substitute(term, pair(group.keyOutputs(), Exprs.refs(group.keys())))
+                      ? Exprs.substitute(
+                          term, Exprs.pair(group.keyOutputs(), Exprs.refs(group.keys())))
                       : null);
       case Plan.Window window ->
           pushSome(
@@ -85,7 +91,7 @@ final class FilterPushdown {
                   .map(
                       input -> {
                         Map<Column, Expr> columns =
-                            pair(union.outputs(), Exprs.refs(input.outputs()));
+                            Exprs.pair(union.outputs(), Exprs.refs(input.outputs()));
                         return push(
                             input,
                             terms.stream().map(term -> Exprs.substitute(term, columns)).toList());
@@ -103,7 +109,7 @@ final class FilterPushdown {
         && !terms.isEmpty()
         && project.expressions().stream().allMatch(Expr.Ref.class::isInstance)
         && terms.stream().noneMatch(term -> Exprs.any(term, Expr.Subquery.class::isInstance))) {
-      Map<Column, Expr> renamed = pair(project.outputs(), project.expressions());
+      Map<Column, Expr> renamed = Exprs.pair(project.outputs(), project.expressions());
       return new Plan.Project(
           filter(
               project.input(),
@@ -122,7 +128,42 @@ final class FilterPushdown {
   }
 
   private static List<Expr> termsOf(Expr condition) {
-    return Exprs.conjuncts(condition).stream().map(FilterPushdown::asNotDistinct).toList();
+    return Exprs.conjuncts(condition).stream().flatMap(FilterPushdown::plainTerms).toList();
+  }
+
+  /** To a conjunct NULL is as good as FALSE, so some can take a form in which a join sees keys. */
+  private static Stream<Expr> plainTerms(Expr term) {
+    return switch (term) {
+      case Expr.NotDistinct(Expr.Condition test, Expr value)
+          when value.equals(Expr.TRUE) && !Exprs.mayFail(test) ->
+          termsOf(test).stream();
+      case Expr.Coalesce(List<Expr> operands)
+          when operands.size() == 2
+              && operands.getLast().equals(Expr.FALSE)
+              && !Exprs.mayFail(term) ->
+          termsOf(operands.getFirst()).stream();
+      case Expr.Case choice
+          when choice.arms().size() <= MAX_ARMS
+              && Exprs.isMovable(choice)
+              && !Exprs.hasSubquery(choice) -> {
+        Expr options = asOptions(choice);
+        yield Stream.of(InnerJoins.hasKey(options) ? options : term);
+      }
+      default -> Stream.of(asNotDistinct(term));
+    };
+  }
+
+  private static Expr asOptions(Expr.Case choice) {
+    List<Expr> options = new ArrayList<>();
+    List<Expr> passedOver = new ArrayList<>();
+    for (Expr.When arm :
+        Plans.concat(choice.arms(), List.of(new Expr.When(Expr.TRUE, choice.otherwise())))) {
+      if (!arm.result().equals(Expr.FALSE) && !Exprs.isNull(arm.result())) {
+        options.add(Exprs.and(Plans.concat(passedOver, List.of(arm.condition(), arm.result()))));
+      }
+      passedOver.add(new Expr.Not(new Expr.Coalesce(List.of(arm.condition(), Expr.FALSE))));
+    }
+    return Exprs.or(options);
   }
 
   /**
@@ -175,7 +216,7 @@ final class FilterPushdown {
    */
   private Plan throughProject(Plan.Project project, List<Expr> terms) {
     Map<Column, Expr> definitions =
-        terms.isEmpty() ? Map.of() : pair(project.outputs(), project.expressions());
+        terms.isEmpty() ? Map.of() : Exprs.pair(project.outputs(), project.expressions());
     boolean inlines = bold && isAboveJoin(project) && CorrelatedSubquery.canInline(project);
     return pushSome(
         project,
@@ -254,6 +295,12 @@ final class FilterPushdown {
         addImplied(term, left, toRight);
       }
     }
+    if (rightDropped) {
+      toRight.addAll(acrossKeys(toLeft, condition, join.right()));
+    }
+    if (leftDropped) {
+      toLeft.addAll(acrossKeys(toRight, condition, join.left()));
+    }
     return Plans.filter(
         new Plan.Join(
             kind,
@@ -282,6 +329,36 @@ final class FilterPushdown {
     }
   }
 
+  /**
+   * Returns what the restrictions of one side's keys say of the other's. Only a window needs that,
+   * since the join's runtime filter reaches through all else.
+   */
+  private static List<Expr> acrossKeys(List<Expr> terms, List<Expr> condition, Plan other) {
+    Map<Column, Expr> partners = new HashMap<>();
+    for (Expr key : terms.isEmpty() ? List.<Expr>of() : condition) {
+      List<Expr> sides = Exprs.isEquality(key) ? Exprs.children(key) : List.of();
+      for (int side = 0; side < sides.size(); side++) {
+        Expr partner = sides.get(1 - side);
+        if (Exprs.withoutWidening(sides.get(side)) instanceof Expr.Ref own
+            && Exprs.withoutWidening(partner) instanceof Expr.Ref ref
+            && other.outputs().contains(ref.column())) {
+          partners.put(own.column(), partner);
+        }
+      }
+    }
+    if (partners.isEmpty() || !Plans.any(other, Plan.Window.class::isInstance)) {
+      return List.of();
+    }
+    return terms.stream()
+        .map(DomainPredicate::of)
+        .filter(
+            test ->
+                test != null && !test.whenTrue().hasNull() && partners.containsKey(test.column()))
+        .<Expr>map(
+            test -> new Expr.In(requireNonNull(partners.get(test.column())), test.whenTrue()))
+        .toList();
+  }
+
   /** An outer join need not pad rows that the filter above throws away. */
   private static JoinKind strengthen(JoinKind kind, boolean needsLeft, boolean needsRight) {
     return switch (kind) {
@@ -308,13 +385,5 @@ final class FilterPushdown {
                   : term instanceof Expr.Compare compare
                       && (isOfSide.test(compare.left()) || isOfSide.test(compare.right()));
             });
-  }
-
-  static Map<Column, Expr> pair(List<Column> columns, List<Expr> values) {
-    Map<Column, Expr> pairs = new HashMap<>();
-    for (int i = 0; i < columns.size(); i++) {
-      pairs.put(columns.get(i), values.get(i));
-    }
-    return pairs;
   }
 }

@@ -32,8 +32,7 @@ record InnerJoins(List<Plan> relations, List<Expr> conditions) {
           join.kind() == JoinKind.INNER
               && (bold ? !Exprs.isVolatile(join.condition()) : Exprs.isMovable(join.condition()));
       case Plan.Project project ->
-          project.expressions().equals(Exprs.refs(project.outputs()))
-              && startAt(project.input(), bold);
+          Plans.onlyDropsColumns(project) && startAt(project.input(), bold);
       default -> false;
     };
   }

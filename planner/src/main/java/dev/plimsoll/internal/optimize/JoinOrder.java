@@ -71,6 +71,15 @@ final class JoinOrder {
   }
 
   private static Plan apply(Plan plan, boolean bold) {
+    Plan hoisted =
+        withOuterJoinLast(plan instanceof Plan.Filter filter ? filter.input() : plan, bold);
+    if (hoisted != null) {
+      return apply(
+          plan instanceof Plan.Filter filter
+              ? new Plan.Filter(hoisted, filter.condition())
+              : hoisted,
+          bold);
+    }
     if (plan instanceof Plan.Filter filter && InnerJoins.startAt(filter.input(), bold)) {
       return new JoinOrder(bold).reorder(filter.input(), filter.condition());
     }
@@ -85,6 +94,45 @@ final class JoinOrder {
                 < CardinalityEstimate.of(join.right()).rows()
         ? Plans.keep(join.mirrored(), plan.outputs())
         : result;
+  }
+
+  /**
+   * Moves a left join above some inner joins that use none of its right side, and that drop most of
+   * its left rows. Returns null if there is none.
+   */
+  private static @Nullable Plan withOuterJoinLast(Plan joins, boolean bold) {
+    if (!InnerJoins.startAt(joins, bold)) {
+      return null;
+    }
+    InnerJoins flat = InnerJoins.of(joins, bold);
+    for (Plan relation : flat.relations()) {
+      Plan core = relation;
+      while (core instanceof Plan.Project project && Plans.onlyDropsColumns(project)) {
+        core = project.input();
+      }
+      if (core instanceof Plan.Join outer
+          && outer.kind() == JoinKind.LEFT
+          && Exprs.isMovable(outer.condition())
+          && !Exprs.usesAny(Exprs.and(flat.conditions()), outer.right().outputs())
+          && flat.crossProducts(InnerJoins::hasKey) == 0) {
+        Plan inner = replaced(joins, relation, outer.left(), bold);
+        if (2 * CardinalityEstimate.of(inner).rows()
+            < CardinalityEstimate.of(outer.left()).rows()) {
+          return Plans.keep(outer.with(inner, outer.right(), outer.condition()), joins.outputs());
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Returns inner joins with another plan for one of their relations, and with all columns. */
+  @SuppressWarnings("ReferenceEquality") // Comparing whole plans would only take longer.
+  private static Plan replaced(Plan joins, Plan relation, Plan other, boolean bold) {
+    if (!InnerJoins.startAt(joins, bold)) {
+      return joins == relation ? other : joins;
+    }
+    Plan plan = Plans.mapInputs(joins, input -> replaced(input, relation, other, bold));
+    return plan instanceof Plan.Project project ? project.input() : plan;
   }
 
   private Plan reorder(Plan joins, Expr filter) {

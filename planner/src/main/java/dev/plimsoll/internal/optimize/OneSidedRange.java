@@ -3,9 +3,9 @@ package dev.plimsoll.internal.optimize;
 import static dev.plimsoll.internal.plan.Plans.concat;
 
 import dev.plimsoll.internal.columnar.DataType;
-import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.WindowKind;
+import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -23,8 +23,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unnests a subquery that looks at all inner rows on one side of an outer value, such as a running
- * total or the latest earlier row. As a join that has quadratically many pairs; a sort has none.
+ * Unnests a subquery that looks at all inner rows on one side of an outer value or on both, such as
+ * a running total, the latest earlier rows or the mean of all others. As a join that has
+ * quadratically many pairs; a sort has none.
  *
  * @param rows the inner rows, which do not depend on the outer row
  * @param keys the equalities between them and the outer row
@@ -47,8 +48,7 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
     List<Expr.Compare> keys = new ArrayList<>();
     List<Expr.Compare> bounds = new ArrayList<>();
     for (Expr term : inner.conditions()) {
-      if (!(term instanceof Expr.Compare(Comparison op, Expr left, Expr right))
-          || op == Comparison.NOT_EQUAL) {
+      if (!(term instanceof Expr.Compare(Comparison op, Expr left, Expr right))) {
         return null;
       }
       Expr.Compare test =
@@ -107,7 +107,8 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
 
   /**
    * Sorts the domain's rows in among the inner ones, and takes each aggregate over the inner rows
-   * before them. The result has the domain's columns and the grouping's.
+   * before them, or for {@code <>} over all but their peers. The result has the domain's columns
+   * and the grouping's.
    */
   Plan totals(Plan.Aggregate group, Plan domain, Map<Column, Expr> bindings) {
     List<Column> arguments = group.input().outputs();
@@ -135,11 +136,15 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
             copies(all.subList(arguments.size() + tested.size(), all.size())));
 
     List<WindowCall> calls = new ArrayList<>();
-    WindowCall.Frame before =
+    boolean bothSides = bound.op() == Comparison.NOT_EQUAL;
+    WindowCall.Frame frame =
         new WindowCall.Frame(
-            false,
+            bothSides ? WindowCall.Unit.RANGE : WindowCall.Unit.ROWS,
             new WindowCall.Bound(WindowCall.Side.UNBOUNDED_PRECEDING, null),
-            new WindowCall.Bound(WindowCall.Side.CURRENT_ROW, null));
+            new WindowCall.Bound(
+                bothSides ? WindowCall.Side.UNBOUNDED_FOLLOWING : WindowCall.Side.CURRENT_ROW,
+                null),
+            bothSides ? WindowCall.Exclusion.GROUP : WindowCall.Exclusion.NO_OTHERS);
     for (AggregateCall call : group.calls()) {
       // A call's own filter is NULL in the domain's rows.
       calls.add(
@@ -151,7 +156,7 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
               false,
               call.filter() == null ? isInner : call.filter(),
               false,
-              before));
+              frame));
     }
     // The sign of a zero counts only after all keys, so equal values are ordered by their side.
     List<SortKey> order =
@@ -162,7 +167,7 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
         new Plan.Window(
             new Plan.Union(List.of(inner, outer), all),
             tested.subList(0, keys.size()),
-            order,
+            bothSides ? order.subList(0, 1) : order,
             calls);
     return Plans.keep(
         new Plan.Filter(running, new Expr.Not(isInner.ref())), concat(values, group.outputs()));
@@ -172,24 +177,32 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
   boolean startsAtBound(Plan.Sort sort) {
     SortKey first = sort.keys().getFirst();
     Expr value = outputs.get(sort.outputs().indexOf(first.column()));
-    return first.descending() != isLowerBound()
+    return bound.op() != Comparison.NOT_EQUAL
+        && first.descending() != isLowerBound()
         && Exprs.withoutWidening(value).equals(Exprs.withoutWidening(bound.left()));
   }
 
   /** Joins each of the domain's rows with the first row of a sort that {@link #startsAtBound}. */
   Plan nearest(Plan.Sort sort, Plan domain, Map<Column, Expr> bindings) {
-    List<Column> right = testedColumns();
-    List<Column> left = testedColumns();
-    // Of the rows with one value, only the first in the sort's order can be chosen.
+    List<Column> tested = testedColumns();
+    return nearest(
+        firsts(innerRows(sort.outputs(), tested), tested, sort.keys()), tested, domain, bindings);
+  }
+
+  /** Of the rows with one value, only the first in the sort's order can be the nearest. */
+  private static Plan firsts(Plan rows, List<Column> tested, List<SortKey> order) {
     Column number = new Column("row_number", DataType.BIGINT);
-    Plan firsts =
-        new Plan.Filter(
-            RowOrder.numbered(innerRows(sort.outputs(), right), right, sort.keys(), number),
-            new Expr.Compare(Comparison.EQUAL, number.ref(), new Expr.Literal(Value.of(1L))));
+    return new Plan.Filter(
+        RowOrder.numbered(rows, tested, order, number),
+        new Expr.Compare(Comparison.EQUAL, number.ref(), new Expr.Literal(Value.of(1L))));
+  }
+
+  private Plan nearest(Plan rows, List<Column> right, Plan domain, Map<Column, Expr> bindings) {
+    List<Column> left = testedColumns();
     return new Plan.AsofJoin(
         false,
         Plans.extend(domain, outerOperands(bindings), left),
-        firsts,
+        rows,
         left.subList(0, keys.size()),
         right.subList(0, keys.size()),
         bound.op().swapped(),
@@ -197,13 +210,56 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
         right.getLast());
   }
 
+  /**
+   * Like {@link #nearest}, for some rows after the first few. It numbers the rows of each key in
+   * the sort's order, finds the nearest one's number, and joins the rows whose numbers follow.
+   */
+  Plan nearestFew(
+      Plan.Sort sort, long skipped, long count, Plan domain, Map<Column, Expr> bindings) {
+    List<Column> tested = testedColumns();
+    Column place = new Column("place", DataType.BIGINT);
+    Plan numbered =
+        RowOrder.numbered(
+            innerRows(sort.outputs(), tested), tested.subList(0, keys.size()), sort.keys(), place);
+    Object key = new Object();
+    double size = CardinalityEstimate.of(rows).rows();
+    List<Column> stored = concat(tested, List.of(place));
+    List<Column> read = copies(stored);
+    List<Column> starts = testedColumns();
+    AggregateCall first =
+        SubqueryFunctions.aggregate(BuiltinAggregate.MIN, List.of(read.getLast()));
+    Plan firsts =
+        new Plan.Aggregate(
+            new Plan.WorkTable(key, stored, read, size),
+            read.subList(0, tested.size()),
+            starts,
+            List.of(first));
+    List<Expr> terms = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      terms.add(new Expr.Compare(Comparison.EQUAL, starts.get(i).ref(), tested.get(i).ref()));
+    }
+    terms.add(
+        new Expr.Compare(
+            Comparison.GREATER_OR_EQUAL,
+            place.ref(),
+            SubqueryFunctions.plus(first.output(), skipped)));
+    terms.add(
+        new Expr.Compare(
+            Comparison.LESS, place.ref(), SubqueryFunctions.plus(first.output(), skipped + count)));
+    Plan joined =
+        new Plan.Join(
+            Plan.JoinKind.INNER,
+            nearest(firsts, starts, domain, bindings),
+            new Plan.WorkTable(key, numbered.outputs(), numbered.outputs(), size),
+            Exprs.and(terms));
+    return new Plan.With(
+        key, numbered, new Plan.Sort(joined, List.of(new SortKey(place, false, false))));
+  }
+
   /** Returns whether a value of the keys may have enough rows to repay a sort. */
   private boolean hasLongRuns() {
     CardinalityEstimate estimate = CardinalityEstimate.of(rows);
-    return keys.stream().allMatch(key -> key.left().type().layout() == Layout.BYTES)
-        || estimate.rows()
-            >= LONG_RUN
-                * keys.stream().mapToDouble(key -> estimate.distinct(key.left())).max().orElse(1);
+    return keys.stream().noneMatch(key -> estimate.hasShortRuns(key.left(), LONG_RUN));
   }
 
   private static List<Expr> nulls(List<Column> columns) {

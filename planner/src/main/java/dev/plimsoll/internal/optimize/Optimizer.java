@@ -3,7 +3,6 @@ package dev.plimsoll.internal.optimize;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.ConstantFolder;
 import dev.plimsoll.internal.plan.Expr;
-import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import java.util.ArrayList;
@@ -38,8 +37,10 @@ public final class Optimizer {
   private static List<Rewrite> relationalRewrites(List<Column> outputs, Strategy strategy) {
     return List.of(
         new Rewrite("filter pushdown", FilterPushdown::apply),
+        new Rewrite("common joins", CommonJoins::apply),
         new Rewrite("decorrelation", plan -> decorrelate(plan, strategy)),
         new Rewrite("cross products", plan -> CrossProducts.apply(plan, strategy)),
+        new Rewrite("prefilters", Prefilters::apply),
         new Rewrite("join order", JoinOrder::apply),
         new Rewrite("column pruning", plan -> ColumnPruning.keep(plan, outputs)));
   }
@@ -87,7 +88,7 @@ public final class Optimizer {
    */
   public static Plan makeRunnable(Plan plan) {
     return ColumnPruning.keep(
-        mapUncorrelated(
+        Plans.mapUncorrelated(
             new Decorrelation(Strategy.LATERAL_ONLY).apply(plan), Optimizer::makeRunnable),
         plan.outputs());
   }
@@ -100,25 +101,15 @@ public final class Optimizer {
     return result;
   }
 
+  /** A subquery that is still correlated is planned when a row needs it. */
   private static Plan decorrelate(Plan plan, Strategy strategy) {
     boolean needed =
         Plans.anyExpression(plan, Expr.Subquery.class::isInstance)
             || Plans.any(plan, node -> node instanceof Plan.Join join && Plans.isLateral(join));
     return needed
-        ? mapUncorrelated(
+        ? Plans.mapUncorrelated(
             FilterPushdown.apply(new Decorrelation(strategy).apply(plan)),
             subquery -> apply(relationalRewrites(subquery.outputs(), strategy), subquery))
         : plan;
-  }
-
-  /** A subquery that is still correlated is planned when a row needs it. */
-  private static Plan mapUncorrelated(Plan plan, UnaryOperator<Plan> replace) {
-    return Plans.mapExpressions(
-        Plans.mapInputs(plan, input -> mapUncorrelated(input, replace)),
-        expr ->
-            Exprs.mapPlans(
-                expr,
-                subquery ->
-                    Plans.outerColumns(subquery).isEmpty() ? replace.apply(subquery) : subquery));
   }
 }

@@ -31,7 +31,11 @@ final class Simplifier {
           simplifyAll(Exprs.substitute(let.body(), Map.of(let.variable(), let.value())));
       case Expr.And and ->
           and.terms().contains(Expr.FALSE) ? Expr.FALSE : fold(Exprs.and(and.terms()));
-      case Expr.Or or -> or.terms().contains(Expr.TRUE) ? Expr.TRUE : fold(factor(or));
+      case Expr.Or or ->
+          or.terms().contains(Expr.TRUE)
+              ? Expr.TRUE
+              : fold(Lookups.ofRows(or) instanceof Expr.And search ? search : factor(or));
+      case Expr.Case choice -> fold(Lookups.ofCase(choice));
       case Expr.Not not -> fold(negate(not.operand()));
       case Expr.Compare compare
           when Exprs.isNull(compare.left()) || Exprs.isNull(compare.right()) ->

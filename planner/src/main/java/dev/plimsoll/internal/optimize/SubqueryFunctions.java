@@ -8,6 +8,7 @@ import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.function.Argument;
+import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
@@ -17,6 +18,7 @@ import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.plan.RowRange;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
@@ -60,23 +62,28 @@ final class SubqueryFunctions {
         : Exprs.when(found.ref(), result.ref(), new Expr.Literal(empty));
   }
 
+  /** Returns a row's number plus an amount that cannot make it overflow. */
+  static Expr plus(Column number, long amount) {
+    return call(
+        "plus",
+        List.of(number.ref(), new Expr.Literal(Value.of(amount))),
+        DataType.BIGINT,
+        ScalarFunction.Behavior.TOTAL,
+        RowLoops.skippingNulls(RowLoops.longs("plus", DataType.BIGINT, Long::sum)));
+  }
+
   /** Returns whether a limit keeps the row with a number, counted from 1. */
   static Expr isWithin(Plan.Limit limit, Column number) {
-    if (limit.limit() instanceof Expr.Literal(Value count)
-        && limit.offset() instanceof Expr.Literal(Value offset)
-        && (count.isNull() || count.raw() >= 0)
-        && (offset.isNull() || offset.raw() >= 0)) {
-      long skipped = offset.isNull() ? 0 : offset.raw();
-      long last =
-          count.isNull()
-              ? Long.MAX_VALUE
-              : skipped + Math.min(count.raw(), Long.MAX_VALUE - skipped);
+    RowRange known = RowRange.of(limit);
+    if (known != null) {
       return Exprs.and(
           List.of(
               new Expr.Compare(
-                  Comparison.GREATER, number.ref(), new Expr.Literal(Value.of(skipped))),
+                  Comparison.GREATER, number.ref(), new Expr.Literal(Value.of(known.skipped()))),
               new Expr.Compare(
-                  Comparison.LESS_OR_EQUAL, number.ref(), new Expr.Literal(Value.of(last)))));
+                  Comparison.LESS_OR_EQUAL,
+                  number.ref(),
+                  new Expr.Literal(Value.of(known.last())))));
     }
     return call(
         Plans.WITHIN_LIMIT,
@@ -87,18 +94,16 @@ final class SubqueryFunctions {
           long[] kept = workspace.mask(size, false);
           int first = Masks.next(rows, 0, size);
           if (first >= 0) {
-            long count = Plans.rowCount(Value.of(arguments[1], first), "LIMIT");
-            long skipped = Math.max(0, Plans.rowCount(Value.of(arguments[2], first), "OFFSET"));
-            long last =
-                count < 0 ? Long.MAX_VALUE : skipped + Math.min(count, Long.MAX_VALUE - skipped);
-            if (skipped < last) {
+            RowRange range =
+                RowRange.of(Value.of(arguments[1], first), Value.of(arguments[2], first));
+            if (range.skipped() < range.last()) {
               workspace
                   .kernels()
                   .inRange(
                       LaneOrder.SIGNED,
                       ((FixedWidthVector) arguments[0]).longs(),
-                      skipped + 1,
-                      last,
+                      range.skipped() + 1,
+                      range.last(),
                       size,
                       kept);
             }
@@ -107,8 +112,8 @@ final class SubqueryFunctions {
         });
   }
 
-  /** Returns the columns as one struct, which is never NULL and in which NULL equals NULL. */
-  static Expr row(List<Column> members) {
+  /** Returns the values as one struct, which is never NULL and in which NULL equals NULL. */
+  static Expr row(List<Expr> members) {
     DataType type =
         DataType.struct(
             IntStream.range(0, members.size())
@@ -116,7 +121,7 @@ final class SubqueryFunctions {
                 .toList());
     return call(
         "row",
-        Exprs.refs(members),
+        members,
         type,
         ScalarFunction.Behavior.TOTAL,
         (arguments, size, _, _) -> new StructVector(type, size, null, List.of(arguments)));

@@ -11,6 +11,7 @@ import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plan.JoinKind;
 import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.plan.RowRange;
 import dev.plimsoll.internal.plan.ScalarSubqueries;
 import dev.plimsoll.kernels.Comparison;
 import java.util.ArrayList;
@@ -363,7 +364,7 @@ final class SubqueryJoins {
       return Exprs.refs(plan.outputs());
     }
     Map<Column, Expr> below =
-        FilterPushdown.pair(project.input().outputs(), inlinedOutputs(project.input()));
+        Exprs.pair(project.input().outputs(), inlinedOutputs(project.input()));
     return project.expressions().stream().map(expr -> Exprs.substitute(expr, below)).toList();
   }
 
@@ -385,10 +386,9 @@ final class SubqueryJoins {
     return Plans.keep(plan, List.of());
   }
 
+  /** A LIMIT over a recursion stays, since it may be what ends that. */
   private static boolean keepsFirstRow(Plan.Limit limit) {
-    return limit.limit() instanceof Expr.Literal(Value count)
-        && (count.isNull() || count.raw() > 0)
-        && limit.offset() instanceof Expr.Literal(Value offset)
-        && (offset.isNull() || offset.raw() == 0);
+    RowRange range = RowRange.of(limit);
+    return range != null && range.skipped() == 0 && range.last() > 0 && !hasRecursion(limit);
   }
 }

@@ -97,6 +97,12 @@ public sealed interface Expr {
 
   record IsNull(Expr operand) implements Condition {}
 
+  /**
+   * An early copy of a condition that is tested again later. It never fails: it is true at least
+   * wherever the condition is true or raises an error.
+   */
+  record Prefilter(Expr condition) implements Condition {}
+
   record Not(Expr operand) implements Condition {}
 
   record And(List<Expr> terms) implements Condition {}

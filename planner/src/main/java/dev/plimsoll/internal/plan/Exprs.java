@@ -8,6 +8,7 @@ import dev.plimsoll.internal.function.cast.Casts;
 import dev.plimsoll.kernels.Comparison;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,17 @@ public final class Exprs {
     return columns.stream().map(Column::ref).toList();
   }
 
+  /**
+   * Returns the map from each column to the value at its place, as {@link #substitute} takes it.
+   */
+  public static Map<Column, Expr> pair(List<Column> columns, List<Expr> values) {
+    Map<Column, Expr> pairs = new HashMap<>();
+    for (int i = 0; i < columns.size(); i++) {
+      pairs.put(columns.get(i), values.get(i));
+    }
+    return pairs;
+  }
+
   /** Returns the direct operands; a subquery's plan is not among them. */
   public static List<Expr> children(Expr expr) {
     return switch (expr) {
@@ -56,6 +68,7 @@ public final class Exprs {
       case Expr.NotDistinct same -> List.of(same.left(), same.right());
       case Expr.In in -> List.of(in.operand());
       case Expr.IsNull isNull -> List.of(isNull.operand());
+      case Expr.Prefilter early -> List.of(early.condition());
       case Expr.Not not -> List.of(not.operand());
       case Expr.And and -> and.terms();
       case Expr.Or or -> or.terms();
@@ -89,6 +102,7 @@ public final class Exprs {
           new Expr.NotDistinct(replace.apply(same.left()), replace.apply(same.right()));
       case Expr.In in -> new Expr.In(replace.apply(in.operand()), in.values());
       case Expr.IsNull isNull -> new Expr.IsNull(replace.apply(isNull.operand()));
+      case Expr.Prefilter early -> new Expr.Prefilter(replace.apply(early.condition()));
       case Expr.Not not -> new Expr.Not(replace.apply(not.operand()));
       case Expr.And and -> new Expr.And(map(and.terms(), replace));
       case Expr.Or or -> new Expr.Or(map(or.terms(), replace));

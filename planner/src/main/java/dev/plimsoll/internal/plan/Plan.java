@@ -290,8 +290,21 @@ public sealed interface Plan {
    *
    * @param distinct whether to drop the rows that an earlier round gave
    */
-  record Recursive(Object key, Plan seed, Plan step, boolean distinct, List<Column> outputs)
+  record Recursive(
+      Object key,
+      Plan seed,
+      Plan step,
+      boolean distinct,
+      List<Column> outputs,
+      @Nullable Quota quota)
       implements Plan {}
+
+  /**
+   * Ends the recursion of each value of some keys once it has given enough rows, as a LIMIT would.
+   *
+   * @param counts a BOOLEAN output, which is true in the rows that count
+   */
+  record Quota(List<Column> keys, Column counts, long rows) {}
 
   /** The rows of {@code body}, which reads the definition's as the {@link WorkTable} of the key. */
   record With(Object key, Plan definition, Plan body) implements Plan {

@@ -30,6 +30,11 @@ public final class Plans {
         : new Plan.Project(input, Exprs.refs(columns), columns);
   }
 
+  /** Returns whether a projection neither computes nor renames. */
+  public static boolean onlyDropsColumns(Plan.Project project) {
+    return project.expressions().equals(Exprs.refs(project.outputs()));
+  }
+
   /** Returns a plan that gives the input's columns and then some computed ones. */
   public static Plan extend(Plan input, List<Expr> expressions, List<Column> outputs) {
     return new Plan.Project(
@@ -105,7 +110,8 @@ public final class Plans {
               replace.apply(loop.seed()),
               replace.apply(loop.step()),
               loop.distinct(),
-              loop.outputs());
+              loop.outputs(),
+              loop.quota());
       case Plan.With with ->
           new Plan.With(with.key(), replace.apply(with.definition()), replace.apply(with.body()));
       case Plan.Speculative attempt ->
@@ -202,6 +208,16 @@ public final class Plans {
     return mapExpressions(mapInputs(plan, replace), expr -> Exprs.mapPlans(expr, replace));
   }
 
+  /** Returns a plan with each outermost subquery replaced that refers to no outer query. */
+  public static Plan mapUncorrelated(Plan plan, UnaryOperator<Plan> replace) {
+    return mapExpressions(
+        mapInputs(plan, input -> mapUncorrelated(input, replace)),
+        expr ->
+            Exprs.mapPlans(
+                expr,
+                subquery -> outerColumns(subquery).isEmpty() ? replace.apply(subquery) : subquery));
+  }
+
   /** Returns whether the test holds for any node of the plan, inside subqueries too. */
   public static boolean any(Plan plan, Predicate<Plan> test) {
     if (test.test(plan)) {
@@ -228,22 +244,6 @@ public final class Plans {
       default -> {}
     }
     return keys;
-  }
-
-  /**
-   * Returns whether a LIMIT may be what ends a recursion that depends on an outer row. Such a plan
-   * cannot run for several outer rows at once.
-   */
-  public static boolean limitsCorrelatedRecursion(Plan plan) {
-    return any(plan, node -> node instanceof Plan.Limit && streamsCorrelatedRecursion(node));
-  }
-
-  private static boolean streamsCorrelatedRecursion(Plan plan) {
-    return switch (plan) {
-      case Plan.Recursive _ -> !outerColumns(plan).isEmpty();
-      case Plan.Sort _, Plan.Aggregate _, Plan.Window _ -> false;
-      default -> inputs(plan).stream().anyMatch(Plans::streamsCorrelatedRecursion);
-    };
   }
 
   public static boolean isVolatile(Plan plan) {

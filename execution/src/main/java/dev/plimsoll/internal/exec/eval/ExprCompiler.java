@@ -163,6 +163,7 @@ public final class ExprCompiler implements Evaluator.Compiler {
         case Expr.NotDistinct same ->
             Conditions.notDistinct(compile(same.left()), compile(same.right()));
         case Expr.In _, Expr.IsNull _ -> domainCondition(requireNonNull(DomainPredicate.of(expr)));
+        case Expr.Prefilter early -> new PrefilterCondition(condition(early.condition()));
         case Expr.Not not -> Conditions.not(condition(not.operand()));
         case Expr.And and -> conjunction(Exprs.conjuncts(and));
         case Expr.Or or -> Conditions.or(or.terms().stream().map(this::condition).toList());

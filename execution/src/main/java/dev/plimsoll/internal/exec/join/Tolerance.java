@@ -17,24 +17,31 @@ import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.DomainPredicate;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.text.CalendarUnit;
 import dev.plimsoll.kernels.Arithmetic;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the band that a test of {@code x - y} or {@code abs(x - y)} implies, which an index can
- * search. The band may be wider than the test, so that still runs on each pair in it.
+ * Finds the band that a test of {@code x - y}, {@code epoch(x - y)}, {@code date_diff} or the
+ * {@code abs} of one implies, which an index can search. The band may be wider than the test, so
+ * that still runs on each pair in it.
  *
  * @param centre the operand from the join's left input
  * @param other the operand from its right input
  * @param sign 1 if the difference is {@code centre - other}, and otherwise -1
+ * @param stepNanos the unit in which the test counts the time between timestamps, give or take one,
+ *     or 0 if it sees the difference itself
  */
-record Tolerance(Expr centre, Expr other, int sign, DataType difference) {
+record Tolerance(Expr centre, Expr other, int sign, DataType difference, long stepNanos) {
   private static final Argument DOUBLE = Argument.of(DataType.DOUBLE);
   private static final ScalarFunction MINUS =
       ArithmeticOperators.arithmetic(new Call("-", List.of(DOUBLE, DOUBLE)), Arithmetic.SUBTRACT);
@@ -62,49 +69,92 @@ record Tolerance(Expr centre, Expr other, int sign, DataType difference) {
   }
 
   private static @Nullable Tolerance of(Expr written, List<Column> left, List<Column> right) {
-    Expr minus = Exprs.withoutWidening(written);
-    List<Expr> operands = argumentsOf("-", minus);
-    if (operands.size() != 2 || Exprs.isVolatile(minus) || Exprs.hasSubquery(minus)) {
+    Expr test = Exprs.withoutWidening(written);
+    List<Expr> operands = argumentsOf("-", test);
+    long stepNanos = 0;
+    List<Expr> seconds = argumentsOf("epoch", test);
+    List<Expr> counted =
+        Plans.concat(argumentsOf("date_diff", test), argumentsOf("datediff", test));
+    if (!seconds.isEmpty() && seconds.getFirst().type().id() == TypeId.INTERVAL) {
+      operands = argumentsOf("-", seconds.getFirst());
+      stepNanos = DateArithmetic.NANOS_PER_SECOND;
+    } else if (!counted.isEmpty()) {
+      operands = List.of(counted.getLast(), counted.get(1));
+      stepNanos = fixedNanos(counted.getFirst());
+    }
+    boolean isCounted = !seconds.isEmpty() || !counted.isEmpty();
+    if (operands.size() != 2
+        || (isCounted
+            && (stepNanos == 0 || !operands.stream().allMatch(value -> value.type().isTimestamp())))
+        || Exprs.isVolatile(test)
+        || Exprs.hasSubquery(test)) {
       return null;
     }
     boolean leftFirst = Exprs.usesAny(operands.getFirst(), left);
     Expr centre = operands.get(leftFirst ? 0 : 1);
     Expr other = operands.get(leftFirst ? 1 : 0);
     return JoinTerms.usesOnly(centre, left, right) && JoinTerms.usesOnly(other, right, left)
-        ? new Tolerance(centre, other, leftFirst ? 1 : -1, minus.type())
+        ? new Tolerance(centre, other, leftFirst ? 1 : -1, test.type(), stepNanos)
         : null;
+  }
+
+  /** Returns the length of a constant unit from a microsecond to a day, or else 0. */
+  private static long fixedNanos(Expr part) {
+    CalendarUnit unit =
+        part instanceof Expr.Literal(Value name) && !name.isNull()
+            ? CalendarUnit.named(name.string())
+            : null;
+    return unit == null || unit.compareTo(CalendarUnit.DAY) < 0 || unit == CalendarUnit.NANOSECOND
+        ? 0
+        : unit.length().length().low();
   }
 
   private void addBounds(Domain values, boolean magnitude, List<Expr> bounds) {
     Domain.Range first = values.ranges().getFirst();
     Domain.Range last = values.ranges().getLast();
-    if (difference.isFloat()) {
-      // A NaN is above every number, and says nothing of the operands' order.
-      if (last.lastLongKey() < LaneOrder.NAN_KEY) {
-        double most = real(last.lastLongKey());
-        addFloatBound(sign, most, bounds);
-        addFloatBound(-sign, magnitude ? most : -real(first.firstLongKey()), bounds);
-      }
+    if (difference.isFloat() && stepNanos == 0) {
+      // A NaN is above every number, so it passes a test that has no upper end.
+      boolean passesNaN = last.lastLongKey() >= LaneOrder.NAN_KEY;
+      double most = passesNaN ? Double.NaN : real(last.lastLongKey());
+      addFloatBound(sign, most, false, bounds);
+      addFloatBound(-sign, magnitude ? most : -real(first.firstLongKey()), passesNaN, bounds);
     } else if (subtractsRawValues()) {
-      BigInteger most = last.to() == null ? null : whole(last.to()).subtract(BigInteger.ONE);
-      BigInteger negatedLeast = first.from() == null ? null : whole(first.from()).negate();
+      BigInteger most = last.to() == null ? null : whole(last.to(), RoundingMode.CEILING);
+      BigInteger least = first.from() == null ? null : whole(first.from(), RoundingMode.FLOOR);
+      most = most == null || stepNanos > 0 ? most : most.subtract(BigInteger.ONE);
       addWholeBound(sign, most, bounds);
-      addWholeBound(-sign, magnitude ? most : negatedLeast, bounds);
+      addWholeBound(-sign, magnitude ? most : least == null ? null : least.negate(), bounds);
     }
   }
 
   private static double real(long key) {
-    return Double.longBitsToDouble(LaneOrder.FLOAT.lane(Math.max(key, -LaneOrder.INFINITY)));
+    return Double.longBitsToDouble(
+        LaneOrder.FLOAT.lane(Math.clamp(key, -LaneOrder.INFINITY, LaneOrder.INFINITY)));
   }
 
-  /** Rounding is monotonic, so what rounds to c or less is exactly below the float after c. */
-  private void addFloatBound(int side, double most, List<Expr> bounds) {
+  /**
+   * Rounding is monotonic, so what rounds to c or less is exactly below the float after c. If a NaN
+   * on either side must pass, the side that has to be the smaller takes it as the least value.
+   */
+  private void addFloatBound(int side, double most, boolean passesNaN, List<Expr> bounds) {
     double radius =
         difference.id() == TypeId.DOUBLE ? Math.nextUp(most) : Math.nextUp((float) most);
     if (Double.isFinite(radius)) {
+      Expr operand = widened(other);
+      Expr limit = call(MINUS, widened(centre), Value.of(side * radius));
       bounds.add(
-          bound(side, widened(other), call(MINUS, widened(centre), Value.of(side * radius))));
+          bound(
+              side,
+              passesNaN && side < 0 ? nanFirst(operand) : operand,
+              passesNaN && side > 0 ? nanFirst(limit) : limit));
     }
+  }
+
+  private static Expr nanFirst(Expr value) {
+    return Exprs.when(
+        new Expr.Compare(Comparison.EQUAL, value, new Expr.Literal(Value.of(Double.NaN))),
+        new Expr.Literal(Value.of(Double.NEGATIVE_INFINITY)),
+        value);
   }
 
   private static Expr widened(Expr value) {
@@ -129,10 +179,20 @@ record Tolerance(Expr centre, Expr other, int sign, DataType difference) {
         && type.scale() == scale;
   }
 
-  private static BigInteger whole(Key key) {
-    return key instanceof Key.Wide wide
-        ? wide.key().toBigInteger()
-        : BigInteger.valueOf(((Key.FixedWidth) key).key());
+  /**
+   * Returns a key of the test as an integer, rounded if it is a float's. An infinity gives null.
+   */
+  private @Nullable BigInteger whole(Key key, RoundingMode mode) {
+    if (key instanceof Key.Wide wide) {
+      return wide.key().toBigInteger();
+    }
+    long number = ((Key.FixedWidth) key).key();
+    if (!difference.isFloat()) {
+      return BigInteger.valueOf(number);
+    }
+    return Double.isFinite(real(number))
+        ? new BigDecimal(real(number)).setScale(0, mode).toBigInteger()
+        : null;
   }
 
   private void addWholeBound(int side, @Nullable BigInteger most, List<Expr> bounds) {
@@ -141,7 +201,9 @@ record Tolerance(Expr centre, Expr other, int sign, DataType difference) {
     }
     // An interval's key counts nanoseconds. Division rounds a negative one up, which is safe.
     long unit = centre.type().isTimestamp() ? DateArithmetic.nanosPerUnit(centre.type()) : 1;
-    BigInteger radius = most.divide(BigInteger.valueOf(unit));
+    BigInteger length =
+        stepNanos == 0 ? most : most.add(BigInteger.ONE).multiply(BigInteger.valueOf(stepNanos));
+    BigInteger radius = length.divide(BigInteger.valueOf(unit));
     if (radius.abs().bitLength() < Long.SIZE) {
       bounds.add(bound(side, rawLess(other, 0), rawLess(centre, side * radius.longValue())));
     }

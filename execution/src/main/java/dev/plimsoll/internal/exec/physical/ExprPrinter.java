@@ -52,6 +52,7 @@ record ExprPrinter(List<Plan> subqueries) {
       case Expr.Coalesce coalesce -> call("coalesce", coalesce.operands());
       case Expr.Let let ->
           "(" + of(let.body()) + " WITH " + let.variable() + " = " + of(let.value()) + ")";
+      case Expr.Prefilter early -> call("prefilter", List.of(early.condition()));
       case Expr.Try attempt -> call("try", List.of(attempt.body()));
       case Expr.Lambda lambda ->
           Names.fold(lambda.function().name())

@@ -48,6 +48,7 @@ public record RecursiveOperator(Plan.Recursive plan, Runner runner, Execution ex
     private final Workspace workspace = execution.newWorkspace();
     private final MemoryBudget.Reservation memory = execution.reserve();
     private @Nullable GroupHashTable seen;
+    private @Nullable QuotaCounts counts;
     private @Nullable Plan pending;
     private Morsels previous = rowsOf(0, List.of());
     private BatchStream current = () -> null;
@@ -58,6 +59,7 @@ public record RecursiveOperator(Plan.Recursive plan, Runner runner, Execution ex
           plan.distinct()
               ? new GroupHashTable(plan.outputs().stream().map(Column::type).toList())
               : null;
+      counts = plan.quota() == null ? null : new QuotaCounts(plan, plan.quota());
       pending = plan.seed();
       current = () -> null;
     }
@@ -75,10 +77,21 @@ public record RecursiveOperator(Plan.Recursive plan, Runner runner, Execution ex
       List<Vector> columns = builders.stream().map(VectorBuilder::build).toList();
       memory.resize(
           columns.stream().mapToLong(Vectors::retainedBytes).sum()
-              + (seen == null ? 0 : seen.retainedBytes()));
-      pending = rows == 0 ? null : plan.step();
+              + (seen == null ? 0 : seen.retainedBytes())
+              + (counts == null ? 0 : counts.retainedBytes()));
       previous = rowsOf(rows, columns);
       current = BatchStream.serial(previous);
+      int[] open = counts == null ? null : counts.add(columns, rows, workspace);
+      if (open != null && open.length < rows) {
+        rows = open.length;
+        previous =
+            rowsOf(
+                rows,
+                columns.stream()
+                    .map(column -> Vectors.gather(column, open, open.length, Workspace.unpooled()))
+                    .toList());
+      }
+      pending = rows == 0 ? null : plan.step();
       return current.next();
     }
 

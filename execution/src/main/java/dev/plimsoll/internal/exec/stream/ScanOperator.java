@@ -97,6 +97,7 @@ public final class ScanOperator implements Operator {
       return new RowFilter.In(plan.positions().get(output), preimage.values());
     }
     return switch (condition) {
+      case Expr.Prefilter early -> filterOf(early.condition());
       case Expr.And and -> allOf(and.terms());
       case Expr.Or or -> {
         List<RowFilter> terms = or.terms().stream().map(this::filterOf).toList();

@@ -14,6 +14,7 @@ import dev.plimsoll.internal.optimize.Optimizer;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.LimitedRecursion;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.scan.BatchStream;
@@ -48,7 +49,7 @@ public final class BatchedSubquery {
               return columns.getLast().ref();
             });
 
-    takesSingleRows = Plans.limitsCorrelatedRecursion(subquery.plan());
+    takesSingleRows = LimitedRecursion.needsSingleRows(subquery.plan());
     table = new Plan.WorkTable(new Object(), columns, columns, Batch.DEFAULT_ROWS);
     plan = optimizer.apply(Optimizer.forRows(table, (Expr.Subquery) overColumns));
     type = subquery.type();

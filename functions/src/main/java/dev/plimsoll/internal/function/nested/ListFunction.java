@@ -31,6 +31,7 @@ import dev.plimsoll.internal.function.string.Strings;
 import dev.plimsoll.internal.function.string.Utf8;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
 
 /** Functions on lists and arrays. Positions count from 1, and negative ones from the end. */
 public enum ListFunction implements ScalarDefinition {
@@ -83,11 +84,12 @@ public enum ListFunction implements ScalarDefinition {
               .rows(BIGINT, row -> row.put(row.length(0)));
       case LIST_EXTRACT -> extract(call);
       case LIST_SLICE -> slice(call);
-      case LIST_CONTAINS -> searching(call, false).rows(BOOLEAN, row -> row.put(find(row) >= 0));
+      case LIST_CONTAINS ->
+          finding(searching(call, false), BOOLEAN, (row, found) -> row.put(found >= 0));
       case LIST_HAS_ANY -> searching(call, true).rows(BOOLEAN, row -> row.put(anyIs(row, true)));
       case LIST_HAS_ALL -> searching(call, true).rows(BOOLEAN, row -> row.put(!anyIs(row, false)));
       case LIST_POSITION ->
-          searching(call, false).calledOnNull().rows(DataType.INTEGER, ListFunction::position);
+          finding(searching(call, false).calledOnNull(), DataType.INTEGER, ListFunction::position);
       case LIST_CONCAT -> Lists.concatenate(call.calledOnNull());
       case LIST_APPEND -> Lists.extend(call, 1);
       case LIST_PREPEND -> Lists.extend(call, 0);
@@ -293,16 +295,41 @@ public enum ListFunction implements ScalarDefinition {
         .total();
   }
 
-  private static int find(Row row) {
-    return ElementSearch.scan(row.elements(0), row.start(0), row.end(0), row.vector(1), row.index);
+  /**
+   * The function gets the index of the sought value in its list, or -1. A long list that all rows
+   * share is hashed.
+   */
+  private static ScalarFunction finding(Call call, DataType result, ObjIntConsumer<Row> function) {
+    return call.specializing(
+        call.rows(
+            result,
+            row -> {
+              int found =
+                  row.isNull(0)
+                      ? -1
+                      : ElementSearch.scan(
+                          row.elements(0), row.start(0), row.end(0), row.vector(1), row.index);
+              function.accept(row, found < 0 ? -1 : found - row.start(0));
+            }),
+        constants -> {
+          ElementSearch search = new ElementSearch(constants, 0);
+          int start = constants.start(0);
+          return RowLoops.rows(
+              call.name(),
+              result,
+              row -> {
+                int found = search.indexOf(row.vector(1), row.index);
+                function.accept(row, found < 0 ? -1 : found - start);
+              });
+        },
+        0);
   }
 
-  private static void position(Row row) {
-    int found = row.isNull(0) ? -1 : find(row);
+  private static void position(Row row, int found) {
     if (found < 0) {
       row.putNull();
     } else {
-      row.put(found - row.start(0) + 1L);
+      row.put(found + 1L);
     }
   }
 

@@ -10,6 +10,7 @@ import dev.plimsoll.internal.bind.scope.Scope;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.LimitedRecursion;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.sql.Expression;
@@ -127,7 +128,7 @@ final class LateralBinder {
               "A LATERAL subquery takes a comma, CROSS JOIN, JOIN ... ON or LEFT JOIN ... ON")
           .at(join.position());
     }
-    return Plans.limitsCorrelatedRecursion(right.plan())
+    return LimitedRecursion.needsSingleRows(right.plan())
         ? throughList(right, join)
         : new JoinBinder(environment, left, right).join(join);
   }

@@ -41,7 +41,8 @@ final class RecursiveCteBinder {
             recursion.round(seed, union),
             recursion.round(step, union),
             !union.all(),
-            recursion.outputs);
+            recursion.outputs,
+            null);
       }
     }
     return QueryBinder.nested(query, environment.apply(null));
