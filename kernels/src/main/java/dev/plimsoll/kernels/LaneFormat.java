@@ -308,13 +308,17 @@ public enum LaneFormat {
   // The processor's conversions would quieten a signalling NaN, so NaNs are moved by their bits.
 
   private static long widenFloat(int bits) {
-    float value = Float.intBitsToFloat(bits);
-    return Float.isNaN(value) ? widenNaN(bits, 23) : Double.doubleToRawLongBits(value);
+    return widened(Float.intBitsToFloat(bits), widenNaN(bits, 23));
   }
 
   private static long widenHalf(short bits) {
-    float value = Float.float16ToFloat(bits);
-    return Float.isNaN(value) ? widenNaN(bits, 10) : Double.doubleToRawLongBits(value);
+    return widened(Float.float16ToFloat(bits), widenNaN(bits, 10));
+  }
+
+  /** Takes no branch, since NaNs for missing readings may lie anywhere. */
+  private static long widened(float value, long ifNaN) {
+    long lane = Double.doubleToRawLongBits(value);
+    return lane ^ ((lane ^ ifNaN) & (LaneOrder.INFINITY - (lane & Long.MAX_VALUE)) >> 63);
   }
 
   private static long widenNaN(long signExtended, int fractionBits) {

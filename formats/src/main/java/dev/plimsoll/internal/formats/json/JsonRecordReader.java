@@ -82,12 +82,19 @@ final class JsonRecordReader {
   void readText() throws IOException {
     char[] chars = parser.getTextCharacters();
     text.truncate(0);
-    for (int at = parser.getTextOffset(), end = at + parser.getTextLength(); at < end; at++) {
-      if (chars[at] >= 0x80) {
-        text.append(wellFormed(new String(chars, at, end - at)));
-        return;
-      }
-      text.append(chars[at]);
+    int offset = parser.getTextOffset();
+    int length = parser.getTextLength();
+    text.reserve(length);
+    byte[] bytes = text.array();
+    int bits = 0;
+    for (int i = 0; i < length; i++) {
+      bytes[i] = (byte) chars[offset + i];
+      bits |= chars[offset + i];
+    }
+    if (bits < 0x80) {
+      text.truncate(length);
+    } else {
+      text.append(wellFormed(new String(chars, offset, length)));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.formats.json;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.TypeId;
@@ -15,13 +16,31 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Appends the values at one JSON path to a vector. */
 final class JsonValueReader {
+  private static final int MAX_SKIPPED_KEYS = 1024;
+
+  /** A key of an object, with its reader unless it is skipped, and the key that last came next. */
+  private static final class Key {
+    final SerializedString text;
+    final @Nullable JsonValueReader member;
+    final boolean isAscii;
+    @Nullable Key next;
+
+    Key(String text, @Nullable JsonValueReader member) {
+      this.text = new SerializedString(text);
+      this.member = member;
+      this.isAscii = text.chars().allMatch(each -> each < 0x80);
+    }
+  }
+
   private final String name;
   private final VectorBuilder out;
   private final List<JsonValueReader> children = new ArrayList<>();
-  private final Map<String, JsonValueReader> byKey = new HashMap<>();
+  private final Map<String, Key> byKey = new HashMap<>();
+  private final Key start = new Key("", null);
   private final CellParser cells;
 
   /** For a struct, {@code keys} has the key of each member. */
@@ -34,7 +53,7 @@ final class JsonValueReader {
       List<String> inner = field.type().fields().stream().map(Field::name).toList();
       children.add(
           new JsonValueReader(name.isEmpty() ? field.name() : name, out.child(i), inner, cells));
-      byKey.put(keys.get(i), children.getLast());
+      byKey.put(keys.get(i), new Key(keys.get(i), children.getLast()));
     }
   }
 
@@ -99,8 +118,8 @@ final class JsonValueReader {
 
   private void appendStruct(JsonRecordReader in) throws IOException {
     JsonParser parser = in.parser;
-    for (String key; (key = parser.nextFieldName()) != null; ) {
-      JsonValueReader member = byKey.get(key);
+    for (Key key = nextKey(parser, start); key != null; key = nextKey(parser, key)) {
+      JsonValueReader member = key.member;
       parser.nextToken();
       if (member == null || member.out.size() > out.size()) {
         parser.skipChildren();
@@ -114,6 +133,30 @@ final class JsonValueReader {
         member.out.appendNull();
       }
     }
+  }
+
+  /** Records mostly have their keys in one order, and the parser matches a given key quickly. */
+  private @Nullable Key nextKey(JsonParser parser, Key before) throws IOException {
+    Key expected = before.next;
+    if (expected == null) {
+      parser.nextToken();
+    } else if (parser.nextFieldName(expected.text)) {
+      return expected;
+    }
+    if (parser.currentToken() != JsonToken.FIELD_NAME) {
+      return null;
+    }
+    Key key = byKey.get(parser.currentName());
+    if (key == null) {
+      key = new Key(parser.currentName(), null);
+      if (byKey.size() >= children.size() + MAX_SKIPPED_KEYS) {
+        return key;
+      }
+      byKey.put(parser.currentName(), key);
+    }
+    // Only an ASCII key is sure to have bytes to match.
+    before.next = key.isAscii ? key : null;
+    return key;
   }
 
   private void appendMap(JsonRecordReader in) throws IOException {

@@ -66,7 +66,12 @@ final class Regex {
     if (answer != AsciiAutomaton.UNDECIDED) {
       return answer == AsciiAutomaton.MATCH;
     }
-    return automata.suit(row) ? automata.matchesPart(row) : search(row, 0).find();
+    return repaysAutomata(partTable, row) ? automata.matchesPart(row) : search(row, 0).find();
+  }
+
+  /** A few short rows, before there is a table, are searched in less time than compiling takes. */
+  private boolean repaysAutomata(@Nullable AsciiAutomaton table, Row row) {
+    return (table != null || automata.cost(row) > SHORT_SEARCH) && automata.suit(row);
   }
 
   private static int lookUp(@Nullable AsciiAutomaton table, Row row, int from) {
@@ -86,7 +91,7 @@ final class Regex {
       return answer == AsciiAutomaton.MATCH;
     }
 
-    if (automata.suit(row)) {
+    if (repaysAutomata(wholeTable, row)) {
       return automata.matcher(row).matches();
     }
     if (wholeSearch == null) {
