@@ -15,7 +15,7 @@ public final class MemoryBudget {
   private static final long STEP_BYTES = 256 << 10;
 
   /** What a thread's other workspaces count for at most, beside its largest. */
-  private static final long OTHER_WORKSPACE_BYTES = 2 << 20;
+  private static final long OTHER_WORKSPACE_BYTES = 1 << 20;
 
   private final MemoryPool pool;
   private final MemoryPool.Account account =
@@ -27,6 +27,7 @@ public final class MemoryBudget {
   private final AtomicLong buffers = new AtomicLong();
   private final AtomicLong largestWorkspace = new AtomicLong();
   private final AtomicLong allWorkspaces = new AtomicLong();
+  private final AtomicLong bufferOfEachThread = new AtomicLong();
   private volatile boolean closed;
 
   /**
@@ -59,6 +60,11 @@ public final class MemoryBudget {
     return pool.hasRoomFor(account, threads);
   }
 
+  /** Returns the size of the largest workspace so far, which tells about how large a batch is. */
+  public long largestWorkspace() {
+    return largestWorkspace.get();
+  }
+
   /** Returns whether the pool has anything to get back from this query. */
   public boolean isInPool() {
     return account.admitted || account.bytes > 0;
@@ -76,21 +82,23 @@ public final class MemoryBudget {
 
   /** Notes that each thread of the current query may hold a buffer of this size. */
   public static void noteWorkspace(long bytes) {
-    noteWorkspace(bytes, 0);
+    if (bytes >= STEP_BYTES && CURRENT.isBound()) {
+      MemoryBudget budget = CURRENT.get();
+      budget.bufferOfEachThread.accumulateAndGet(bytes, Math::max);
+      budget.report();
+    }
   }
 
   /**
    * Notes that a workspace of the current query is about to grow to this size. Workspaces are
-   * dropped without notice, so the largest counts once for each thread, and the others up to a
-   * bound.
+   * dropped without notice, so all that were ever made count, up to a little over the largest for
+   * each thread.
    */
   public static void noteWorkspace(long bytes, long growth) {
     if (CURRENT.isBound()) {
       MemoryBudget budget = CURRENT.get();
       budget.allWorkspaces.addAndGet(growth);
-      if (bytes >= STEP_BYTES) {
-        budget.largestWorkspace.accumulateAndGet(bytes, Math::max);
-      }
+      budget.largestWorkspace.accumulateAndGet(bytes, Math::max);
       budget.report();
     }
   }
@@ -131,9 +139,10 @@ public final class MemoryBudget {
   }
 
   private long bufferBytes() {
-    long largest = largestWorkspace.get() * threads;
+    long mostInUse = (largestWorkspace.get() + OTHER_WORKSPACE_BYTES) * threads;
     return buffers.get()
-        + Math.clamp(allWorkspaces.get(), largest, largest + OTHER_WORKSPACE_BYTES * threads);
+        + bufferOfEachThread.get() * threads
+        + Math.min(allWorkspaces.get(), mostInUse);
   }
 
   private long total() {

@@ -9,8 +9,10 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -66,6 +68,25 @@ class ManyRowsTest {
 
   private static double real(Value value) {
     return Double.longBitsToDouble(value.raw());
+  }
+
+  @Test
+  void rowsThatMayBeIgnoredAreTakenOneAtATime() {
+    List<List<Value>> rows = fill("nullif(m % 7001, 5) AS a, (m // 7 % 5003)::DOUBLE AS b", 12_000);
+    Set<Long> firstKeys = new HashSet<>();
+    Set<Long> secondKeys = new HashSet<>();
+    List<Long> expected = new ArrayList<>();
+    for (List<Value> row : rows) {
+      long first = row.get(1).isNull() ? -1 - row.get(0).raw() : row.get(1).raw();
+      if (!firstKeys.contains(first) && secondKeys.add(row.get(2).raw())) {
+        firstKeys.add(first);
+        expected.add(row.get(0).raw());
+      }
+    }
+    assertOnEverySetting(
+        expected,
+        "CREATE OR REPLACE TABLE u (i BIGINT, a BIGINT UNIQUE, b DOUBLE UNIQUE); INSERT OR IGNORE INTO u FROM t; FROM u",
+        row -> row.getFirst().raw());
   }
 
   @Test

@@ -47,8 +47,10 @@ public final class ReadAhead implements BatchStream {
   /** About what it costs to start helpers, for each row of a batch. */
   private static final int START_NANOS = 150;
 
-  /** What a helper counts for, beside its workspaces and its batches. */
-  private static final long HELPER_BYTES = 256 << 10;
+  /** The least and the most that a helper's first batch is expected to take. */
+  private static final long MIN_EXPECTED_BYTES = 256 << 10;
+
+  private static final long MAX_EXPECTED_BYTES = 4 << 20;
 
   /** The part of a morsel that has been read but not delivered. */
   private static final class Waiting {
@@ -74,6 +76,10 @@ public final class ReadAhead implements BatchStream {
   private int unclaimed;
   private long waitingRows;
   private long waitingBytes;
+
+  /** Reserved from the helpers' start, or many results could start theirs before any had grown. */
+  private long expectedBytes;
+
   private boolean throttled;
   private final MemoryBudget.Reservation memory;
 
@@ -130,6 +136,8 @@ public final class ReadAhead implements BatchStream {
     ownCursor = null;
     delivering = 0;
     helped = false;
+    expectedBytes = 0;
+    reserve();
   }
 
   private synchronized void advance() {
@@ -164,7 +172,11 @@ public final class ReadAhead implements BatchStream {
     lastOwnMorsel = delivering;
     unclaimed = delivering + 1;
     int count = Math.min(workers.threads(), morsels.count() - unclaimed);
-    memory.resize(waitingBytes + count * HELPER_BYTES);
+    expectedBytes =
+        count
+            * Math.clamp(
+                workers.memory().largestWorkspace(), MIN_EXPECTED_BYTES, MAX_EXPECTED_BYTES);
+    reserve();
     for (int i = 0; i < count; i++) {
       workers.executor().execute(() -> help(morsels));
       helpers++;
@@ -197,7 +209,7 @@ public final class ReadAhead implements BatchStream {
   }
 
   private void reserve() {
-    memory.resize(waitingBytes + helpers * HELPER_BYTES);
+    memory.resize(Math.max(waitingBytes, expectedBytes));
   }
 
   private boolean isFull() {
