@@ -27,7 +27,7 @@ public final class VectorSearches {
   private static final int THREADS = 2;
   private static final int QUERIES = 200;
   private static final int SCANS = 7;
-  private static final long WARM_NANOS = 2_000_000_000L;
+  private static final long WARM_NANOS = 4_000_000_000L;
 
   private final List<Object> queries = new ArrayList<>();
   private final Markdown table = new Markdown("Search", "First, ms", "Warm, ms", "Recall");

@@ -28,6 +28,10 @@ final class FaultProxy implements AutoCloseable {
       return line().matches(regex);
     }
 
+    boolean writes() {
+      return !is("(GET|HEAD) .*");
+    }
+
     String line() {
       return head.substring(0, head.indexOf(" HTTP/"));
     }

@@ -22,8 +22,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /**
- * Processes that share a bucket and a cache commit, compact and vacuum until they are killed, each
- * at a random request after its first commit. {@code -Dplimsoll.kills=300} makes a long run.
+ * Processes that share a bucket and a cache commit, compact and vacuum amid {@link Faults} until
+ * they are killed, each at a random request after its first commit. {@code -Dplimsoll.kills=300}
+ * makes a long run.
  */
 class KilledWritersTest {
   private static final int KILLS = Integer.getInteger("plimsoll.kills", 3);
@@ -35,6 +36,7 @@ class KilledWritersTest {
   private final String key = TestServer.newKey();
   private final Bucket observer = TestServer.machine(TestServer.PROXY, 0);
   private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+  private final Faults faults = new Faults();
   private final AtomicInteger started = new AtomicInteger();
 
   /** A writer. Its arguments are the database and its first id. */
@@ -64,7 +66,7 @@ class KilledWritersTest {
   }
 
   @Test
-  void nothingAcknowledgedIsLost() {
+  void nothingAcknowledgedIsLost() throws IOException {
     try (Database database = TestServer.open(observer, key)) {
       database.execute("CREATE TABLE ledger (id BIGINT PRIMARY KEY)");
       database.execute("CREATE TABLE t (id BIGINT, x DOUBLE)");
@@ -82,19 +84,22 @@ class KilledWritersTest {
             observer.list(key + "/leases/", true, null).keySet().forEach(observer::delete);
           }
         });
+    faults.deliverTheRest();
     verify();
     try (Database database = TestServer.open(observer, key)) {
       database.execute("VACUUM");
     }
     verify();
     assertEquals(List.of(), DatabaseCheck.of(new S3Path(observer, key, null)).problems());
-    System.out.printf("%d kills, %d acknowledged commits%n", KILLS, acknowledged.size());
+    System.out.printf(
+        "%d kills, %d other faults, %d acknowledged commits%n",
+        KILLS, faults.count(), acknowledged.size());
   }
 
   private void runAndKill(int number) throws IOException, InterruptedException {
     Random random = new Random(SEED * 1_000_003 + number * 7919L);
     AtomicInteger writesLeft = new AtomicInteger(1 + random.nextInt(20));
-    boolean arrives = random.nextBoolean();
+
     List<String> output = new ArrayList<>();
     try (FaultProxy proxy = new FaultProxy(TestServer.PORT)) {
       ProcessBuilder builder =
@@ -109,16 +114,17 @@ class KilledWritersTest {
               "s3://bucket/" + key,
               "" + number * 1_000_000L);
       builder.environment().put("AWS_ENDPOINT_URL", proxy.endpoint().toString());
+      proxy.behaviour = request -> faults.reply(proxy, request, random, false);
       Process writer = builder.redirectErrorStream(true).start();
       try (BufferedReader lines = writer.inputReader()) {
         FaultProxy.Behaviour killing =
             request -> {
-              if (request.is("(GET|HEAD) .*") || writesLeft.decrementAndGet() != 0) {
-                return proxy.forward(request);
+              boolean last = request.writes() && writesLeft.decrementAndGet() == 0;
+              if (last) {
+                // Unlike the process's own method, this leaves its output to be read.
+                writer.toHandle().destroyForcibly();
               }
-              // Unlike the process's own method, this leaves its output to be read.
-              writer.toHandle().destroyForcibly();
-              return arrives ? proxy.forward(request) : FaultProxy.NO_REPLY;
+              return faults.reply(proxy, request, random, last);
             };
         for (String line; (line = lines.readLine()) != null; ) {
           output.add(line);

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A query starts on what the server said last, and still never gives an old answer. */
-@Timeout(60)
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class PresumptionsTest {
   private static final Bucket BUCKET = TestServer.machine(PROXY, 0);
   private static final String LISTING = "GET .*list-type.*log.*";
@@ -78,10 +78,16 @@ class PresumptionsTest {
   @Test
   void aSequenceIsDrawnFromOnce() {
     reader.execute("CREATE SEQUENCE s");
-    writer.execute("CREATE VIEW v AS SELECT 1");
-    assertEquals(List.of("1"), rows(reader, "SELECT nextval('s')"));
-    writer.execute("DROP VIEW v");
-    assertEquals(List.of("2"), rows(reader, "SELECT nextval('s')"));
+    PROXY.behaviour =
+        request -> {
+          // The draw would come before the answer.
+          Thread.sleep(request.is(LISTING) ? 50 : 0);
+          return PROXY.forward(request);
+        };
+    for (int draw = 1; draw <= 4; draw++) {
+      writer.execute("CREATE OR REPLACE VIEW v AS SELECT " + draw);
+      assertEquals(List.of("" + draw), rows(reader, "SELECT nextval('s')"));
+    }
   }
 
   @Test

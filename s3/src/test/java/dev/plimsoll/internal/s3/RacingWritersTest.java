@@ -13,11 +13,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -35,9 +33,9 @@ class RacingWritersTest {
   private final String key = TestServer.newKey();
   private final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
   private final Set<String> refused = ConcurrentHashMap.newKeySet();
-  private final Queue<FaultProxy.Request> delayed = new ConcurrentLinkedQueue<>();
+  private final Faults faults = new Faults();
   private final AtomicInteger started = new AtomicInteger();
-  private final AtomicInteger faults = new AtomicInteger();
+
   private final AtomicInteger ids = new AtomicInteger();
 
   @Test
@@ -48,9 +46,7 @@ class RacingWritersTest {
       database.execute("CREATE TABLE t (id BIGINT, x DOUBLE)");
     }
     RoundTrips.overlap(WRITERS, _ -> killWriters());
-    for (FaultProxy.Request request : delayed) {
-      TestServer.PROXY.forward(request);
-    }
+    faults.deliverTheRest();
     verify(observer);
     try (Database database = TestServer.open(observer, key)) {
       database.execute("VACUUM");
@@ -60,7 +56,7 @@ class RacingWritersTest {
     assertTrue(acknowledged.size() > 0);
     System.out.printf(
         "%d kills, %d other faults, %d acknowledged commits, %d refused%n",
-        KILLS, faults.get(), acknowledged.size(), refused.size());
+        KILLS, faults.count(), acknowledged.size(), refused.size());
   }
 
   private void killWriters() {
@@ -89,38 +85,8 @@ class RacingWritersTest {
     if (writesLeft.get() <= 0 || request.is(".*/leases/.*")) {
       return dead;
     }
-    boolean writes = !request.is("(GET|HEAD) .*");
-    boolean killed = writes && writesLeft.decrementAndGet() <= 0;
-    int choice = random.nextInt(killed ? 3 : writes ? 24 : 150);
-    if (choice > 4) {
-      FaultProxy.Request late = random.nextInt(200) == 0 ? delayed.poll() : null;
-      if (late != null) {
-        proxy.forward(late);
-      }
-      return proxy.forward(request.paged(40));
-    }
-    faults.addAndGet(killed ? 0 : 1);
-    return switch (choice) {
-      case 0 -> {
-        proxy.forward(request);
-        yield FaultProxy.NO_REPLY;
-      }
-      case 1 -> {
-        if (writes) {
-          delayed.add(request);
-        }
-        yield FaultProxy.NO_REPLY;
-      }
-      case 2 -> FaultProxy.error(503, "SlowDown", "");
-      case 3 -> {
-        proxy.forward(request);
-        yield FaultProxy.error(500, "InternalError", "");
-      }
-      default ->
-          request.is("PUT .*/log/.*")
-              ? FaultProxy.error(409, "ConditionalRequestConflict", "")
-              : FaultProxy.error(503, "SlowDown", "");
-    };
+    return faults.reply(
+        proxy, request, random, request.writes() && writesLeft.decrementAndGet() <= 0);
   }
 
   private void act(Database database, Random random, AtomicInteger writesLeft) {
