@@ -7,6 +7,7 @@ import static dev.plimsoll.kernels.internal.sum.SumSet.Y;
 import static dev.plimsoll.kernels.internal.sum.SumSet.YY;
 
 import dev.plimsoll.kernels.internal.sum.BlockSummation;
+import dev.plimsoll.kernels.internal.sum.Estimate;
 import dev.plimsoll.kernels.internal.sum.FloatSource;
 import dev.plimsoll.kernels.internal.sum.PowerSums;
 import dev.plimsoll.kernels.internal.sum.Superaccumulator;
@@ -150,7 +151,7 @@ public final class Moments {
     return sums.count() < wanted.minimumRows()
         || ((wanted == Statistic.INTERCEPT || wanted == Statistic.DETERMINATION)
             && !sums.isNaN()
-            && centred(Y, Y, YY).unscaled().signum() == 0);
+            && centred(Y, Y, YY).signum() == 0);
   }
 
   /** Returns the state in a form that every later release reads. */
@@ -214,12 +215,23 @@ public final class Moments {
   }
 
   private double fit(Statistic wanted) {
+    Superaccumulator spread = centred(Y, Y, YY);
+    if (spread.signum() == 0) {
+      return Double.NaN;
+    }
+    Estimate yy = spread.estimate();
+    double quick =
+        wanted == Statistic.INTERCEPT
+            ? Double.NaN
+            : wanted.tryRoundFit(centred(X, X, XX).estimate(), centred(X, Y, XY).estimate(), yy);
+    return Double.isNaN(quick) ? fitExactly(wanted) : quick;
+  }
+
+  private double fitExactly(Statistic wanted) {
     WideNumber cross = WideNumber.of(centred(X, Y, XY));
     WideNumber first = WideNumber.of(centred(X, X, XX));
     WideNumber second = WideNumber.of(centred(Y, Y, YY));
-    if (second.units.signum() == 0) {
-      return Double.NaN;
-    }
+
     return switch (wanted) {
       case SLOPE -> cross.over(second, false);
       case INTERCEPT ->

@@ -31,6 +31,7 @@ public final class RangeMoments {
   private final int bits;
   private final IntFunction<long[]> scratch;
   private final long[] counts;
+  private final long[] xs;
   private final PrefixSums[] sums = new PrefixSums[SumSet.COUNT];
 
   /**
@@ -61,6 +62,13 @@ public final class RangeMoments {
     long[] xs = scratch.apply(rows);
     long[] ys = statistic.isPaired() ? scratch.apply(rows) : xs;
     count(x, statistic.isPaired() ? y : x, mask, xs, ys);
+    if (statistic.ignoresShifts()) {
+      shiftTowardZero(xs);
+      if (statistic.isPaired()) {
+        shiftTowardZero(ys);
+      }
+    }
+    this.xs = xs;
     long[] ones = scratch.apply(rows);
     Arrays.fill(ones, 0, rows, Double.doubleToRawLongBits(1));
     double largestX = largest(xs);
@@ -77,6 +85,49 @@ public final class RangeMoments {
                   (ofY ? largestY : largestX)
                       * (linear ? 1 : sum == SumSet.XX ? largestX : largestY));
     }
+  }
+
+  /**
+   * Takes the least magnitude off values of one sign, so that their common digits do not cancel
+   * later. Cut to the last place of the greatest, it leaves every difference exact.
+   */
+  private void shiftTowardZero(long[] lanes) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int i = 0; i < rows; i++) {
+      if (isSummed(i)) {
+        least = Math.min(least, lanes[i]);
+        greatest = Math.max(greatest, lanes[i]);
+      }
+    }
+    long places = (greatest >> 52) - (least >> 52);
+    if ((least ^ greatest) < 0 || places > 1 || (greatest & Long.MAX_VALUE) >= LaneOrder.INFINITY) {
+      return;
+    }
+    double origin = Double.longBitsToDouble(least & (-1L << places));
+    for (int i = 0; i < rows; i++) {
+      if (isSummed(i)) {
+        lanes[i] = Double.doubleToRawLongBits(Double.longBitsToDouble(lanes[i]) - origin);
+      }
+    }
+  }
+
+  /** Returns whether a row counts and is not NaN. */
+  private boolean isSummed(int row) {
+    return ((counts[row + 1] - counts[row]) & (1 | 1L << COUNT_BITS)) == 1;
+  }
+
+  /** Returns for each row the first from which on all summed values up to it are equal. */
+  private long[] runStarts() {
+    long[] starts = scratch.apply(rows);
+    for (int i = 0, start = 0, last = -1; i < rows; i++) {
+      if (isSummed(i)) {
+        start = last >= 0 && xs[i] != xs[last] ? last + 1 : start;
+        last = i;
+      }
+      starts[i] = start;
+    }
+    return starts;
   }
 
   private double largest(long[] lanes) {
@@ -117,7 +168,10 @@ public final class RangeMoments {
     return results(new int[][] {starts}, new int[][] {ends}, count, lanes, presence, unproved);
   }
 
-  /** The same for unions of ranges that do not overlap. The first index is that of the piece. */
+  /**
+   * The same for unions of ascending ranges that do not overlap. The first index is that of the
+   * piece.
+   */
   public int results(
       int[][] starts, int[][] ends, int count, long[] lanes, long[] presence, int[] unproved) {
     long[] tallies = differences(counts, starts, ends, count);
@@ -156,6 +210,26 @@ public final class RangeMoments {
         if (Double.isNaN(result)) {
           unproved[left++] = i;
         }
+      }
+    }
+    return left > 0 && spread
+        ? settleConstant(starts[0], ends[ends.length - 1], lanes, unproved, left)
+        : left;
+  }
+
+  /**
+   * No estimate proves a variance of zero, which a sensor at rest has. Returns how many are left.
+   */
+  private int settleConstant(int[] starts, int[] ends, long[] lanes, int[] unproved, int count) {
+    long[] runStarts = runStarts();
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      int range = unproved[i];
+      if (Double.isFinite(sums[SumSet.X].highUnit)
+          && runStarts[ends[range] - 1 - first] <= starts[range] - first) {
+        lanes[range] = 0;
+      } else {
+        unproved[left++] = range;
       }
     }
     return left;
@@ -209,7 +283,6 @@ public final class RangeMoments {
   }
 
   /** The parts of an estimate for each range, as lanes. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Estimates(long[] highs, long[] lows, long[] errors) {
     Estimate get(int i) {
       return new Estimate(

@@ -47,6 +47,11 @@ public enum Statistic {
     return sums.isPaired();
   }
 
+  /** Returns whether adding a constant to each of a row's values changes nothing. */
+  boolean ignoresShifts() {
+    return sums != SumSet.LINEAR && this != INTERCEPT && this != WEIGHTED_MEAN;
+  }
+
   SumSet sums() {
     return sums;
   }
@@ -76,15 +81,19 @@ public enum Statistic {
       case SUM_OF_SQUARES -> centred(count, x, x, xx).over(count).tryRound();
       case SUM_OF_PRODUCTS -> centred(count, x, y, xy).over(count).tryRound();
       case WEIGHTED_MEAN -> xy.over(y).tryRound();
-      case SLOPE -> centred(count, x, y, xy).over(centred(count, y, y, yy)).tryRound();
       case INTERCEPT -> x.times(yy).minus(y.times(xy)).over(centred(count, y, y, yy)).tryRound();
-      case CORRELATION, DETERMINATION -> {
-        Estimate correlation =
-            centred(count, x, y, xy)
-                .over(centred(count, x, x, xx).times(centred(count, y, y, yy)).root());
-        yield (this == CORRELATION ? correlation : correlation.times(correlation)).tryRound();
-      }
+      case SLOPE, CORRELATION, DETERMINATION ->
+          tryRoundFit(centred(count, x, x, xx), centred(count, x, y, xy), centred(count, y, y, yy));
     };
+  }
+
+  /** Returns the slope, the correlation or R squared for centred sums, or NaN if it is unproved. */
+  double tryRoundFit(Estimate xx, Estimate xy, Estimate yy) {
+    if (this == SLOPE) {
+      return xy.over(yy).tryRound();
+    }
+    Estimate correlation = xy.over(xx.times(yy).root());
+    return (this == CORRELATION ? correlation : correlation.times(correlation)).tryRound();
   }
 
   /** Returns the count times the sum of the products of the deviations from the means. */

@@ -7,10 +7,10 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
-/** The reference is {@link Moments}, which computes in wide integers and estimates nothing. */
+/** The reference is {@link Moments}, which {@link MomentsTest} holds to exact fractions. */
 class RangeMomentsTest {
   private static final int ROWS = 200;
-  private static final int SHAPES = 7;
+  private static final int SHAPES = 11;
 
   private static double draw(int shape, SplittableRandom random) {
     return switch (shape) {
@@ -21,13 +21,17 @@ class RangeMomentsTest {
       case 3 -> Math.scalb(1.0, 24) + random.nextDouble();
       case 4 -> Math.scalb(1.0, 52) + random.nextInt(4);
       case 5 -> Math.scalb(random.nextGaussian(), random.nextInt(-60, 60));
+      case 6 -> -Math.scalb(1.0, 20) + random.nextGaussian();
+      case 7 -> random.nextInt(20) == 0 ? random.nextGaussian() : 0.1;
+      case 8 -> random.nextInt(40) == 0 ? Double.NaN : Double.POSITIVE_INFINITY;
+      case 9 -> 1 + 3 * random.nextDouble();
       default -> new double[] {-0.0, 0, 1, Double.NaN, 1e-310, 0.1}[random.nextInt(6)];
     };
   }
 
   @Test
   void whatItProvesIsExact() {
-    for (int seed = 0; seed < 600; seed++) {
+    for (int seed = 0; seed < 1500; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       Statistic statistic = Statistic.values()[seed % Statistic.values().length];
       int shape = seed % SHAPES;
@@ -47,7 +51,11 @@ class RangeMomentsTest {
       int left =
           new RangeMoments(statistic, columns[0], columns[1], mask, 0, ROWS, 30, long[]::new)
               .results(starts, ends, ROWS, lanes, presence, unproved);
-      assertTrue(shape > 0 || scale != 0 || left < ROWS / 8, "seed " + seed + " proves too few");
+      boolean easy =
+          shape == 0
+              || (statistic.ignoresShifts() && !statistic.isPaired() && (shape == 3 || shape == 6))
+              || (shape == 7 && statistic == Statistic.SAMPLE_DEVIATION);
+      assertTrue(!easy || scale != 0 || left < ROWS / 8, "seed " + seed + " proves too few");
       for (int range = 0; range < ROWS; range++) {
         Moments exact = new Moments(statistic);
         for (int row = starts[range]; row < ends[range]; row++) {

@@ -14,6 +14,7 @@ import java.util.Arrays;
 public final class Superaccumulator {
   private static final long DIGIT = 0xffff_ffffL;
   private static final int ADDITIONS_BETWEEN_CARRIES = 1 << 29;
+  private static final int ESTIMATED_DIGITS = 4;
   private static final long[] NO_DIGITS = {};
 
   private long[] digits = NO_DIGITS;
@@ -102,6 +103,17 @@ public final class Superaccumulator {
   public int signum() {
     carry();
     return low == high ? 0 : Long.signum(digit(high - 1));
+  }
+
+  /** Returns the leading digits as an estimate. This propagates carries, so it is a write. */
+  public Estimate estimate() {
+    carry();
+
+    Estimate total = Estimate.sum(0, 0, Math.scalb(1.0, 32 * (high - ESTIMATED_DIGITS)));
+    for (int place = Math.max(low, high - ESTIMATED_DIGITS); place < high; place++) {
+      total = total.plus(Estimate.of(Math.scalb((double) digit(place), 32 * place)));
+    }
+    return total;
   }
 
   /** Returns the integer that gives this number when multiplied by two to the {@link #scale}. */
