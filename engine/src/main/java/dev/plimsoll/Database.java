@@ -1,6 +1,7 @@
 package dev.plimsoll;
 
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.api.JavaScalar;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.formats.io.Locations;
 import dev.plimsoll.internal.session.Engine;
@@ -91,7 +92,8 @@ public final class Database implements AutoCloseable {
    * yet.
    */
   public void createFunction(String name, SqlFunction function) {
-    engine.functions().add(function.named(name));
+    JavaScalar scalar = function.named(name);
+    engine.addFunction(scalar, scalar.isVolatile());
   }
 
   /** Returns {@link Session#table} of the database's default session. */

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.session;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
+import dev.plimsoll.internal.function.FunctionDefinition;
 import dev.plimsoll.internal.formats.io.IdleMappings;
 import dev.plimsoll.internal.function.catalog.FunctionCatalog;
 import dev.plimsoll.internal.memory.Daemons;
@@ -27,6 +28,7 @@ public final class Engine implements AutoCloseable {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           Daemons.builder().name("plimsoll-", 1).stackSize(STACK_BYTES).factory());
+  private volatile boolean hasSideEffects;
   private boolean closed;
 
   /** Takes over a store, and closes it with itself. */
@@ -64,6 +66,19 @@ public final class Engine implements AutoCloseable {
 
   public FunctionCatalog functions() {
     return functions;
+  }
+
+  /** Adds a user's function. A volatile one may have side effects. */
+  public void addFunction(FunctionDefinition function, boolean isVolatile) {
+    if (isVolatile) {
+      hasSideEffects = true;
+    }
+    functions.add(function);
+  }
+
+  /** Returns whether a query may call code that would notice being run twice. */
+  boolean hasSideEffects() {
+    return hasSideEffects;
   }
 
   Executor threads() {

@@ -63,7 +63,8 @@ public final class StatementRun implements BatchStream {
             execution.workers(),
             statement.parsed().statement() instanceof SqlStatement.Select
                 && statement.sources().isEmpty()
-                && !session.isSeeded());
+                && !session.isSeeded()
+ && !session.engine().hasSideEffects());
     return presumptions.run(
         () -> {
           StatementResult result = runUntilNoConflict();
@@ -71,7 +72,12 @@ public final class StatementRun implements BatchStream {
               ? requireNonNull(resources.attempt()).reading(result::withFirstBatchRead)
               : result;
         },
-        () -> requireNonNull(resources.attempt()).close());
+        () -> {
+          StatementExecutor abandoned = resources.attempt();
+          if (abandoned != null) {
+            abandoned.close();
+          }
+        });
   }
 
   private StatementResult runUntilNoConflict() {

@@ -9,7 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.plimsoll.Database;
 import dev.plimsoll.error.PlimsollException;
 import java.nio.charset.StandardCharsets;
+import dev.plimsoll.SqlFunction;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -88,6 +90,28 @@ class PresumptionsTest {
       writer.execute("CREATE OR REPLACE VIEW v AS SELECT " + draw);
       assertEquals(List.of("" + draw), rows(reader, "SELECT nextval('s')"));
     }
+  }
+
+  @Test
+  void aVolatileFunctionSeesNoRowOfAnOldVersion() {
+    List<Double> seen = new CopyOnWriteArrayList<>();
+    reader.createFunction(
+        "note",
+        SqlFunction.ofDouble(
+            SqlFunction.Volatility.VOLATILE,
+            x -> {
+              seen.add(x);
+              return x;
+            }));
+    reader.execute("CREATE TABLE t AS SELECT 1.0 AS x");
+    writer.execute("UPDATE t SET x = 2");
+    PROXY.behaviour =
+        request -> {
+          Thread.sleep(request.is(LISTING) ? 300 : 0);
+          return PROXY.forward(request);
+        };
+    assertEquals(List.of("2"), rows(reader, "SELECT note(x)::INTEGER FROM t"));
+    assertEquals(List.of(2.0), seen);
   }
 
   @Test

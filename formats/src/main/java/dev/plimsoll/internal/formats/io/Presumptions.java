@@ -58,7 +58,7 @@ public final class Presumptions {
       if (await() == null) {
         return outcome;
       }
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
       if (await() == null) {
         throw failure;
       }
