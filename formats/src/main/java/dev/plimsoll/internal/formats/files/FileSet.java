@@ -51,6 +51,7 @@ final class FileSet implements RowSource {
 
   private record Constants(Vector values, BitSet files) {}
 
+  private final Map<List<Field>, int[]> placesBySchema = new ConcurrentHashMap<>();
   private final Set<RowSource> scanning = ConcurrentHashMap.newKeySet();
 
   /** The fields are those of {@link #columns}, for these files or for a set that has them. */
@@ -144,7 +145,10 @@ final class FileSet implements RowSource {
     Member(int index) {
       this.index = index;
       this.file = files.get(index);
-      this.places = SchemaMerge.positions(fields, file.fields());
+      this.places =
+          placesBySchema
+              .computeIfAbsent(file.fields(), own -> SchemaMerge.positions(fields, own))
+              .clone();
       constants.forEach(
           (column, path) -> {
             if (path.files().get(index)) {

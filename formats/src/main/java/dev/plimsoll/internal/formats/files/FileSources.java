@@ -241,7 +241,7 @@ public final class FileSources {
   }
 
   private static boolean isPipe(Path path) {
-    return Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path);
+    return !Files.isRegularFile(path) && Files.exists(path) && !Files.isDirectory(path);
   }
 
   private static Input spooled(Path path) {

@@ -17,7 +17,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.PatternSyntaxException;
@@ -119,7 +121,7 @@ public final class Globs {
   private static List<Path> find(Path base, List<String> parts, String text) {
     Set<Path> found = new TreeSet<>(Comparator.comparing(Path::toString));
     try {
-      walk(base, parts, found);
+      walk(base, parts, new HashMap<>(), found);
     } catch (IOException e) {
       throw PlimsollException.io("list", text, e);
     } catch (DirectoryIteratorException e) {
@@ -155,32 +157,38 @@ public final class Globs {
     return text.chars().anyMatch(each -> "*?[{".indexOf(each) >= 0);
   }
 
-  private static void walk(Path at, List<String> parts, Set<Path> found) throws IOException {
-    if (parts.isEmpty() || !Files.isDirectory(at)) {
-      if (parts.isEmpty()
-          && Files.exists(at, LinkOption.NOFOLLOW_LINKS)
-          && !Files.isDirectory(at)) {
+  private static void walk(
+      Path at, List<String> parts, Map<String, PathMatcher> matchers, Set<Path> found)
+      throws IOException {
+    if (parts.isEmpty()) {
+      if (Files.isRegularFile(at)
+          || (Files.exists(at, LinkOption.NOFOLLOW_LINKS) && !Files.isDirectory(at))) {
         found.add(at);
       }
+      return;
+    }
+    if (!Files.isDirectory(at)) {
       return;
     }
     String part = parts.getFirst();
     List<String> rest = parts.subList(1, parts.size());
     if (!hasWildcard(part)) {
-      walk(at.resolve(part), rest, found);
+      walk(at.resolve(part), rest, matchers, found);
       return;
     }
     boolean anyDepth = part.equals("**");
     if (anyDepth) {
-      walk(at, rest.isEmpty() ? List.of("*") : rest, found);
+      walk(at, rest.isEmpty() ? List.of("*") : rest, matchers, found);
     }
-    PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + part);
+    PathMatcher matcher =
+        matchers.computeIfAbsent(
+            part, _ -> FileSystems.getDefault().getPathMatcher("glob:" + part));
     try (DirectoryStream<Path> children = Files.newDirectoryStream(at)) {
       for (Path child : children) {
         if (isVisible(child, part) && matcher.matches(child.getFileName())) {
           // A link to a folder could lead in a circle.
           if (!anyDepth || !Files.isSymbolicLink(child)) {
-            walk(child, anyDepth ? parts : rest, found);
+            walk(child, anyDepth ? parts : rest, matchers, found);
           }
         }
       }

@@ -3,6 +3,8 @@ package dev.plimsoll.internal.formats.files;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.formats.io.Input;
 import dev.plimsoll.internal.formats.io.Locations;
+import dev.plimsoll.internal.formats.io.RemotePath;
+import dev.plimsoll.internal.formats.io.RoundTrips;
 import dev.plimsoll.internal.formats.parquet.ParquetSource;
 import dev.plimsoll.internal.formats.text.TextFile;
 import dev.plimsoll.internal.scan.DelegatingSource;
@@ -10,6 +12,8 @@ import dev.plimsoll.internal.scan.RowSource;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +24,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record ParquetSplit(String path, String stamp, int first, int end, long rows)
     implements Serializable {
-  /** Lists a file's row groups, one by one. */
-  public static List<ParquetSplit> list(Path file) {
+  /** Lists the row groups of some files, one by one. Remote footers are fetched side by side. */
+  public static List<ParquetSplit> list(List<Path> files) {
+    Map<Integer, List<ParquetSplit>> groups = new ConcurrentSkipListMap<>();
+    RoundTrips.forEach(
+        files.stream().anyMatch(RemotePath.class::isInstance),
+        files.size(),
+        index -> groups.put(index, list(files.get(index))));
+    return groups.values().stream().flatMap(List::stream).toList();
+  }
+
+  private static List<ParquetSplit> list(Path file) {
     String path = file.toAbsolutePath().toString();
     Input input = Input.open(file);
     try (ParquetSource source = ParquetSource.open(input, true)) {

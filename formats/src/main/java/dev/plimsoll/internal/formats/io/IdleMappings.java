@@ -7,6 +7,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class IdleMappings {
   private static final long LINGER_NANOS = TimeUnit.SECONDS.toNanos(2);
-  private static final int MAX_FILES = 16;
-  private static final long MIN_BYTES = 1 << 20;
+  private static final int MAX_FILES = 1024;
 
   /** A larger file's pages are unloaded as the scan goes. */
   private static final long MAX_BYTES = 2L << 30;
@@ -40,7 +40,7 @@ public final class IdleMappings {
 
   /** Returns null for a file that is not kept. Windows has no keys, and locks a mapped file. */
   static @Nullable Identity identify(BasicFileAttributes file) {
-    return file.fileKey() == null || file.size() < MIN_BYTES || file.size() > MAX_BYTES
+    return file.fileKey() == null || file.size() > MAX_BYTES
         ? null
         : new Identity(file.fileKey(), file.size(), file.lastModifiedTime());
   }
@@ -48,9 +48,10 @@ public final class IdleMappings {
   /** Hands over a file's mapping, if there is one. */
   static @Nullable Mapping take(Identity file) {
     synchronized (IDLE) {
-      for (Idle idle : IDLE) {
+      for (Iterator<Idle> all = IDLE.iterator(); all.hasNext(); ) {
+        Idle idle = all.next();
         if (idle.file.equals(file)) {
-          IDLE.remove(idle);
+          all.remove();
           return idle.mapping;
         }
       }

@@ -7,6 +7,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +24,19 @@ public interface Input extends AutoCloseable {
 
   /** Opens a local file or an object. */
   static Input open(Path path) {
-    return path instanceof RemotePath remote
-        ? remote.open()
-        : MappedFile.open(path, path.toString(), true);
+    if (path instanceof RemotePath remote) {
+      return remote.open();
+    }
+    BasicFileAttributes attributes = MappedFile.attributesOf(path);
+    return attributes.size() < CopiedInput.MAX_FILE_BYTES
+        ? CopiedInput.read(path, attributes)
+        : MappedFile.open(path, attributes, path.toString(), true);
   }
 
   /** Returns a copy of an immutable object's bytes, which stays readable after it is closed. */
   static Input of(String location, byte[] content) {
-    return new CopiedInput(location, Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, content));
+    return new CopiedInput(
+        location, "", Arena.ofAuto().allocateFrom(ValueLayout.JAVA_BYTE, content));
   }
 
   /** Returns the path or URL, for messages and as a key of caches. */

@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A local file, mapped whole, so that reads copy nothing. It holds no file descriptor. */
@@ -34,7 +35,26 @@ public final class MappedFile implements Input {
   }
 
   public static MappedFile open(Path path) {
-    return open(path, path.toString(), false);
+    return open(path, attributesOf(path), path.toString(), false);
+  }
+
+  /** Fails unless the path is a regular file. */
+  static BasicFileAttributes attributesOf(Path path) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+      if (!attributes.isRegularFile()) {
+        String kind = attributes.isDirectory() ? "a folder" : "a pipe or a device";
+        throw new PlimsollException(
+            ErrorCode.IO, "Cannot read '" + path + "': it is " + kind + ", not a file");
+      }
+      return attributes;
+    } catch (IOException e) {
+      throw PlimsollException.io("read", path, e);
+    }
+  }
+
+  static String versionOf(BasicFileAttributes file) {
+    return file.size() + " " + file.lastModifiedTime().to(TimeUnit.NANOSECONDS);
   }
 
   /**
@@ -43,41 +63,31 @@ public final class MappedFile implements Input {
    * @param lingers whether its mapping may come from {@link IdleMappings}, and go there
    */
   @SuppressWarnings("MustBeClosedChecker") // close() closes the arena.
-  static MappedFile open(Path path, String location, boolean lingers) {
-    try {
-      BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-      if (!attributes.isRegularFile()) {
-        String kind = attributes.isDirectory() ? "a folder" : "a pipe or a device";
-        throw new PlimsollException(
-            ErrorCode.IO, "Cannot read '" + path + "': it is " + kind + ", not a file");
+  static MappedFile open(
+      Path path, BasicFileAttributes attributes, String location, boolean lingers) {
+    // Opening checks the permissions, also if a mapping is at hand.
+    try (FileChannel channel = FileChannel.open(path)) {
+      IdleMappings.Identity file = lingers ? IdleMappings.identify(attributes) : null;
+      if (file != null
+          && (channel.size() != file.size()
+              || !file.equals(
+                  IdleMappings.identify(Files.readAttributes(path, BasicFileAttributes.class))))) {
+        // It changed while it was being opened.
+        file = null;
       }
-      // Opening checks the permissions, also if a mapping is at hand.
-      try (FileChannel channel = FileChannel.open(path)) {
-        IdleMappings.Identity file = lingers ? IdleMappings.identify(attributes) : null;
-        if (file != null
-            && (channel.size() != file.size()
-                || !file.equals(
-                    IdleMappings.identify(
-                        Files.readAttributes(path, BasicFileAttributes.class))))) {
-          // It changed while it was being opened.
-          file = null;
-        }
-        IdleMappings.Mapping mapping = file == null ? null : IdleMappings.take(file);
-        if (mapping == null) {
-          Arena arena = Arena.ofShared();
-          mapping =
-              new IdleMappings.Mapping(
-                  arena,
-                  channel.map(
-                      FileChannel.MapMode.READ_ONLY,
-                      0,
-                      file == null ? channel.size() : file.size(),
-                      arena));
-        }
-        return new MappedFile(
-            location, attributes.size() + " " + attributes.lastModifiedTime(), mapping, file);
+      IdleMappings.Mapping mapping = file == null ? null : IdleMappings.take(file);
+      if (mapping == null) {
+        Arena arena = Arena.ofShared();
+        mapping =
+            new IdleMappings.Mapping(
+                arena,
+                channel.map(
+                    FileChannel.MapMode.READ_ONLY,
+                    0,
+                    file == null ? channel.size() : file.size(),
+                    arena));
       }
-
+      return new MappedFile(location, versionOf(attributes), mapping, file);
     } catch (IOException e) {
       throw PlimsollException.io("read", path, e);
     }

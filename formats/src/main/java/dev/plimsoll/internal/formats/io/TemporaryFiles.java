@@ -20,7 +20,7 @@ public final class TemporaryFiles {
       try (OutputStream out = Files.newOutputStream(copy)) {
         content.writeTo(out);
       }
-      return MappedFile.open(copy, location, false);
+      return MappedFile.open(copy, MappedFile.attributesOf(copy), location, false);
     } finally {
       // The mapping keeps the bytes. Only Windows refuses to delete a mapped file.
       if (!copy.toFile().delete()) {

@@ -39,10 +39,10 @@ public final class TypeHints {
   static ParquetFile apply(ParquetFile file, boolean int96AsSpark) {
     TypeHints hints = new TypeHints(file, int96AsSpark);
     hints.readLengths();
-    return new ParquetFile(
-        file.input(),
-        file.footer(),
-        file.schema().with(file.schema().columns().stream().map(hints::refine).toList()));
+    List<SchemaNode> columns = file.schema().columns().stream().map(hints::refine).toList();
+    return columns.equals(file.schema().columns())
+        ? file
+        : new ParquetFile(file.input(), file.footer(), file.schema().with(columns));
   }
 
   /** Names a list within its file. */

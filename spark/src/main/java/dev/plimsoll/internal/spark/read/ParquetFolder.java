@@ -38,10 +38,8 @@ public final class ParquetFolder implements ScanInput {
         given.flag("hive_partitioning", patterns.size() > 1 || Globs.isPlural(patterns.getFirst()));
     this.nanAsNull = given.flag("nan_as_null", false);
     this.groups =
-        patterns.stream()
-            .flatMap(pattern -> TableLogs.liveFiles(pattern).stream())
-            .flatMap(file -> ParquetSplit.list(file).stream())
-            .toList();
+        ParquetSplit.list(
+            patterns.stream().flatMap(pattern -> TableLogs.liveFiles(pattern).stream()).toList());
     try (RowSource source =
         new FileSources(FileTables.types(), Workers.serial(), new InferenceCache())
             .open(FileFormat.PARQUET, patterns, given, List.of())) {

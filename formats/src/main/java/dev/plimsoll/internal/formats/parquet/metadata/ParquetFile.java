@@ -29,13 +29,13 @@ public record ParquetFile(Input input, FileMetaData footer, ParquetSchema schema
   private static final long MAX_ROWS = 1L << 36;
 
   public static ParquetFile read(Input input) {
-    FileMetaData footer = readFooter(input);
-    ParquetFile file = new ParquetFile(input, footer, ParquetSchema.of(footer.getSchema()));
+    FooterCache.Footer footer = readFooter(input);
+    ParquetFile file = new ParquetFile(input, footer.metadata(), footer.schema());
     file.checkRowGroups();
     return file;
   }
 
-  private static FileMetaData readFooter(Input input) {
+  private static FooterCache.Footer readFooter(Input input) {
     input.prefetch(
         List.of(
             new Input.Range(0, MAGIC.length()),
