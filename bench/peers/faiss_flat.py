@@ -13,8 +13,10 @@ faiss.omp_set_num_threads(2)
 index = faiss.IndexFlatL2(vectors.shape[1])
 index.add(vectors[QUERIES:])
 times = []
+cpu = time.process_time()
 for query in vectors[:30]:
     start = time.perf_counter()
     index.search(query[None], 10)
     times.append(time.perf_counter() - start)
-print(f"FAISS {faiss.__version__} flat: {1000 * statistics.median(times):.2f} ms")
+cpu = 1000 * (time.process_time() - cpu) / len(times)
+print(f"FAISS {faiss.__version__} flat: {1000 * statistics.median(times):.2f} ms, {cpu:.2f} of CPU")

@@ -12,6 +12,8 @@ const { tableFromIPC } = require("apache-arrow");
 const QUERIES = 200;
 const TIMED = 50;
 
+const cpuMillis = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
+
 const rows = tableFromIPC(readFileSync(process.argv[2]));
 const queries = [...rows.getChild("v").slice(0, TIMED)].map((vector) => vector.toArray());
 const database = await connect(process.argv[3]);
@@ -19,19 +21,23 @@ const table = await database.createTable("t", rows, { mode: "overwrite" });
 await table.delete(`id < ${QUERIES}`);
 await table.optimize();
 const start = performance.now();
+const cpuAtStart = cpuMillis();
 await table.createIndex("v", { config: Index.ivfRq(JSON.parse(process.argv[4] ?? "{}")) });
-console.log(`Building the index: ${Math.round(performance.now() - start)} ms`);
+const build = Math.round(performance.now() - start);
+console.log(`Building the index: ${build} ms, ${Math.round(cpuMillis() - cpuAtStart)} ms of CPU`);
 
 async function search(tune) {
   const found = [];
   const times = [];
+  const cpuBefore = cpuMillis();
   for (const query of queries) {
     const before = performance.now();
     const result = await tune(table.vectorSearch(query).select(["id", "_distance"]).limit(10)).toArrow();
     times.push(performance.now() - before);
     found.push([...result.getChild("id")]);
   }
-  return { found, millis: times.sort((a, b) => a - b)[TIMED / 2] };
+  const cpu = (cpuMillis() - cpuBefore) / TIMED;
+  return { found, cpu, millis: times.sort((a, b) => a - b)[TIMED / 2] };
 }
 
 const truth = (await search((query) => query.bypassVectorIndex())).found;
@@ -39,8 +45,9 @@ const truth = (await search((query) => query.bypassVectorIndex())).found;
 await search((query) => query.nprobes(1000));
 for (const probes of [3, 6, 12, 25]) {
   for (const refine of [2, 5, 15, 50]) {
-    const { found, millis } = await search((query) => query.nprobes(probes).refineFactor(refine));
+    const { found, cpu, millis } = await search((query) => query.nprobes(probes).refineFactor(refine));
     const hits = found.flatMap((ids, i) => ids.filter((id) => truth[i].includes(id))).length;
-    console.log(`nprobes ${probes}, refine ${refine}: ${millis.toFixed(2)} ms, recall ${hits / (10 * TIMED)}`);
+    const times = `${millis.toFixed(2)} ms, ${cpu.toFixed(2)} of CPU`;
+    console.log(`nprobes ${probes}, refine ${refine}: ${times}, recall ${hits / (10 * TIMED)}`);
   }
 }

@@ -27,10 +27,11 @@ public final class VectorSearches {
   private static final int THREADS = 2;
   private static final int QUERIES = 200;
   private static final int SCANS = 7;
-  private static final long WARM_NANOS = 4_000_000_000L;
+  private static final long WARM_CPU_MILLIS = 3000;
 
   private final List<Object> queries = new ArrayList<>();
-  private final Markdown table = new Markdown("Search", "First, ms", "Warm, ms", "Recall");
+  private final Markdown table =
+      new Markdown("Search", "First, ms", "Warm, ms", "CPU, ms", "Recall");
   private List<Set<Long>> exact = List.of();
 
   private VectorSearches() {}
@@ -54,7 +55,9 @@ public final class VectorSearches {
       String type = readQueries(ours, file);
       ours.execute("CREATE TABLE t AS FROM " + Peer.quote(file) + " WHERE id >= " + QUERIES);
       long start = System.nanoTime();
+      double before = cpuMillis();
       ours.execute("CREATE INDEX i ON t USING vector (v)");
+      double buildCpu = cpuMillis() - before;
       double build = (System.nanoTime() - start) / 1e6;
       String sql = "SELECT id FROM t ORDER BY " + distance + "(v, ?::" + type + ") LIMIT 10";
       exact = time("exact", ours, sql, QUERIES);
@@ -68,7 +71,9 @@ public final class VectorSearches {
       ours.execute("COPY t TO " + Peer.quote(copy) + " (COMPRESSION uncompressed)");
       duck.execute("CREATE TABLE t AS SELECT id, v::" + type + " AS v FROM " + Peer.quote(copy));
       time("DuckDB's scan", duck, sql, SCANS);
-      System.out.println(table + "\nBuilding the index: " + Markdown.millis(build) + " ms");
+      System.out.println(
+          Markdown.format(
+              "%s%nBuilding the index: %.0f ms, %.0f ms of CPU", table, build, buildCpu));
     }
   }
 
@@ -87,9 +92,11 @@ public final class VectorSearches {
       throws SQLException {
     List<Set<Long>> found = new ArrayList<>();
     double first = -1;
+    double leastCpu = Double.POSITIVE_INFINITY;
     Times times = new Times();
     try (PreparedStatement search = engine.connection().prepareStatement(sql)) {
-      for (long end = System.nanoTime() + WARM_NANOS; System.nanoTime() < end; ) {
+      double end = cpuMillis() + (exact.isEmpty() ? 3 : 1) * WARM_CPU_MILLIS;
+      for (double before; (before = cpuMillis()) < end; ) {
         found.clear();
         times = new Times();
         for (Object query : queries.subList(0, count)) {
@@ -98,6 +105,7 @@ public final class VectorSearches {
           found.add(ids(search));
           times.add((System.nanoTime() - start) / 1e6);
         }
+        leastCpu = Math.min(leastCpu, (cpuMillis() - before) / count);
         first = first < 0 ? times.first() : first;
       }
     }
@@ -110,8 +118,14 @@ public final class VectorSearches {
         name,
         Markdown.millis(first),
         Markdown.format("%.2f", times.median()),
+        Markdown.format("%.2f", leastCpu),
         Markdown.format("%.3f", hits / (10 * count)));
     return found;
+  }
+
+  /** Returns the time of all threads together, which other work on the machine changes little. */
+  private static double cpuMillis() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos() / 1e6;
   }
 
   private static Set<Long> ids(PreparedStatement search) throws SQLException {

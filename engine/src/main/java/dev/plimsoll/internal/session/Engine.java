@@ -2,8 +2,8 @@ package dev.plimsoll.internal.session;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
-import dev.plimsoll.internal.function.FunctionDefinition;
 import dev.plimsoll.internal.formats.io.IdleMappings;
+import dev.plimsoll.internal.function.FunctionDefinition;
 import dev.plimsoll.internal.function.catalog.FunctionCatalog;
 import dev.plimsoll.internal.memory.Daemons;
 import dev.plimsoll.internal.plan.Plan;

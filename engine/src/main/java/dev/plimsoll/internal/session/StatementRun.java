@@ -64,7 +64,7 @@ public final class StatementRun implements BatchStream {
             statement.parsed().statement() instanceof SqlStatement.Select
                 && statement.sources().isEmpty()
                 && !session.isSeeded()
- && !session.engine().hasSideEffects());
+                && !session.engine().hasSideEffects());
     return presumptions.run(
         () -> {
           StatementResult result = runUntilNoConflict();

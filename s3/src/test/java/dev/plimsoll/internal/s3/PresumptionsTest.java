@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.plimsoll.Database;
+import dev.plimsoll.SqlFunction;
 import dev.plimsoll.error.PlimsollException;
 import java.nio.charset.StandardCharsets;
-import dev.plimsoll.SqlFunction;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
