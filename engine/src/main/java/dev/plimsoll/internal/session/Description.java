@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What binding a statement tells, without running it. */
@@ -25,10 +26,16 @@ public final class Description {
   private final BoundStatement bound;
   private final DataType[] parameterTypes;
 
+  /** Null if it is good for one call only. */
+  private final @Nullable Dependencies dependencies;
+
   /** What each projected column stands for. */
   private final Map<Column, Expr> aliases = new HashMap<>();
 
-  private Description(BoundStatement bound, int parameters) {
+  private final Map<Set<Integer>, Map<Integer, DataType>> zones = new ConcurrentHashMap<>();
+
+  private Description(BoundStatement bound, int parameters, @Nullable Dependencies dependencies) {
+    this.dependencies = dependencies;
     this.bound = bound;
     this.parameterTypes = Collections.nCopies(parameters, DataType.NULL).toArray(DataType[]::new);
     Plan rows = BoundStatement.rowsOf(bound);
@@ -37,7 +44,9 @@ public final class Description {
     }
   }
 
-  static Description of(Session session, Prepared statement, List<Value> parameters) {
+  /** Returns the last description if it still holds. */
+  static Description of(
+      Session session, Prepared statement, List<Value> parameters, @Nullable Description last) {
     return session.inspect(
         names -> {
           try (Execution execution =
@@ -45,16 +54,30 @@ public final class Description {
             SessionCatalog catalog =
                 new SessionCatalog(session, names, statement.sources(), new HashMap<>(), execution);
 
-            return new Description(
+            if (last != null
+                && last.dependencies != null
+                && last.dependencies.holdFor(execution.settings(), parameters, catalog)) {
+              return last;
+            }
+            Binder.Result result =
                 Binder.describe(
                     statement.parsed(),
                     catalog,
                     ConstantFolding::evaluate,
                     parameters,
-                    execution.settings().integerDivision()),
-                parameters.size());
+                    execution.settings().integerDivision());
+            return new Description(
+                result.statement(),
+                parameters.size(),
+                result.reusable() && !catalog.gaveTransient()
+                    ? Dependencies.of(execution.settings(), parameters, catalog)
+                    : null);
           }
         });
+  }
+
+  boolean isReusable() {
+    return dependencies != null;
   }
 
   /** Returns the columns of a query or of RETURNING, or null for another statement. */
@@ -78,7 +101,7 @@ public final class Description {
 
   /** See {@link ZoneInference#infer}. */
   public Map<Integer, DataType> inferZones(Set<Integer> undecided) {
-    return ZoneInference.infer(bound, undecided);
+    return zones.computeIfAbsent(Set.copyOf(undecided), each -> ZoneInference.infer(bound, each));
   }
 
   private static boolean computesWithParameter(Plan plan) {

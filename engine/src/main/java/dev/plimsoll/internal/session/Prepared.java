@@ -2,11 +2,8 @@ package dev.plimsoll.internal.session;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
-import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Value;
-import dev.plimsoll.internal.exec.Settings;
-import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.sql.ParsedStatement;
 import dev.plimsoll.internal.sql.SqlParser;
@@ -15,22 +12,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A parsed statement. A query on tables keeps its plan while the database, the settings and its
- * parameters' types stay the same. For a change, see {@link KeptChange}.
- */
+/** A parsed statement, with what its runs can share: see {@link KeptPlan}. */
 public final class Prepared {
-  /** What a plan was made for. Each snapshot is equal only to itself. */
-  record Circumstances(List<?> snapshots, Settings settings, List<DataType> parameterTypes) {}
-
-  private record Kept(Circumstances circumstances, Plan plan) {}
-
   private final Session session;
   private final String script;
   private final ParsedStatement parsed;
   private final Map<String, RowSource> ownSources;
-  private volatile @Nullable Kept kept;
-  private volatile @Nullable KeptChange keptChange;
+  private volatile @Nullable KeptPlan kept;
+  private volatile @Nullable Description described;
+  private volatile @Nullable Prepared variant;
 
   Prepared(Session session, String script, ParsedStatement parsed) {
     this(session, script, parsed, Map.of());
@@ -70,14 +60,27 @@ public final class Prepared {
         new ParsedStatement(statement, parsed.start(), parsed.end(), 0, List.of()));
   }
 
-  /** Returns another statement with this one's parameters and sources. */
+  /**
+   * Returns another statement with this one's parameters and sources. The same syntax gives the
+   * same one again, with its plan.
+   */
   public Prepared withSyntax(SqlStatement statement) {
-    return new Prepared(
-        session,
-        script,
-        new ParsedStatement(
-            statement, parsed.start(), parsed.end(), parameterCount(), parsed.parameterNames()),
-        ownSources);
+    Prepared other = variant;
+    if (other == null || !other.parsed.statement().equals(statement)) {
+      other =
+          new Prepared(
+              session,
+              script,
+              new ParsedStatement(
+                  statement,
+                  parsed.start(),
+                  parsed.end(),
+                  parameterCount(),
+                  parsed.parameterNames()),
+              ownSources);
+      variant = other;
+    }
+    return other;
   }
 
   /** Returns this statement with a source that only it can see, instead of the session's. */
@@ -87,7 +90,10 @@ public final class Prepared {
 
   /** Binds the statement without running it. */
   public Description describe(List<Value> parameters) {
-    return Failures.explained(script, () -> Description.of(session, this, parameters));
+    Description description =
+        Failures.explained(script, () -> Description.of(session, this, parameters, described));
+    described = description.isReusable() ? description : null;
+    return description;
   }
 
   Map<String, RowSource> sources() {
@@ -113,20 +119,11 @@ public final class Prepared {
     return parsed;
   }
 
-  @Nullable Plan keptPlan(Circumstances circumstances) {
-    Kept last = kept;
-    return last != null && last.circumstances.equals(circumstances) ? last.plan : null;
+  @Nullable KeptPlan kept() {
+    return kept;
   }
 
-  void keep(Circumstances circumstances, Plan plan) {
-    kept = new Kept(circumstances, plan);
-  }
-
-  @Nullable KeptChange keptChange() {
-    return keptChange;
-  }
-
-  void keep(@Nullable KeptChange change) {
-    keptChange = change;
+  void keep(@Nullable KeptPlan plan) {
+    kept = plan;
   }
 }

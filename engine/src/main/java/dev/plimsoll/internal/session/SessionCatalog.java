@@ -55,7 +55,7 @@ final class SessionCatalog implements Catalog {
   private final RejectedRows rejected = new RejectedRows();
   private final Map<String, @Nullable Relation> consulted = new HashMap<>();
   private boolean gaveTransient;
-  private boolean listed;
+  private boolean gaveSequence;
 
   /** The files that it opens go into {@code files}, and close with the execution. */
   SessionCatalog(
@@ -73,16 +73,23 @@ final class SessionCatalog implements Catalog {
   }
 
   /**
-   * Returns whether it gave out a file, a sequence or an earlier version, which only this statement
-   * keeps readable.
+   * Returns whether it gave out something that is good for this statement only, such as a file, an
+   * earlier version or a list of names.
    */
-  boolean holdsSources() {
+  boolean gaveTransient() {
     return gaveTransient || !files.isEmpty();
   }
 
-  /** Returns whether it gave out no rows but those of one table, once. */
-  boolean gaveOnly(String table) {
-    return !holdsSources() && !listed && references.equals(Map.of(Names.fold(table), 1));
+  boolean gaveSequence() {
+    return gaveSequence;
+  }
+
+  boolean isRegistered(String foldedName) {
+    return registered.containsKey(foldedName);
+  }
+
+  @Nullable Relation relation(String name) {
+    return names.holding(name).relation(name);
   }
 
   /** Returns what each name meant that was looked up so far. */
@@ -105,6 +112,7 @@ final class SessionCatalog implements Catalog {
   public Catalog.@Nullable Table table(String name, @Nullable Value version) {
     RowSource source = version == null ? registered.get(Names.fold(name)) : null;
     if (source != null) {
+      gaveTransient = true;
       return new Catalog.Table(name, source, TableRules.NONE);
     }
     Transaction transaction = consult(name);
@@ -153,13 +161,13 @@ final class SessionCatalog implements Catalog {
 
   @Override
   public Sequence sequence(String name) {
-    Transaction transaction = names.holding(name);
+    Transaction transaction = consult(name);
     if (!(transaction.relation(name) instanceof StoredSequence sequence)) {
       throw new PlimsollException(
           ErrorCode.UNKNOWN_NAME, "There is no sequence named " + Names.quote(name));
     }
     Presumptions.settle();
-    gaveTransient = true;
+    gaveSequence = true;
     return new SessionSequence(sequence, transaction, session.lastDrawn(), execution.workers());
   }
 
@@ -179,7 +187,7 @@ final class SessionCatalog implements Catalog {
 
   @Override
   public Collection<String> macroNames() {
-    listed = true;
+    gaveTransient = true;
     return names.macroNames();
   }
 
@@ -228,7 +236,7 @@ final class SessionCatalog implements Catalog {
 
   @Override
   public Collection<String> names() {
-    listed = true;
+    gaveTransient = true;
     return Stream.concat(names.names().stream(), registered.keySet().stream()).toList();
   }
 

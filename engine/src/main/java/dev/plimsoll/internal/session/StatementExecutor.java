@@ -1,16 +1,14 @@
 package dev.plimsoll.internal.session;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.bind.Binder;
 import dev.plimsoll.internal.bind.BoundStatement;
 import dev.plimsoll.internal.columnar.Field;
-import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.command.Namespace;
 import dev.plimsoll.internal.command.TableCommands;
 import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.Settings;
 import dev.plimsoll.internal.exec.eval.ConstantFolding;
 import dev.plimsoll.internal.exec.physical.PlanRunner;
 import dev.plimsoll.internal.exec.physical.QueryProfile;
@@ -56,7 +54,7 @@ final class StatementExecutor implements AutoCloseable {
 
   StatementResult run(Function<Namespace, SessionCatalog> catalogs) {
     synchronized (lease) {
-      return reading(() -> bindAndRun(catalogs));
+      return reading(() -> bindAndRun(catalogs.apply(lease.names())));
     }
   }
 
@@ -70,60 +68,71 @@ final class StatementExecutor implements AutoCloseable {
     }
   }
 
-  private StatementResult bindAndRun(Function<Namespace, SessionCatalog> catalogs) {
-    List<Value> parameters = execution.parameters();
-    Prepared.Circumstances now =
-        new Prepared.Circumstances(
-            lease.names().snapshots(),
-            execution.settings(),
-            parameters.stream().map(Value::type).toList());
+  private StatementResult bindAndRun(SessionCatalog catalog) {
     PlanRunner runner = new PlanRunner(execution, profile, session::seeded);
-    Prepared.Circumstances anySnapshot =
-        new Prepared.Circumstances(List.of(), now.settings(), now.parameterTypes());
-    boolean mayKeepChange = statement.sources().isEmpty() && !session.isSeeded();
-    KeptChange kept = mayKeepChange ? statement.keptChange() : null;
-    Plan keptRows = kept == null ? null : kept.rowsFor(anySnapshot, lease.names());
-    if (kept != null && keptRows != null) {
-      noteTarget(kept.statement());
-      return change(kept.statement(), keptRows, 1, runner, catalogs.apply(lease.names()));
-    }
-    boolean mayKeep = autocommit && statement.sources().isEmpty();
-    Plan plan = mayKeep ? statement.keptPlan(now) : null;
-    if (plan == null || (session.isSeeded() && SeededDraws.areNeeded(plan))) {
-      SessionCatalog catalog = catalogs.apply(lease.names());
-      Binder.Result bound =
-          execution
-              .settings()
-              .timeZone()
-              .binding(
-                  () ->
-                      Binder.bind(
-                          statement.parsed(),
-                          catalog,
-                          ConstantFolding::evaluate,
-                          parameters,
-                          execution.settings().integerDivision()));
-      if (!(bound.statement() instanceof BoundStatement.Query query)) {
+    KeptPlan last = statement.kept();
+    KeptPlan plan =
+        last == null || isSeeded(last.rows())
+            ? null
+            : last.forRun(execution, lease.names(), catalog);
+    statement.keep(plan);
+    if (plan == null) {
+      Binder.Result bound = bind(catalog);
+      Plan rows = rowsToKeep(bound.statement());
+      if (rows == null) {
         noteTarget(bound.statement());
-        if (mayKeepChange
-            && bound.reusable()
-            && bound.statement() instanceof BoundStatement.OnTable change
-            && BoundStatement.rowsOf(change) != null) {
-          Plan rows = runner.optimize(requireNonNull(BoundStatement.rowsOf(change)));
-          statement.keep(KeptChange.of(anySnapshot, catalog, lease.names(), change, rows));
-          return change(change, rows, catalog.references(change.table()), runner, catalog);
-        }
         return run(bound.statement(), runner, catalog);
       }
-      plan = runner.optimize(session.rewriteQuery(query.plan()));
-      if (mayKeep
-          && !(session.isSeeded() && SeededDraws.areNeeded(query.plan()))
-          && bound.reusable()
-          && !catalog.holdsSources()) {
-        statement.keep(now, plan);
+      plan =
+          new KeptPlan(
+              Dependencies.of(execution.settings(), execution.parameters(), catalog),
+              bound.statement(),
+              runner.optimize(rows),
+              references(bound.statement(), catalog),
+              catalog.gaveSequence(),
+              false,
+              lease.names().snapshots());
+      if (bound.reusable() && !catalog.gaveTransient() && !isSeeded(rows)) {
+        statement.keep(plan);
       }
     }
-    return StatementResult.rows(fields(plan), runner.start(plan), execution);
+    if (plan.statement() instanceof BoundStatement.Query) {
+      return StatementResult.rows(fields(plan.rows()), runner.start(plan.rows()), execution);
+    }
+    noteTarget(plan.statement());
+    return change(plan.statement(), plan.rows(), plan.references(), runner, catalog);
+  }
+
+  private Binder.Result bind(SessionCatalog catalog) {
+    Settings settings = execution.settings();
+    return settings
+        .timeZone()
+        .binding(
+            () ->
+                Binder.bind(
+                    statement.parsed(),
+                    catalog,
+                    ConstantFolding::evaluate,
+                    execution.parameters(),
+                    settings.integerDivision()));
+  }
+
+  /** Returns the plan of a query or of a change to rows, and null for any other statement. */
+  private @Nullable Plan rowsToKeep(BoundStatement bound) {
+    return switch (bound) {
+      case BoundStatement.Query query -> session.rewriteQuery(query.plan());
+      case BoundStatement.OnTable change -> BoundStatement.rowsOf(change);
+      default -> null;
+    };
+  }
+
+  /** After setseed, each run has its random numbers fixed in its plan. */
+  private boolean isSeeded(Plan plan) {
+    return session.isSeeded() && SeededDraws.areNeeded(plan);
+  }
+
+  private static int references(BoundStatement bound, SessionCatalog catalog) {
+    return bound instanceof BoundStatement.OnTable change ? catalog.references(change.table()) : 0;
   }
 
   /** Tells a statement that will run again after a conflict which table to lock. */
@@ -203,12 +212,7 @@ final class StatementExecutor implements AutoCloseable {
             execution.workers());
       }
       default -> {
-        return change(
-            bound,
-            null,
-            bound instanceof BoundStatement.OnTable change ? catalog.references(change.table()) : 0,
-            runner,
-            catalog);
+        return change(bound, null, references(bound, catalog), runner, catalog);
       }
     }
     return StatementResult.NOTHING;

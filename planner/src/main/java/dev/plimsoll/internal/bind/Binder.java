@@ -69,14 +69,13 @@ public final class Binder {
   }
 
   /** Like {@link #bind}, but no use of a parameter is folded into a constant. */
-  public static BoundStatement describe(
+  public static Result describe(
       ParsedStatement parsed,
       Catalog catalog,
       ConstantFolder constants,
       List<Value> parameters,
       boolean integerDivision) {
-    return bind(parsed, new BindContext(catalog, constants, parameters, integerDivision, true))
-        .statement();
+    return bind(parsed, new BindContext(catalog, constants, parameters, integerDivision, true));
   }
 
   private static Result bind(ParsedStatement parsed, BindContext binding) {

@@ -9,6 +9,8 @@ import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.plan.Expr;
+import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.sql.Expression;
 import dev.plimsoll.internal.sql.Identifier;
 import dev.plimsoll.kernels.Masks;
@@ -16,7 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Binds {@code nextval} and {@code currval}, which read the catalog. */
-final class SequenceBinder {
+public final class SequenceBinder {
   private SequenceBinder() {}
 
   static boolean binds(String function) {
@@ -32,8 +34,26 @@ final class SequenceBinder {
       throw BindErrors.mismatch(
           call.name() + " takes only the name of a sequence, in single quotes");
     }
-    Catalog.Sequence sequence = environment.binding().catalog().sequence(name.string());
-    boolean draws = call.name().equals("nextval");
+    Expr.Call bound = bind(call.name(), name, call.position(), environment.binding().catalog());
+    environment.binding().volatileCalls().add(new Identifier(call.name(), call.position()));
+    return BoundTerm.of(bound);
+  }
+
+  /** Returns a plan whose calls draw from the sequences of another run's catalog. */
+  public static Plan rebind(Plan plan, Catalog catalog) {
+    return Plans.rewriteExpressions(
+        plan,
+        expr ->
+            expr instanceof Expr.Call call
+                    && binds(call.function().name())
+                    && call.arguments().getFirst() instanceof Expr.Literal name
+                ? bind(call.function().name(), name.value(), call.position(), catalog)
+                : expr);
+  }
+
+  private static Expr.Call bind(String function, Value name, int position, Catalog catalog) {
+    Catalog.Sequence sequence = catalog.sequence(name.string());
+    boolean draws = function.equals("nextval");
     ScalarFunction.Body body =
         (_, size, rows, workspace) -> {
           long[] values = workspace.longs(size);
@@ -50,16 +70,14 @@ final class SequenceBinder {
           }
           return new FixedWidthVector(DataType.BIGINT, size, null, values);
         };
-    environment.binding().volatileCalls().add(new Identifier(call.name(), call.position()));
-    return BoundTerm.of(
-        new Expr.Call(
-            new ScalarFunction(
-                call.name(),
-                List.of(DataType.VARCHAR),
-                DataType.BIGINT,
-                ScalarFunction.Behavior.VOLATILE,
-                () -> body),
-            List.of(new Expr.Literal(name)),
-            call.position()));
+    return new Expr.Call(
+        new ScalarFunction(
+            function,
+            List.of(DataType.VARCHAR),
+            DataType.BIGINT,
+            ScalarFunction.Behavior.VOLATILE,
+            () -> body),
+        List.of(new Expr.Literal(name)),
+        position);
   }
 }
