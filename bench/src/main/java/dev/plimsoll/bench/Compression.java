@@ -153,14 +153,14 @@ public final class Compression {
           theirLoads.add(tables.load(duck, "CHECKPOINT kept"));
         }
       }
-      long size = bytesUnder(ours.resolve("data")) + bytesUnder(ours.resolve("log"));
+      long size = Folders.size(ours.resolve("data")) + Folders.size(ours.resolve("log"));
       long parquet = zstandardBytes(tables);
-      double ratio = (double) size / Math.min(bytesUnder(theirs), parquet);
+      double ratio = (double) size / Math.min(Folders.size(theirs), parquet);
       logSum += Math.log(ratio);
       table.row(
           tables.name,
           mebibytes(size),
-          mebibytes(bytesUnder(theirs)),
+          mebibytes(Folders.size(theirs)),
           mebibytes(parquet),
           Markdown.ratio(ratio),
           Markdown.millis(ourLoads.median()),
@@ -186,12 +186,6 @@ public final class Compression {
       bytes += Files.size(copy);
     }
     return bytes;
-  }
-
-  private static long bytesUnder(Path folder) throws IOException {
-    try (Stream<Path> files = Files.walk(folder)) {
-      return files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum();
-    }
   }
 
   private static String mebibytes(long bytes) {

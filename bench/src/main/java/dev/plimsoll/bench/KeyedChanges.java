@@ -1,4 +1,5 @@
 package dev.plimsoll.bench;
+import dev.plimsoll.bench.harness.Folders;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,11 +72,7 @@ public final class KeyedChanges {
         Connection _ = DriverManager.getConnection(urls.getLast())) {
       new KeyedChanges(urls).run(rows, only);
     } finally {
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+      Folders.delete(folder);
     }
   }
 

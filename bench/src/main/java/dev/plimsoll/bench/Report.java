@@ -35,7 +35,7 @@ public final class Report {
   static final String HELP =
       """
       The targets: tables, parquet, tpch, no-flags, first, warmed-up, launcher and cliffs.
-      Other parts: shapes, small, sizes, threads, memory, and growth (ten times the rows).
+      Other parts: shapes, small, threads and growth (ten times the rows).
       --parts REGEX    the parts to measure; none only prints [tables|parquet|tpch|no-flags|first|warmed-up|launcher|cliffs]
       --seed N         picks the sweep's data and queries [100]
       --rows N         the size: the sweep has 30% of it, db-benchmark half, and the default is scale 1 for tpch [20000000]
@@ -96,10 +96,9 @@ public final class Report {
     }
     for (Section section :
         List.of(
-            new Section("sizes", "Disk sizes", this::sizes),
-            new Section("threads", "Two threads over one", () -> Scans.threads(setup)),
-            new Section(
-                "memory", "A filter beside reading its memory", () -> Scans.besideMemory(setup)),
+            
+            new Section("threads", "Two threads over one", () -> ThreadScaling.measure(setup)),
+            
             new Section("growth", "Ten times the rows", () -> Growth.measure(setup)))) {
       String markdown = latest(section.part, section.markdown);
       if (markdown != null) {
@@ -151,23 +150,4 @@ public final class Report {
     }
   }
 
-  private String sizes() throws SQLException, IOException {
-    Markdown table = new Markdown("Data", "Plimsoll's tables, MiB", "Parquet, MiB");
-    for (Suite suite : List.of(new SensorSuite(), new ShapeSuite(), new TpchSuite())) {
-      DataSet data = setup.data(suite, setup.rows());
-      data.plimsoll(TableSource.TABLE, Setup.THREADS).close();
-      long parquet = 0;
-      for (String name : suite.tables()) {
-        parquet += Files.size(data.parquet(name));
-      }
-      table.row(
-          suite.name()
-              + (suite.afterLoading().isEmpty()
-                  ? ""
-                  : ", with the derived tables that only Plimsoll's side has"),
-          Markdown.mebibytes(Folders.size(data.database(TableSource.TABLE))),
-          Markdown.mebibytes(parquet));
-    }
-    return table.toString();
-  }
 }
