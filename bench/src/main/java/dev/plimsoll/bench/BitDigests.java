@@ -1,5 +1,4 @@
 package dev.plimsoll.bench;
-import java.util.stream.LongStream;
 
 import dev.plimsoll.Database;
 import dev.plimsoll.bench.harness.Folders;
@@ -14,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -27,22 +27,56 @@ public final class BitDigests {
       --seed N        picks the data [1]""";
 
   private static final double[] SPECIAL = {
-    0, -0.0, 1, -1, Double.NaN, Double.longBitsToDouble(0xfff0_0000_0000_0001L),
-    Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, Double.MAX_VALUE
+    0,
+    -0.0,
+    1,
+    -1,
+    Double.NaN,
+    Double.longBitsToDouble(0xfff0_0000_0000_0001L),
+    Double.POSITIVE_INFINITY,
+    Double.NEGATIVE_INFINITY,
+    Double.MIN_VALUE,
+    Double.MAX_VALUE
   };
 
   private static final List<String> ARITHMETIC =
       List.of(
-          "wild + other", "wild - other", "wild * other", "wild / other", "wild % other", "-wild", "abs(wild)",
-          "sqrt(wild)", "round(wild, 3)", "floor(wild)", "least(wild, other)", "greatest(wild, other)",
-          "TRY_CAST(wild AS FLOAT)", "TRY_CAST(wild AS FLOAT16)", "TRY_CAST(wild AS BIGINT)::DOUBLE",
-          "wild::VARCHAR::DOUBLE", "normal::FLOAT * price::FLOAT", "normal * price + wide");
+          "wild + other",
+          "wild - other",
+          "wild * other",
+          "wild / other",
+          "wild % other",
+          "-wild",
+          "abs(wild)",
+          "sqrt(wild)",
+          "round(wild, 3)",
+          "floor(wild)",
+          "least(wild, other)",
+          "greatest(wild, other)",
+          "TRY_CAST(wild AS FLOAT)",
+          "TRY_CAST(wild AS FLOAT16)",
+          "TRY_CAST(wild AS BIGINT)::DOUBLE",
+          "wild::VARCHAR::DOUBLE",
+          "normal::FLOAT * price::FLOAT",
+          "normal * price + wide");
 
   private static final List<String> STATISTICS =
       List.of(
-          "sum(wild)", "sum(wide)", "avg(price)", "stddev(wide)", "var_pop(price)", "corr(normal, price)",
-          "covar_samp(wide, normal)", "skewness(normal)", "kurtosis(price)", "product(normal)", "geomean(price)",
-          "quantile_cont(wide, 0.3)", "weighted_avg(normal, price)", "min(wild)", "max(wild)");
+          "sum(wild)",
+          "sum(wide)",
+          "avg(price)",
+          "stddev(wide)",
+          "var_pop(price)",
+          "corr(normal, price)",
+          "covar_samp(wide, normal)",
+          "skewness(normal)",
+          "kurtosis(price)",
+          "product(normal)",
+          "geomean(price)",
+          "quantile_cont(wide, 0.3)",
+          "weighted_avg(normal, price)",
+          "min(wild)",
+          "max(wild)");
 
   private static final List<String> DISTANCES =
       List.of("array_distance(u, v)", "array_cosine_distance(u, v)", "array_inner_product(u, v)");
@@ -66,15 +100,30 @@ public final class BitDigests {
 
   private static void printQueries(Database database, String kernels) {
     for (Elementary function : Elementary.values()) {
-      print(database, kernels, function, Stream.of("wild", "normal", "price").map(x -> function + "(" + x + ")"), "");
+      print(
+          database,
+          kernels,
+          function,
+          Stream.of("wild", "normal", "price").map(x -> function + "(" + x + ")"),
+          "");
     }
     for (BinaryElementary function : BinaryElementary.values()) {
-      print(database, kernels, function, Stream.of("wild, other", "price, normal").map(x -> function + "(" + x + ")"), "");
+      print(
+          database,
+          kernels,
+          function,
+          Stream.of("wild, other", "price, normal").map(x -> function + "(" + x + ")"),
+          "");
     }
     print(database, kernels, "arithmetic", ARITHMETIC.stream(), "");
     print(database, kernels, "totals", STATISTICS.stream(), "");
     print(database, kernels, "groups", STATISTICS.stream(), "GROUP BY id % 37");
-    print(database, kernels, "windows", STATISTICS.stream().map(call -> call + " OVER (ORDER BY id ROWS 9 PRECEDING)"), "");
+    print(
+        database,
+        kernels,
+        "windows",
+        STATISTICS.stream().map(call -> call + " OVER (ORDER BY id ROWS 9 PRECEDING)"),
+        "");
     print(database, kernels, "distances", DISTANCES.stream(), "");
   }
 
@@ -82,7 +131,12 @@ public final class BitDigests {
   private static void print(
       Database database, String kernels, Object name, Stream<String> floats, String tail) {
     String columns = String.join(", ", floats.map(call -> "float_bits(" + call + ")").toList());
-    System.out.printf(Locale.ROOT, "%s %s %s%n", kernels, name, database.contentHash("SELECT " + columns + " FROM t " + tail));
+    System.out.printf(
+        Locale.ROOT,
+        "%s %s %s%n",
+        kernels,
+        name,
+        database.contentHash("SELECT " + columns + " FROM t " + tail));
   }
 
   /** Prints digests of a table's files, and of what is read back from them. */
@@ -96,7 +150,12 @@ public final class BitDigests {
         files += Files.isRegularFile(file) ? Arrays.hashCode(Files.readAllBytes(file)) : 0;
       }
       System.out.println(codec + " files " + Long.toHexString(files));
-      print(database, codec, "values", Stream.of("wild", "other", "wide", "normal", "price", "u[1]", "v[19]"), "");
+      print(
+          database,
+          codec,
+          "values",
+          Stream.of("wild", "other", "wide", "normal", "price", "u[1]", "v[19]"),
+          "");
     } finally {
       Folders.delete(folder);
     }
@@ -122,13 +181,18 @@ public final class BitDigests {
             random.doubles(rows).map(x -> x - random.nextDouble()).toArray(),
             random.ints(rows, 1, 100_000).mapToDouble(cents -> cents / 100.0).toArray(),
             vectors[0],
-            vectors[1], random.ints(rows).mapToObj(n -> "order " + n + " via route " + n % 7).toArray());
+            vectors[1],
+            random.ints(rows).mapToObj(n -> "order " + n + " via route " + n % 7).toArray());
   }
 
   private static double[] wild(SplittableRandom random, int rows) {
     return random
         .longs(rows)
-        .mapToDouble(bits -> bits % 8 == 0 ? SPECIAL[random.nextInt(SPECIAL.length)] : Double.longBitsToDouble(bits))
+        .mapToDouble(
+            bits ->
+                bits % 8 == 0
+                    ? SPECIAL[random.nextInt(SPECIAL.length)]
+                    : Double.longBitsToDouble(bits))
         .toArray();
   }
 }

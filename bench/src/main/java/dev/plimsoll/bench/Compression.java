@@ -24,7 +24,6 @@ import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /**
  * What the table codecs give and cost: sizes and loading times beside DuckDB's database file and

@@ -38,7 +38,8 @@ public final class LargeQueries {
   public static void main(String[] arguments) throws IOException {
     Options options = new Options(HELP, arguments);
     Path folder =
-        Files.createTempDirectory(Files.createDirectories(Path.of(options.text("--data"))), "large");
+        Files.createTempDirectory(
+            Files.createDirectories(Path.of(options.text("--data"))), "large");
     try (Database database = Database.open(folder)) {
       new LargeQueries(options, database).run();
     } finally {
@@ -52,7 +53,10 @@ public final class LargeQueries {
         "CREATE TABLE t AS SELECT range AS id, range * %d %% %d AS k, k / 4 AS x FROM range(%2$d)"
             .formatted(PRIME, rows));
     time("sort", rows, this::countSorted);
-    count("join", rows, "t a JOIN t b ON a.id = b.k WHERE b.id * %d %% %d = a.id".formatted(PRIME, rows));
+    count(
+        "join",
+        rows,
+        "t a JOIN t b ON a.id = b.k WHERE b.id * %d %% %d = a.id".formatted(PRIME, rows));
     count(
         "window over 1,000 partitions",
         rows - 1000,
@@ -74,7 +78,8 @@ public final class LargeQueries {
   private long countSorted() {
     long next = 0;
     try (Result result = database.query("SELECT k FROM t ORDER BY x")) {
-      for (Rows batch : result) { Values keys = batch.column(0);
+      for (Rows batch : result) {
+        Values keys = batch.column(0);
         for (int row = 0; row < batch.size(); row++) {
           next += keys.getLong(row) == next ? 1 : 0;
         }
@@ -87,7 +92,14 @@ public final class LargeQueries {
     time(
         job,
         expected,
-        () -> Long.parseLong(String.valueOf(database.query("SELECT count(*) FROM " + from).toList().getFirst().getFirst())));
+        () ->
+            Long.parseLong(
+                String.valueOf(
+                    database
+                        .query("SELECT count(*) FROM " + from)
+                        .toList()
+                        .getFirst()
+                        .getFirst())));
   }
 
   private void time(String job, long expected, LongSupplier work) {

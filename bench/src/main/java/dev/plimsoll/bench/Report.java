@@ -1,16 +1,9 @@
 package dev.plimsoll.bench;
 
-import dev.plimsoll.bench.harness.DataSet;
-import dev.plimsoll.bench.harness.Folders;
 import dev.plimsoll.bench.harness.Markdown;
 import dev.plimsoll.bench.harness.Options;
 import dev.plimsoll.bench.harness.Peer;
-import dev.plimsoll.bench.harness.Suite;
-import dev.plimsoll.bench.harness.TableSource;
 import dev.plimsoll.bench.harness.Timing;
-import dev.plimsoll.bench.suite.SensorSuite;
-import dev.plimsoll.bench.suite.ShapeSuite;
-import dev.plimsoll.bench.suite.TpchSuite;
 import dev.plimsoll.kernels.Kernels;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -96,9 +89,7 @@ public final class Report {
     }
     for (Section section :
         List.of(
-            
             new Section("threads", "Two threads over one", () -> ThreadScaling.measure(setup)),
-            
             new Section("growth", "Ten times the rows", () -> Growth.measure(setup)))) {
       String markdown = latest(section.part, section.markdown);
       if (markdown != null) {
@@ -149,5 +140,4 @@ public final class Report {
           Setup.THREADS);
     }
   }
-
 }

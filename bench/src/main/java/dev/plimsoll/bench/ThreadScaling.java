@@ -1,27 +1,14 @@
 package dev.plimsoll.bench;
 
 import dev.plimsoll.bench.harness.DataSet;
-import dev.plimsoll.bench.harness.Folders;
 import dev.plimsoll.bench.harness.Markdown;
 import dev.plimsoll.bench.harness.Peer;
 import dev.plimsoll.bench.harness.Race;
 import dev.plimsoll.bench.harness.TableSource;
-import dev.plimsoll.bench.harness.Times;
 import dev.plimsoll.bench.harness.Timing;
 import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import jdk.incubator.vector.LongVector;
-import jdk.incubator.vector.VectorOperators;
-import jdk.incubator.vector.VectorSpecies;
 
 /** Times scans of the sensor readings on one thread and on two. */
 final class ThreadScaling {
@@ -56,5 +43,4 @@ final class ThreadScaling {
     }
     return "The target is 1.8.\n\n" + table;
   }
-
 }

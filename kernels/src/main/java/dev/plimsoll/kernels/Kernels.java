@@ -430,8 +430,13 @@ public final class Kernels {
                 source, bit + (long) (end - from) * width, width, last, out, end, to));
   }
 
-  /** Replaces a range of integers, of up to 2^51 in magnitude, by their products with a unit. */
-  public void scaleIntegers(long[] values, int from, int to, DecimalUnit unit) {
+  /**
+   * Replaces a range of integers, of up to 2^51 in magnitude, by the lanes of their products with
+   * {@code high + low}, rounded so that the dropped bits are zero.
+   */
+  public void scaleIntegers(
+      long[] values, int from, int to, double high, double low, int droppedBits) {
+    DecimalUnit unit = new DecimalUnit(high, low, droppedBits);
     int words = (to - from) / 64;
     backend().scaleIntegers(values, from, words, unit);
     for (int i = from + 64 * words; i < to; i++) {

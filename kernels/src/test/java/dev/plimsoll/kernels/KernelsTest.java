@@ -9,7 +9,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.plimsoll.kernels.internal.DecimalUnit;
 import dev.plimsoll.kernels.internal.backend.InPlaceKernels;
 import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
@@ -374,8 +373,8 @@ class KernelsTest {
     for (Kernels kernels : List.of(Kernels.scalar(), Kernels.simd())) {
       long[] doubles = integers.clone();
       long[] floats = integers.clone();
-      kernels.scaleIntegers(doubles, 3, 200, new DecimalUnit(0.01, low, 0));
-      kernels.scaleIntegers(floats, 3, 200, new DecimalUnit(1.0 / 3, 0, 29));
+      kernels.scaleIntegers(doubles, 3, 200, 0.01, low, 0);
+      kernels.scaleIntegers(floats, 3, 200, 1.0 / 3, 0, 29);
       for (int i = 3; i < 200; i++) {
         assertEquals(integers[i] / 100.0, Double.longBitsToDouble(doubles[i]));
         assertEquals(

@@ -133,7 +133,7 @@ public final class AlpStream extends MappedStream {
 
   @Override
   void mapAll(long[] longs, int from, int to, Kernels kernels) {
-    kernels.scaleIntegers(longs, from, to, unit);
+    kernels.scaleIntegers(longs, from, to, unit.high(), unit.low(), unit.droppedBits());
   }
 
   @Override

@@ -164,7 +164,9 @@ final class PackedStream extends CodedStream {
       } else if (isTail(unit)) {
         decodeTail(unit, first, step, scratch, out, at + done);
         if (factor != null) {
-          workspace.kernels().scaleIntegers(out, at + done, at + done + step, factor);
+          workspace
+              .kernels()
+              .scaleIntegers(out, at + done, at + done + step, factor.high(), factor.low(), 0);
         }
       } else if ((first & GROUP - 1) == 0 && step >= GROUP) {
         step &= -GROUP;

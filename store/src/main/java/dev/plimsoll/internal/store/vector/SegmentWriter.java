@@ -221,8 +221,17 @@ public final class SegmentWriter {
   private int withoutOutliers(long[] sample, int samples) {
     double[] norms = new double[samples];
     Arrays.setAll(norms, i -> RowCodes.regularNorm(sample, i * dimension, dimension));
-    double[] lengths = Arrays.stream(norms).filter(norm -> norm > 0).sorted().toArray();
-    double limit = lengths.length == 0 ? 0 : OUTLIER_FACTOR * lengths[lengths.length / 2];
+    // Positive floats order as their bits do.
+    long[] lengths =
+        Arrays.stream(norms)
+            .filter(norm -> norm > 0)
+            .mapToLong(Double::doubleToRawLongBits)
+            .sorted()
+            .toArray();
+    double limit =
+        lengths.length == 0
+            ? 0
+            : OUTLIER_FACTOR * Double.longBitsToDouble(lengths[lengths.length / 2]);
     int kept = 0;
     for (int i = 0; i < samples; i++) {
       if (norms[i] <= limit) {
