@@ -11,6 +11,7 @@ import dev.plimsoll.bench.harness.TableSource;
 import dev.plimsoll.bench.harness.Timing;
 import dev.plimsoll.bench.suite.CliffSuite;
 import dev.plimsoll.bench.suite.DbBenchmarkSuite;
+import dev.plimsoll.bench.suite.FeatureSuite;
 import dev.plimsoll.bench.suite.FunctionSuite;
 import dev.plimsoll.bench.suite.SensorSuite;
 import dev.plimsoll.bench.suite.ShapeSuite;
@@ -31,7 +32,7 @@ import java.util.Locale;
 public final class Workload {
   private static final String HELP =
       """
-      --suite REGEX   sweep, db-benchmark, cliffs, functions, sensors, shapes, tpch or vectors [sweep]
+      --suite REGEX   sweep, db-benchmark, cliffs, features, functions, sensors, shapes, tpch or vectors [sweep]
       --source REGEX  table or parquet [.*]
       --only REGEX    the queries to run, by name [.*]
       --sql TEXT      queries of your own on the suite's tables, separated by semicolons []
@@ -56,6 +57,7 @@ public final class Workload {
             new SweepSuite(options.number("--data-seed"), options.number("--seed")),
             new DbBenchmarkSuite(),
             new CliffSuite(),
+            new FeatureSuite(),
             new FunctionSuite(),
             new SensorSuite(),
             new ShapeSuite(),

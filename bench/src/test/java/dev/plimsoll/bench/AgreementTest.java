@@ -9,6 +9,7 @@ import dev.plimsoll.bench.harness.Suite;
 import dev.plimsoll.bench.harness.TableSource;
 import dev.plimsoll.bench.suite.CliffSuite;
 import dev.plimsoll.bench.suite.DbBenchmarkSuite;
+import dev.plimsoll.bench.suite.FeatureSuite;
 import dev.plimsoll.bench.suite.SensorSuite;
 import dev.plimsoll.bench.suite.ShapeSuite;
 import dev.plimsoll.bench.suite.SweepSuite;
@@ -43,6 +44,7 @@ class AgreementTest {
     for (DataSet data :
         List.of(
             DataSet.in(folder, new SweepSuite(1, 1), 20_000),
+            DataSet.in(folder, new FeatureSuite(), 20_000),
             DataSet.in(folder, new DbBenchmarkSuite(), 20_000),
             DataSet.in(folder, new CliffSuite(), 1_000))) {
       assertEquals(List.of(), differences(data, TableSource.TABLE));

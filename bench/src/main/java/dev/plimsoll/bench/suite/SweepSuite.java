@@ -78,17 +78,13 @@ public record SweepSuite(long dataSeed, long querySeed) implements Suite {
   private static Map<String, List<String>> grammar() {
     Map<String, List<String>> rules = new LinkedHashMap<>();
     List<String> alternatives = new ArrayList<>();
-    try (InputStream in = requireNonNull(SweepSuite.class.getResourceAsStream("sweep.txt"))) {
-      for (String line : new String(in.readAllBytes(), UTF_8).lines().toList()) {
-        if (line.startsWith("[")) {
-          alternatives = new ArrayList<>();
-          rules.put(line.substring(1, line.length() - 1), alternatives);
-        } else if (!line.isEmpty() && !line.startsWith("#")) {
-          alternatives.add(line.equals("-") ? "" : line);
-        }
+    for (String line : Resources.lines("sweep.txt")) {
+      if (line.startsWith("[")) {
+        alternatives = new ArrayList<>();
+        rules.put(line.substring(1, line.length() - 1), alternatives);
+      } else {
+        alternatives.add(line.equals("-") ? "" : line);
       }
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
     }
     return rules;
   }
