@@ -1,14 +1,10 @@
 package dev.plimsoll.bench.suite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.bench.harness.Peer;
 import dev.plimsoll.bench.harness.Suite;
 import dev.plimsoll.bench.harness.TableSource;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -135,9 +135,15 @@ public final class DateArithmetic {
   private static long addDays(DataType type, long instant, long days, Zone zone) {
     long moved = finite(type, Math.addExact(instant, Math.multiplyExact(days, unitsPerDay(type))));
     int offset = zone.offsetAt(type, instant);
-    return zone.offsetAt(type, moved) == offset
-        ? moved
-        : zone.toInstant(type, Math.addExact(moved, offset * type.unitsPerSecond()));
+    if (zone.offsetAt(type, moved) == offset) {
+      return moved;
+    }
+    long local = Math.addExact(moved, offset * type.unitsPerSecond());
+    long reached = zone.toInstant(type, local);
+    // A step back into a whole day that the zone skipped goes on to the day before.
+    return days < 0 && zone.toLocal(type, reached) - local >= unitsPerDay(type)
+        ? addDays(type, instant, days - 1, zone)
+        : reached;
   }
 
   /** Returns the time from one finite instant to another, in the zone's whole days and the rest. */

@@ -8,6 +8,7 @@ import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.sort.SortColumn;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,11 @@ public interface Accumulator extends AggregateResults {
   }
 
   /** Adds the rows to one group. */
-  void addAll(int group, Vector[] arguments, int size, long[] rows, Workspace workspace);
+  default void addAll(int group, Vector[] arguments, int size, long[] rows, Workspace workspace) {
+    int[] groups = workspace.ints(size);
+    Arrays.fill(groups, 0, size, group);
+    add(groups, arguments, size, rows, workspace);
+  }
 
   /**
    * Adds the group {@code from[i]} of another accumulator of the same function to the group {@code

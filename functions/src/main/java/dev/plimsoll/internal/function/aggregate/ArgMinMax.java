@@ -95,7 +95,7 @@ final class ArgMinMax extends ArrayAccumulator {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     kept.grow(from, to);
     bounds.grow(to);
   }

@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.function.aggregate;
 
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
@@ -7,16 +9,18 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** An accumulator whose state lies in arrays that are indexed by group. */
-abstract class ArrayAccumulator implements Accumulator {
+public abstract class ArrayAccumulator implements Accumulator {
+  /** The most values that an aggregate can keep for one group. */
+  protected static final int MAX_GROUP_VALUES = Integer.MAX_VALUE - 64;
+
   private int capacity;
   private int groupCount;
 
   /** Grows the arrays from one capacity to a larger one. The new groups are empty. */
-  abstract void grow(int from, int to);
+  protected abstract void grow(int from, int to);
 
   @Override
   public final void ensureGroups(int groups) {
@@ -28,15 +32,18 @@ abstract class ArrayAccumulator implements Accumulator {
     }
   }
 
-  final int groupCount() {
+  protected final int groupCount() {
     return groupCount;
   }
 
-  @Override
-  public void addAll(int group, Vector[] arguments, int size, long[] rows, Workspace workspace) {
-    int[] groups = workspace.ints(size);
-    Arrays.fill(groups, 0, size, group);
-    add(groups, arguments, size, rows, workspace);
+  /** Returns a number of values that a group is to keep, or throws if they are too many. */
+  protected static int groupSize(long values) {
+    if (values > MAX_GROUP_VALUES) {
+      throw new PlimsollException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A group has more values than an aggregate can hold: the limit is " + MAX_GROUP_VALUES);
+    }
+    return (int) values;
   }
 
   /** Returns those of {@code rows} where no argument is NULL. */

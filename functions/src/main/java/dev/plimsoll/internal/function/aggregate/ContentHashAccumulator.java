@@ -63,13 +63,6 @@ final class ContentHashAccumulator implements Accumulator {
     }
   }
 
-  @Override
-  public void addAll(int group, Vector[] arguments, int size, long[] rows, Workspace workspace) {
-    int[] groups = workspace.ints(size);
-    Arrays.fill(groups, 0, size, group);
-    add(groups, arguments, size, rows, workspace);
-  }
-
   private void addTotals(int group, long rows, long low, long high) {
     int at = 3 * group;
     totals[at] += rows;

@@ -16,7 +16,7 @@ public final class Count extends ArrayAccumulator implements Accumulator.Portabl
   private long[] counts = {};
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     counts = Arrays.copyOf(counts, to);
   }
 

@@ -21,7 +21,7 @@ final class CountIf extends ArrayAccumulator implements Accumulator.Portable {
   private int firstUnknown;
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     matches.ensureGroups(to);
     known.ensureGroups(to);
   }

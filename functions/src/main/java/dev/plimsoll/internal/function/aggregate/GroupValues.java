@@ -13,7 +13,7 @@ public abstract class GroupValues extends ArrayAccumulator {
   final ValueChunks values = new ValueChunks();
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     values.grow(from, to);
   }
 

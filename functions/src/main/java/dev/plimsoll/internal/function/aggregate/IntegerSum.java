@@ -60,7 +60,7 @@ final class IntegerSum extends ArrayAccumulator implements Accumulator.Portable 
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     small.grow(to);
   }
 

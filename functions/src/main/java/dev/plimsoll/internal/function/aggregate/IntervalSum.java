@@ -27,7 +27,7 @@ final class IntervalSum extends ArrayAccumulator {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     for (IntegerSum part : parts) {
       part.ensureGroups(to);
     }

@@ -50,7 +50,7 @@ final class MinMax extends ArrayAccumulator implements Accumulator.Portable {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     best = Arrays.copyOf(best, to);
     Arrays.fill(best, from, to, WORST);
     hasWorst = Arrays.copyOf(hasWorst, Masks.words(to));

@@ -33,7 +33,7 @@ final class TimestampMean extends ArrayAccumulator {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     mean.ensureGroups(to);
     infinities = Arrays.copyOf(infinities, 2 * to);
   }

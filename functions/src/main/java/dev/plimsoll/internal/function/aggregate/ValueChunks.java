@@ -1,7 +1,5 @@
 package dev.plimsoll.internal.function.aggregate;
 
-import dev.plimsoll.error.ErrorCode;
-import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.kernels.LaneOrder;
 import java.util.ArrayList;
@@ -16,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ValueChunks {
   private static final long[] EMPTY = {};
-  private static final int MAX_SIZE = Integer.MAX_VALUE - 64;
+
   private static final int ARRAY_HEADER_BYTES = 16;
   private static final int MIN_CHUNK = 1 << 11;
 
@@ -76,7 +74,7 @@ final class ValueChunks {
   }
 
   int size(int group) {
-    return checked((long) sealedSize(group) + filled[group]);
+    return ArrayAccumulator.groupSize((long) sealedSize(group) + filled[group]);
   }
 
   private int sealedSize(int group) {
@@ -220,15 +218,10 @@ final class ValueChunks {
   }
 
   private void link(int group, Chunk chunk) {
-    sealed[group] = new Link(chunk, checked((long) sealedSize(group) + chunk.size), sealed[group]);
-  }
-
-  private static int checked(long size) {
-    if (size > MAX_SIZE) {
-      throw new PlimsollException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "A group has more values than an aggregate can hold: the limit is " + MAX_SIZE);
-    }
-    return (int) size;
+    sealed[group] =
+        new Link(
+            chunk,
+            ArrayAccumulator.groupSize((long) sealedSize(group) + chunk.size),
+            sealed[group]);
   }
 }

@@ -48,7 +48,7 @@ class ValueCollector extends ArrayAccumulator {
 
   private static final int MIN_WAITING_ROWS = 1 << 15;
   private static final int MAX_WAITING_ROWS = 1 << 20;
-  private static final int MAX_GROUP_ROWS = Integer.MAX_VALUE - 64;
+
   private static final int NODE_BYTES = 24;
 
   /** A group's rows, as a rope. It never changes, so merged groups share it. */
@@ -142,7 +142,7 @@ class ValueCollector extends ArrayAccumulator {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     members = Arrays.copyOf(members, to);
   }
 
@@ -221,12 +221,10 @@ class ValueCollector extends ArrayAccumulator {
 
   private void link(int group, Rows more) {
     Rows known = members[group];
-    if (known != null && known.count() > MAX_GROUP_ROWS - more.count()) {
-      throw new PlimsollException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "A group has more values than an aggregate can hold: the limit is " + MAX_GROUP_ROWS);
-    }
-    members[group] = known == null ? more : new Both(known, more, known.count() + more.count());
+    members[group] =
+        known == null
+            ? more
+            : new Both(known, more, groupSize((long) known.count() + more.count()));
     storedBytes += 2 * NODE_BYTES;
   }
 

@@ -165,8 +165,14 @@ final class DateDifferences {
         Masks.clear(presence, row);
         continue;
       }
-      long left = zoned ? zone.toLocal(type, lefts[row]) : lefts[row];
-      long right = zoned ? zone.toLocal(type, rights[row]) : rights[row];
+      long left;
+      long right;
+      try {
+        left = zoned ? zone.toLocal(type, lefts[row]) : lefts[row];
+        right = zoned ? zone.toLocal(type, rights[row]) : rights[row];
+      } catch (ArithmeticException _) {
+        throw RowLoops.outOfRange("age", in, row, INTERVAL);
+      }
       long nanos = end.moveTo(Math.max(left, right)) - start.moveTo(Math.min(left, right));
       Int128 packed = age(start.date, end.date, nanos, left < right ? -1 : 1).pack();
       highs[row] = packed.high();

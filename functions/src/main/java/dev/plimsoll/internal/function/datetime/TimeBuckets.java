@@ -114,9 +114,17 @@ record TimeBuckets(DataType type, int months, long units, long origin, boolean i
    */
   long start(long instant, Zone zone) {
     long local = zone.toLocal(type, instant);
-    return areWithinDay()
-        ? Math.subtractExact(instant, local - start(local))
-        : zone.toInstant(type, start(local));
+    long start = start(local);
+    if (!areWithinDay()) {
+      return zone.toInstant(type, start);
+    }
+    long elapsed = Math.subtractExact(instant, local - start);
+    if (zone.offsetAt(type, elapsed) == zone.offsetAt(type, instant)) {
+      return elapsed;
+    }
+    // The clock was changed within the bucket, as it is by half an hour.
+    long byClock = zone.toInstant(type, start);
+    return byClock <= instant ? byClock : elapsed;
   }
 
   /** Returns a number of units, at whose multiples all buckets start. */

@@ -78,13 +78,8 @@ public final class TimestampSeries {
     try {
       while (value == stop ? inclusive : (value < stop) == rises) {
         out.appendRaw(value);
-        long next =
-            isFixed ? Math.addExact(value, units) : DateArithmetic.add(type, value, whole, zone);
-        // A step back into a day that the zone skipped lands where it began.
         value =
-            next != value
-                ? next
-                : DateArithmetic.add(type, value, DateArithmetic.times(whole, 2), zone);
+            isFixed ? Math.addExact(value, units) : DateArithmetic.add(type, value, whole, zone);
       }
     } catch (ArithmeticException _) {
       // The next value lies past the end of the type, and so past the stop.

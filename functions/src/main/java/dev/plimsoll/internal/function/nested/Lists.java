@@ -247,10 +247,14 @@ public final class Lists {
     long start = row.count() > 1 ? row.raw(0) : 0;
     long stop = row.raw(row.count() > 1 ? 1 : 0);
     long step = row.count() > 2 ? row.raw(2) : 1;
-    long distance =
-        Math.subtractExact(Math.subtractExact(stop, start), inclusive ? 0 : Long.signum(step));
-    long last = step == 0 ? -1 : Math.max(-1, Math.floorDiv(distance, step));
-    if (last >= MAX_RANGE) {
+    if (step == 0 || (start == stop ? !inclusive : (start < stop) != (step > 0))) {
+      row.out().endList(0);
+      return;
+    }
+    // The distance and the step's magnitude are unsigned.
+    long distance = (step > 0 ? stop - start : start - stop) - (inclusive ? 0 : 1);
+    long last = Long.divideUnsigned(distance, Math.abs(step));
+    if (Long.compareUnsigned(last, MAX_RANGE) >= 0) {
       throw new PlimsollException(
           ErrorCode.LIMIT_EXCEEDED,
           "A range as a list has at most " + MAX_RANGE + " elements: use it in FROM instead");

@@ -123,7 +123,8 @@ public enum MergeFunction implements ScalarDefinition {
             });
   }
 
-  private static void claim(Set<String> taken, String name) {
+  /** Notes a member's name, or throws if another has it. */
+  static void claim(Set<String> taken, String name) {
     if (!name.isEmpty() && !taken.add(Names.fold(name))) {
       throw new PlimsollException(
           ErrorCode.DUPLICATE_NAME, "The struct has two members named " + Names.quote(name));

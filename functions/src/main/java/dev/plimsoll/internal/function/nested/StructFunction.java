@@ -97,10 +97,7 @@ public enum StructFunction implements ScalarDefinition {
     for (Argument argument : call.require(call.count() > 0, "one or more values").arguments()) {
       String name = named ? Objects.requireNonNullElse(argument.name(), "") : "";
       call.require(!named || !name.isEmpty(), "named values, as in struct_pack(x := 1)");
-      if (named && !names.add(Names.fold(name))) {
-        throw new PlimsollException(
-            ErrorCode.DUPLICATE_NAME, "The struct has two members named " + Names.quote(name));
-      }
+      MergeFunction.claim(names, name);
       fields.add(new Field(name, argument.type()));
     }
     DataType type = DataType.struct(fields);

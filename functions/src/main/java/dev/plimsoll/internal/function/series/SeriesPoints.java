@@ -1,7 +1,5 @@
 package dev.plimsoll.internal.function.series;
 
-import dev.plimsoll.error.ErrorCode;
-import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Vector;
@@ -10,6 +8,7 @@ import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
+import dev.plimsoll.internal.function.aggregate.ArrayAccumulator;
 import dev.plimsoll.internal.sort.RowSorter;
 import dev.plimsoll.internal.sort.SortColumn;
 import dev.plimsoll.kernels.Masks;
@@ -17,9 +16,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Keeps each group's points, and sorts them by time at the end. Those of one time go by value. */
-final class SeriesPoints implements Accumulator {
+final class SeriesPoints extends ArrayAccumulator {
   private static final long[] EMPTY = {};
-  private static final int MAX_POINTS = Integer.MAX_VALUE - 64;
 
   private final DataType time;
   private final boolean averages;
@@ -34,16 +32,12 @@ final class SeriesPoints implements Accumulator {
   }
 
   @Override
-  public void ensureGroups(int groups) {
-    int known = sizes.length;
-    if (groups > known) {
-      int grown = Math.max(groups, known + known / 2);
-      sizes = Arrays.copyOf(sizes, grown);
-      times = Arrays.copyOf(times, grown);
-      values = Arrays.copyOf(values, grown);
-      Arrays.fill(times, known, grown, EMPTY);
-      Arrays.fill(values, known, grown, EMPTY);
-    }
+  protected void grow(int from, int to) {
+    sizes = Arrays.copyOf(sizes, to);
+    times = Arrays.copyOf(times, to);
+    values = Arrays.copyOf(values, to);
+    Arrays.fill(times, from, to, EMPTY);
+    Arrays.fill(values, from, to, EMPTY);
   }
 
   @Override
@@ -66,24 +60,12 @@ final class SeriesPoints implements Accumulator {
     }
   }
 
-  @Override
-  public void addAll(int group, Vector[] arguments, int size, long[] rows, Workspace workspace) {
-    int[] groups = workspace.ints(size);
-    Arrays.fill(groups, 0, size, group);
-    add(groups, arguments, size, rows, workspace);
-  }
-
   private void makeRoom(int group, int more) {
     long needed = (long) sizes[group] + more;
     if (needed <= times[group].length) {
       return;
     }
-    if (needed > MAX_POINTS) {
-      throw new PlimsollException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "A group has more values than an aggregate can hold: the limit is " + MAX_POINTS);
-    }
-    int length = Math.clamp(2L * sizes[group] + 2, (int) needed, MAX_POINTS);
+    int length = Math.clamp(2L * sizes[group] + 2, groupSize(needed), MAX_GROUP_VALUES);
     capacity += length - times[group].length;
     times[group] = Arrays.copyOf(times[group], length);
     values[group] = Arrays.copyOf(values[group], length);

@@ -22,7 +22,7 @@ final class BinCounts extends ListedRows {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     if ((long) to * width > Integer.MAX_VALUE - 64) {
       throw new PlimsollException(
           ErrorCode.LIMIT_EXCEEDED,

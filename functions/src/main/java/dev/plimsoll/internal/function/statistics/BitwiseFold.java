@@ -25,7 +25,7 @@ final class BitwiseFold extends ListedRows {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     bits = Arrays.copyOf(bits, to);
     seen = Arrays.copyOf(seen, to);
   }

@@ -68,7 +68,7 @@ final class GeometricMean extends ListedRows {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     words = Arrays.copyOf(words, Math.multiplyExact(to, WORDS));
   }
 

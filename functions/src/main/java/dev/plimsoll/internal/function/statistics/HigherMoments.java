@@ -53,7 +53,7 @@ final class HigherMoments extends ListedRows {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     bins.grow(from, to);
     common = Arrays.copyOf(common, to << COMMON_BITS);
   }

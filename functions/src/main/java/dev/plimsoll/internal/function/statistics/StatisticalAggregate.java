@@ -18,6 +18,7 @@ import dev.plimsoll.internal.function.aggregate.AggregateFunction;
 import dev.plimsoll.internal.function.aggregate.Count;
 import dev.plimsoll.internal.function.aggregate.FloatStatistic;
 import dev.plimsoll.internal.function.cast.Casts;
+import dev.plimsoll.internal.text.Zone;
 import dev.plimsoll.kernels.Statistic;
 import java.util.List;
 import java.util.function.Supplier;
@@ -127,7 +128,8 @@ public enum StatisticalAggregate implements AggregateDefinition {
     }
     Bins edges =
         new Bins(
-            (ListVector) Casts.apply(bins, DataType.list(type)).vector(), this == HISTOGRAM_EXACT);
+            (ListVector) Casts.apply(bins, DataType.list(type), false, Zone.current()).vector(),
+            this == HISTOGRAM_EXACT);
     return function(
         List.of(type, types.getLast()),
         DataType.map(type, DataType.UBIGINT),

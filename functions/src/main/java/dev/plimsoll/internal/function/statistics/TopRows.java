@@ -76,7 +76,7 @@ final class TopRows extends ListedRows {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     heaps = Arrays.copyOf(heaps, to);
     Arrays.fill(heaps, from, to, EMPTY);
     sizes = Arrays.copyOf(sizes, to);

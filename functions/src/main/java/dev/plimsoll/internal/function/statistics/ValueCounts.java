@@ -55,7 +55,7 @@ final class ValueCounts extends ListedRows {
   }
 
   @Override
-  void grow(int from, int to) {
+  protected void grow(int from, int to) {
     entries.grow(from, to);
     dense.grow(to);
   }
