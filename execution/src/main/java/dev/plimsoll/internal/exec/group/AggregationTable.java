@@ -56,9 +56,12 @@ final class AggregationTable {
     aggregates.ensureGroups(Math.max(size(), expectedGroups));
   }
 
-  /** See {@link GroupHashTable#expectKeysLike}. */
-  void expectKeysLike(AggregationTable other) {
-    requireNonNull(table).expectKeysLike(requireNonNull(other.table));
+  GroupHashTable.Hint hint() {
+    return requireNonNull(table).hint();
+  }
+
+  void follow(GroupHashTable.Hint hint) {
+    requireNonNull(table).follow(hint);
   }
 
   int size() {

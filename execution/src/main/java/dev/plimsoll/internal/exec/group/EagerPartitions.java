@@ -49,8 +49,8 @@ final class EagerPartitions {
     if (pays && slot.lock.tryLock()) {
       try {
         long groups = slot.groups == null ? 0 : slot.groups.size();
-        if (rows.batches(partition)
-            >= Math.max(LEAST_BATCHES, ROWS_PER_GROUP * groups / batchRows)) {
+        if (rows.rows(partition)
+            >= Math.max((long) LEAST_BATCHES * batchRows, ROWS_PER_GROUP * groups)) {
           fold(slot, rows, partition, workspace);
         }
       } finally {
@@ -62,11 +62,12 @@ final class EagerPartitions {
   private void fold(Slot slot, HashPartitions rows, int partition, Workspace workspace) {
     AggregationTable groups = slot.groups == null ? newGroups.get() : slot.groups;
     slot.groups = groups;
-    for (int left = rows.batches(partition); left > 0 && pays; left--) {
+    for (long left = rows.rows(partition); left > 0 && pays; ) {
       workspace.reset();
       Batch batch = rows.takeLast(partition, workspace);
       groups.add(batch, workspace);
       slot.rows += batch.size();
+      left -= batch.size();
       long before = slot.bytes;
       slot.bytes = groups.retainedBytes();
       if (!memory.add(slot.bytes - before)) {

@@ -242,7 +242,7 @@ final class HashAggregation implements Grouping {
 
     private void startAfresh() {
       AggregationTable next = newGroups(groups.size() + groups.size() / 16);
-      next.expectKeysLike(groups);
+      next.follow(groups.hint());
       partials.add(new PartialAggregation(groups, ascendingKey.get()));
       mayAscend = partialMemory.add(groups.retainedBytes());
       groups = next;

@@ -4,6 +4,7 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.MemoryReservation;
+import dev.plimsoll.internal.exec.hash.GroupHashTable;
 import dev.plimsoll.internal.exec.hash.HashPartitions;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.Cursor;
@@ -36,6 +37,8 @@ final class PartitionCursor implements Cursor {
 
   /** Partitions are about equally large, so the last one tells how much room the next needs. */
   private int lastSize;
+
+  private GroupHashTable.Hint hint = GroupHashTable.Hint.NONE;
 
   PartitionCursor(
       IntFunction<AggregationTable> newGroups,
@@ -86,6 +89,9 @@ final class PartitionCursor implements Cursor {
     AggregationTable begun = outermost ? early.take(partition) : null;
     AggregationTable groups =
         begun != null ? begun : newGroups.apply(outermost ? lastSize + lastSize / 16 : 0);
+    if (begun == null) {
+      groups.follow(hint);
+    }
     for (PartialAggregation partial : piece.partials) {
       partial.mergeInto(groups, partition, workspace);
     }
@@ -102,6 +108,7 @@ final class PartitionCursor implements Cursor {
     }
     piece.rows.release(partition);
     lastSize = fits ? groups.size() : 0;
+    hint = groups.hint();
     return groups;
   }
 

@@ -47,9 +47,7 @@ public final class GroupHashTable {
   /** Set while the table is direct. */
   private @Nullable DirectLookup direct;
 
-  /** The encoder of a table whose keys were like these. */
-  private KeyEncoder.@Nullable Packed model;
-
+  private Hint hint = Hint.NONE;
   private @Nullable PerfectHashLookup known;
   private int batchesBeforeTrying;
 
@@ -72,10 +70,28 @@ public final class GroupHashTable {
     }
   }
 
-  /** Says, before any row, that the keys will vary about as widely as another table's. */
-  public void expectKeysLike(GroupHashTable other) {
-    model =
-        other.table.isDirect() && other.encoder instanceof KeyEncoder.Packed packed ? packed : null;
+  /** What a table has learned of its keys, for another whose keys vary about as widely. */
+  public static final class Hint {
+    public static final Hint NONE = new Hint(null, false);
+
+    private final KeyEncoder.@Nullable Packed ranges;
+    private final boolean hashes;
+
+    private Hint(KeyEncoder.@Nullable Packed ranges, boolean hashes) {
+      this.ranges = ranges;
+      this.hashes = hashes;
+    }
+  }
+
+  public Hint hint() {
+    return new Hint(
+        table.isDirect() && encoder instanceof KeyEncoder.Packed packed ? packed : null,
+        size > 0 && !encoder.isExact());
+  }
+
+  /** Takes a hint, before any row. */
+  public void follow(Hint given) {
+    hint = given;
   }
 
   DataType type(int key) {
@@ -189,7 +205,7 @@ public final class GroupHashTable {
       return ids;
     }
     int sizeBefore = size;
-    if (size == 0) {
+    if (size == 0 && !hint.hashes) {
       chooseCoder(keys, count);
     }
     Vector[] coded = numbered(keys, count, true, workspace);
@@ -203,7 +219,7 @@ public final class GroupHashTable {
     long[] codes = encoder.encode(coded, count, workspace);
     long[] unsure = workspace.mask(count, true);
     if (!table.find(codes, count, ids, workspace)) {
-      if (encoder instanceof KeyEncoder.Packed && anyNegative(codes, count)) {
+      if (encoder.hasRanges() && KeyHashing.anyNegative(codes, count)) {
         coded = rebuild(keys, coded, count, workspace);
         codes = encoder.encode(coded, count, workspace);
         Arrays.fill(ids, 0, count, -1);
@@ -324,7 +340,7 @@ public final class GroupHashTable {
         shapes[key] = new FixedWidthVector(DataType.BIGINT, 0, null, new long[0]);
       }
     }
-    encoder = KeyEncoder.forKeys(shapes);
+    encoder = KeyEncoder.forKeys(shapes, count);
     if (!encoder.isExact()) {
       Arrays.fill(numbers, null);
     }
@@ -361,14 +377,6 @@ public final class GroupHashTable {
     return false;
   }
 
-  private static boolean anyNegative(long[] codes, int count) {
-    long signs = 0;
-    for (int i = 0; i < count; i++) {
-      signs |= codes[i];
-    }
-    return signs < 0;
-  }
-
   /**
    * Rebuilds the encoder and the table with room for a batch, and returns the batch's keys as the
    * new encoder takes them.
@@ -376,16 +384,17 @@ public final class GroupHashTable {
   private Vector[] rebuild(Vector[] keys, Vector[] coded, int count, Workspace workspace) {
     known = null;
     CodeTable old = table;
-    boolean keepsCodes = !(encoder instanceof KeyEncoder.Packed);
+    KeyEncoder before = encoder;
     encoder =
         hasTooManyNumbers()
             ? new KeyEncoder.Hashed()
-            : size == 0 && !keepsCodes && model != null
-                ? model.movedTo(coded, count)
+            : size == 0 && encoder instanceof KeyEncoder.Packed && hint.ranges != null
+                ? hint.ranges.movedTo(coded, count)
                 : encoder.covering(coded, count);
     if (!encoder.isExact()) {
       Arrays.fill(numbers, null);
     }
+    boolean keepsCodes = encoder.equals(before);
     long room = Math.max(expectedKeys + (long) count, Long.highestOneBit(size + (long) count) * 2);
     table = new CodeTable(room, encoder.codeLimit());
     direct =

@@ -1,20 +1,24 @@
 package dev.plimsoll.internal.exec.hash;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.MemoryReservation;
 import dev.plimsoll.internal.exec.rows.ColumnBuilder;
+import dev.plimsoll.internal.exec.rows.PackedRows;
 import dev.plimsoll.internal.exec.spill.SpillFile;
 import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.IntConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rows partitioned by the hash of their keys. They stay in memory within the budget, and spill
@@ -24,15 +28,20 @@ public final class HashPartitions {
   public static final int COUNT = 64;
   private static final int SHIFT = Long.SIZE - Integer.numberOfTrailingZeros(COUNT);
 
-  /** Some rows of one partition, either in memory or in the file. */
-  private record Chunk(
-      int rows, long bytes, List<Vector> columns, SpillFile.@Nullable Block block) {}
+  /**
+   * Some rows of one partition.
+   *
+   * @param bytes about how many they take when they are unpacked
+   * @param held how many are reserved for them, which is none if they are in the file
+   */
+  private record Chunk(PackedRows rows, long bytes, long held) {}
 
   private final Execution execution;
   private final SpillFile file;
   private final MemoryReservation memory;
   private final int level;
   private final List<List<Chunk>> chunks = new ArrayList<>();
+  private final AtomicLongArray rowCounts = new AtomicLongArray(COUNT);
 
   /** Creates partitions that keep up to the memory budget divided by {@code shares} in memory. */
   public HashPartitions(Execution execution, double shares) {
@@ -87,8 +96,9 @@ public final class HashPartitions {
     return starts;
   }
 
+  /** Returns how many rows a partition has, even while threads write. */
   public long rows(int partition) {
-    return chunks.get(partition).stream().mapToLong(Chunk::rows).sum();
+    return rowCounts.get(partition);
   }
 
   public long bytes(int partition) {
@@ -105,22 +115,8 @@ public final class HashPartitions {
         return null;
       }
       workspace.reset();
-      return read(remaining.next(), workspace);
+      return remaining.next().rows.read(file, workspace);
     };
-  }
-
-  private Batch read(Chunk chunk, Workspace workspace) {
-    return chunk.block == null
-        ? new Batch(chunk.rows, chunk.columns)
-        : file.read(chunk.block, workspace);
-  }
-
-  /** Returns how many batches a partition has, even while threads write. */
-  public int batches(int partition) {
-    List<Chunk> stored = chunks.get(partition);
-    synchronized (stored) {
-      return stored.size();
-    }
   }
 
   /** Takes a batch out of a partition, even while threads write. */
@@ -130,17 +126,18 @@ public final class HashPartitions {
     synchronized (stored) {
       chunk = stored.removeLast();
     }
-    forget(chunk);
-    return read(chunk, workspace);
+    forget(partition, chunk);
+    return chunk.rows.read(file, workspace);
   }
 
-  private void forget(Chunk chunk) {
-    memory.tryAdd(chunk.block == null ? -chunk.bytes : 0);
+  private void forget(int partition, Chunk chunk) {
+    rowCounts.addAndGet(partition, -chunk.rows.rows());
+    memory.tryAdd(-chunk.held);
   }
 
   /** Forgets a partition's rows. */
   public void release(int partition) {
-    chunks.set(partition, List.of()).forEach(this::forget);
+    chunks.set(partition, List.of()).forEach(chunk -> forget(partition, chunk));
   }
 
   /** Deletes the spill file, which finer partitions share. */
@@ -158,21 +155,25 @@ public final class HashPartitions {
     return new Writer(listener);
   }
 
-  /** Collects a batch of rows for each partition before it stores them. */
+  /**
+   * Collects batches, each in the order of its partitions, until it has half a batch for each
+   * partition or memory is short. It then packs them, and uses its buffers again.
+   */
   public final class Writer {
-    private static final int SHARES_PER_THREAD = 16;
+    private static final int SHARES_PER_THREAD = 8;
 
     private final MemoryReservation room =
         new MemoryReservation(execution, SHARES_PER_THREAD * execution.workers().threads());
     private final int batchRows = execution.settings().batchRows();
+    private final Workspace packing = execution.newWorkspace();
+    private final List<ColumnBuilder> waiting = new ArrayList<>();
 
-    /** For each partition a builder of each column, or null if no row waits. */
-    private final ColumnBuilder[] @Nullable [] waiting = new ColumnBuilder[COUNT][];
-
-    private final int[] waitingRows = new int[COUNT];
-    private final long[] waitingBytes = new long[COUNT];
+    /** For each batch that waits, where each partition starts in it, and then its end. */
+    private final List<int[]> starts = new ArrayList<>();
 
     private final IntConsumer listener;
+    private int rows;
+    private long mostBytes;
 
     private Writer(IntConsumer listener) {
       this.listener = listener;
@@ -181,71 +182,84 @@ public final class HashPartitions {
     /** Adds a batch in which every row is selected. */
     public void add(Batch batch, Vector[] keys, Workspace workspace) {
       byte[] assigned = workspace.bytes(batch.size());
-      assign(keys, batch.size(), assigned, 0, workspace);
+      OutOfLine.run(() -> assign(keys, batch.size(), assigned, 0, workspace));
       int[] sorted = workspace.ints(batch.size());
-      int[] starts = sort(assigned, batch.size(), sorted);
-      Vector[] columns = batch.columns().toArray(new Vector[0]);
-      long bytes = 0;
-      for (int partition = 0; partition < COUNT; partition++) {
-        int count = starts[partition + 1] - starts[partition];
-        if (count > 0) {
-          append(partition, columns, sorted, starts[partition], count);
+      starts.add(OutOfLine.get(() -> sort(assigned, batch.size(), sorted)));
+      long bytes = (long) Integer.BYTES * COUNT * starts.size();
+      for (int column = 0; column < batch.columnCount(); column++) {
+        Vector values = batch.column(column);
+        if (column == waiting.size()) {
+          waiting.add(new ColumnBuilder(values.type(), 0));
         }
-        bytes += waitingBytes[partition];
+        ColumnBuilder builder = waiting.get(column);
+        OutOfLine.run(() -> builder.append(values, sorted, 0, batch.size()));
+        bytes += builder.usedBytes();
       }
-      if (!room.hold(bytes)) {
-        flush();
+      rows += batch.size();
+      // A builder that grows may double.
+      mostBytes = Math.max(mostBytes, 2 * bytes);
+      if ((!room.hold(mostBytes) && 3 * bytes > mostBytes) || rows >= COUNT / 2 * batchRows) {
+        store(bytes);
       }
-    }
-
-    private void append(int partition, Vector[] columns, int[] rows, int from, int count) {
-      boolean full = waitingRows[partition] + count > batchRows;
-      if (full) {
-        store(partition);
-      }
-      ColumnBuilder[] builders = waiting[partition];
-      if (builders == null) {
-        builders = new ColumnBuilder[columns.length];
-        Arrays.setAll(
-            builders, column -> new ColumnBuilder(columns[column].type(), full ? batchRows : 0));
-        waiting[partition] = builders;
-      }
-      long bytes = 0;
-      for (int column = 0; column < columns.length; column++) {
-        builders[column].append(columns[column], rows, from, count);
-        bytes += builders[column].retainedBytes();
-      }
-      waitingRows[partition] += count;
-      waitingBytes[partition] = bytes;
     }
 
     /** Stores the buffered rows, and frees their buffers. */
     public void flush() {
-      for (int partition = 0; partition < COUNT; partition++) {
-        store(partition);
-      }
+      store(waiting.stream().mapToLong(ColumnBuilder::usedBytes).sum());
+      waiting.clear();
+      mostBytes = 0;
       room.hold(0);
     }
 
-    private void store(int partition) {
-      ColumnBuilder[] builders = waiting[partition];
-      if (builders == null) {
-        return;
+    private void store(long bytes) {
+      List<Vector> columns = waiting.stream().map(ColumnBuilder::build).toList();
+      long shared = 0;
+      for (Vector column : columns) {
+        DictionaryColumn coded = DictionaryColumn.of(column);
+        shared += coded == null ? 0 : Vectors.retainedBytes(coded.entries());
       }
-      int rows = waitingRows[partition];
-      long bytes = waitingBytes[partition];
-      List<Vector> columns = Arrays.stream(builders).map(ColumnBuilder::build).toList();
-      Chunk chunk =
-          memory.tryAdd(bytes)
-              ? new Chunk(rows, bytes, columns, null)
-              : new Chunk(rows, bytes, List.of(), file.write(rows, columns));
+      int[] picked = new int[Math.min(rows, batchRows)];
+      for (int partition = 0; partition < COUNT; partition++) {
+        int count = 0;
+        int first = 0;
+        for (int[] batch : starts) {
+          for (int row = first + batch[partition]; row < first + batch[partition + 1]; row++) {
+            picked[count++] = row;
+            if (count == picked.length) {
+              store(partition, columns, picked, count, bytes, shared);
+              count = 0;
+            }
+          }
+          first += batch[COUNT];
+        }
+        if (count > 0) {
+          store(partition, columns, picked, count, bytes, shared);
+        }
+      }
+      waiting.forEach(ColumnBuilder::clear);
+      starts.clear();
+      rows = 0;
+    }
+
+    /** Takes the bytes of all waiting rows, and those of their dictionaries. */
+    private void store(
+        int partition, List<Vector> columns, int[] picked, int count, long bytes, long shared) {
+      packing.reset();
+      // Only rows that stay in memory keep their dictionaries, so that is settled before packing.
+      long expected = Math.ceilDiv((bytes / 2 + shared) * count, rows);
+      boolean mayStay = memory.tryAdd(expected);
+      PackedRows packed = new PackedRows(columns, picked, count, mayStay, packing);
+      long held = mayStay ? packed.retainedBytes() + Math.ceilDiv(shared * count, rows) : 0;
+      if (mayStay) {
+        memory.add(held - expected);
+      } else {
+        packed.spill(file);
+      }
       List<Chunk> stored = chunks.get(partition);
       synchronized (stored) {
-        stored.add(chunk);
+        stored.add(new Chunk(packed, Math.ceilDiv(bytes * count, rows), held));
       }
-      waiting[partition] = null;
-      waitingRows[partition] = 0;
-      waitingBytes[partition] = 0;
+      rowCounts.addAndGet(partition, count);
       listener.accept(partition);
     }
   }

@@ -56,15 +56,7 @@ public final class JoinHashTable {
     this.keys = keys;
     this.ids = ids;
     int rows = keys[0].size();
-    KeyEncoder empty = KeyEncoder.forKeys(keys);
-    encoder =
-        empty instanceof KeyEncoder.Packed
-            ? empty.covering(
-                Arrays.stream(keys)
-                    .map(key -> KeyHashing.extremes(asSigned(key), execution))
-                    .toArray(Vector[]::new),
-                2)
-            : empty;
+    encoder = encoderOf(keys, execution);
     table = new CodeTable(rows, encoder.codeLimit());
     boolean mostlyFull = table.isDirect() && rows > encoder.codeLimit() / 2;
     bitmap =
@@ -74,6 +66,29 @@ public final class JoinHashTable {
     filter = table.isDirect() || bitmap != null ? null : new CodeBloomFilter(rows);
     next = new int[rows];
     repeats = new ChainBuilder(table, filter, next).build(keys, encoder, wanted, execution);
+  }
+
+  private static KeyEncoder encoderOf(Vector[] keys, Execution execution) {
+    KeyEncoder first = KeyEncoder.forKeys(keys, keys[0].size());
+    if (first instanceof SuffixEncoder suffixes) {
+      AtomicBoolean covers = new AtomicBoolean(true);
+      ChainBuilder.forEachPiece(
+          keys,
+          execution,
+          (slice, _, count, workspace) -> {
+            if (covers.get() && !suffixes.covers(slice, count, workspace)) {
+              covers.set(false);
+            }
+          });
+      return covers.get() ? suffixes : new KeyEncoder.Hashed();
+    }
+    return first instanceof KeyEncoder.Packed
+        ? first.covering(
+            Arrays.stream(keys)
+                .map(key -> KeyHashing.extremes(asSigned(key), execution))
+                .toArray(Vector[]::new),
+            2)
+        : first;
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.exec.hash;
 
+import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -11,13 +13,19 @@ import org.jspecify.annotations.Nullable;
  * Packs or hashes each row of keys into one 64-bit code, so that one {@link CodeTable} serves every
  * kind of key. Encoders are immutable, and threads share them.
  */
-sealed interface KeyEncoder {
+sealed interface KeyEncoder
+    permits KeyEncoder.Hashed, KeyEncoder.FloatBits, KeyEncoder.Packed, SuffixEncoder {
   /** Returns codes that are the same for equal rows. */
   long[] encode(Vector[] keys, int count, Workspace workspace);
 
   /** Returns whether only equal rows share a code. If not, rows with one code must be compared. */
   default boolean isExact() {
     return true;
+  }
+
+  /** Returns whether a row that it does not cover gets a negative code. */
+  default boolean hasRanges() {
+    return false;
   }
 
   /** Returns a number that all codes of stored rows lie below, or {@code Long.MAX_VALUE}. */
@@ -30,8 +38,14 @@ sealed interface KeyEncoder {
     return this;
   }
 
-  /** Returns the best encoder for keys of these types. It covers no row yet. */
-  static KeyEncoder forKeys(Vector[] keys) {
+  /**
+   * Returns the best encoder for keys of these types. It may look at their first rows, but need not
+   * cover any.
+   */
+  static KeyEncoder forKeys(Vector[] keys, int count) {
+    if (keys.length == 1 && keys[0] instanceof BytesVector strings) {
+      return SuffixEncoder.of(strings, Math.min(count, Batch.DEFAULT_ROWS));
+    }
     boolean integers = true;
     for (Vector key : keys) {
       integers &= key instanceof FixedWidthVector && !key.type().isFloat();
@@ -110,6 +124,11 @@ sealed interface KeyEncoder {
         weight *= widths[key] + 1;
       }
       return codes;
+    }
+
+    @Override
+    public boolean hasRanges() {
+      return true;
     }
 
     long start(int key) {

@@ -164,6 +164,14 @@ public final class KeyHashing {
     return Masks.andNot(found, same, count, found);
   }
 
+  static boolean anyNegative(long[] codes, int count) {
+    long signs = 0;
+    for (int i = 0; i < count; i++) {
+      signs |= codes[i];
+    }
+    return signs < 0;
+  }
+
   static boolean anyNegative(int[] ids, int count) {
     int signs = 0;
     for (int i = 0; i < count; i++) {

@@ -7,8 +7,8 @@ import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.sort.RowSorter;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +51,9 @@ public final class ColumnBuilder {
     if (entries == null) {
       rows.appendRange(source, 0, source.size());
     } else {
-      append(source, IntStream.range(0, source.size()).toArray(), 0, source.size());
+      int[] all = new int[source.size()];
+      RowSorter.number(all, all.length);
+      append(source, all, 0, all.length);
     }
   }
 
@@ -130,6 +132,19 @@ public final class ColumnBuilder {
         known.size() <= size() / 2
             ? new DictionaryColumn(known, codes, size(), spans.presence())
             : null);
+  }
+
+  /** Forgets the rows and keeps the room. A dictionary that has been built stays intact. */
+  public void clear() {
+    rows.clear();
+    entries = entries == null ? null : new VectorBuilder(type);
+    builtEntries = null;
+    adopted = null;
+  }
+
+  /** Returns about how many bytes the rows take, without the room for more. */
+  public long usedBytes() {
+    return rows.usedBytes() + (entries == null ? 0 : 4L * size() + entries.usedBytes());
   }
 
   public long retainedBytes() {

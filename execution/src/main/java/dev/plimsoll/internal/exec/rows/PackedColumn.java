@@ -6,7 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fixed-width column in frame-of-reference encoding with bit packing.
+ * A fixed-width column in frame-of-reference encoding with bit packing. With 64 bits it is kept as
+ * it is.
  *
  * @param firstWord where the column starts among the packed words of its chunk
  */
@@ -51,6 +52,10 @@ record PackedColumn(long least, int bits, int firstWord) {
   }
 
   void pack(long[] longs, int count, long[] words) {
+    if (bits == Long.SIZE) {
+      System.arraycopy(longs, 0, words, firstWord, count);
+      return;
+    }
     long word = 0;
     int at = firstWord;
     for (int row = 0, used = 0; bits > 0 && row < count; row++) {
@@ -70,6 +75,10 @@ record PackedColumn(long least, int bits, int firstWord) {
   long[] unpack(long[] words, int at, int from, int count, long[] out) {
     if (bits == 0) {
       Arrays.fill(out, 0, count, least);
+      return out;
+    }
+    if (bits == Long.SIZE) {
+      System.arraycopy(words, at, out, 0, count);
       return out;
     }
     long mask = (1L << bits) - 1;

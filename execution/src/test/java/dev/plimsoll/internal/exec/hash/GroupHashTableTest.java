@@ -11,10 +11,12 @@ import dev.plimsoll.internal.columnar.Interval;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Settings;
 import dev.plimsoll.kernels.LaneOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -171,6 +173,43 @@ class GroupHashTableTest {
       };
       assertEquals(
           0, single.newReader().find(other, 1, workspace.mask(1, true), rows, heads, workspace));
+    }
+  }
+
+  /**
+   * Short strings are coded by what follows a common prefix, until one comes that has no such code.
+   */
+  @Test
+  void tellsApartStringsAroundACommonPrefix() {
+    SplittableRandom random = new SplittableRandom(1);
+    for (int trial = 0; trial < 400; trial++) {
+      String prefix = "a\0b-device-0000-0000".substring(0, trial % 20);
+      GroupHashTable table = new GroupHashTable(List.of(DataType.VARCHAR));
+      Map<String, Integer> model = new HashMap<>();
+      for (int batch = 0; batch < 6; batch++) {
+        List<String> strings = new ArrayList<>();
+        VectorBuilder keys = new VectorBuilder(DataType.VARCHAR);
+        for (int row = 0; row < 20; row++) {
+          StringBuilder text = new StringBuilder(prefix);
+          random.ints(random.nextInt(5 + batch), 0, 2).forEach(text::appendCodePoint);
+          if (batch > 1 && !text.isEmpty() && random.nextInt(40) == 0) {
+            text.setCharAt(random.nextInt(text.length()), 'x');
+          }
+          strings.add(row == 7 ? "NULL" : text.toString());
+          keys = row == 7 ? keys.appendNull() : keys.appendString(text.toString());
+        }
+        Vector[] columns = {keys.build()};
+        int[] found = table.lookup(columns, 20, workspace);
+        for (int row = 0; row < 20; row++) {
+          assertEquals(model.getOrDefault(strings.get(row), -1), found[row]);
+        }
+        int[] ids = table.insert(columns, 20, workspace);
+        for (int row = 0; row < 20; row++) {
+          int id = ids[row];
+          assertEquals(model.computeIfAbsent(strings.get(row), _ -> id), id);
+        }
+        assertEquals(model.size(), Set.copyOf(model.values()).size());
+      }
     }
   }
 
