@@ -51,6 +51,17 @@ public final class Span {
     return start;
   }
 
+  /** Lists the positions that some spans cover, of which there are so many. */
+  static int[] positions(long[] spans, int from, int to, int total) {
+    int[] positions = new int[total];
+    for (int row = from, count = 0; row < to; row++) {
+      for (int at = offset(spans[row]), end = end(spans[row]); at < end; at++) {
+        positions[count++] = at;
+      }
+    }
+    return positions;
+  }
+
   static void layEndToEnd(long[] spans, int from, int to, int start) {
     for (int row = from, at = start; row < to; row++) {
       spans[row] = of(at, length(spans[row]));

@@ -18,6 +18,8 @@ public final class VectorBuilder {
   /** A string this short is copied as two words, which beats a call to copy its exact length. */
   private static final int SHORT_BYTES = 16;
 
+  private static final int SHORT_LIST = 8;
+
   private final DataType type;
   private final Layout layout;
   private final List<VectorBuilder> children = new ArrayList<>();
@@ -152,23 +154,22 @@ public final class VectorBuilder {
   @CanIgnoreReturnValue
   public VectorBuilder appendRange(Vector source, int from, int count) {
     reserve(count);
-    if (source instanceof StructVector struct && struct.presence() == null) {
+    if (source instanceof StructVector struct) {
+      if (struct.presence() != null) {
+        for (int i = 0; i < count; i++) {
+          append(source, from + i);
+        }
+        return this;
+      }
       for (int member = 0; member < children.size(); member++) {
         child(member).appendRange(struct.members().get(member), from, count);
       }
       size += count;
       return this;
     }
-
-    if (source instanceof FixedWidthVector flat) {
-      System.arraycopy(flat.longs(), from, longs, size, count);
-    } else if (source instanceof BytesVector bytes) {
-      System.arraycopy(bytes.spans(), from, longs, size, count);
-    } else {
-      for (int i = 0; i < count; i++) {
-        append(source, from + i);
-      }
-      return this;
+    System.arraycopy(words(source), from, longs, size, count);
+    if (source instanceof WideVector wide) {
+      System.arraycopy(wide.high(), from, high, size, count);
     }
     long[] present = source.presence();
     if (present != null) {
@@ -181,20 +182,46 @@ public final class VectorBuilder {
   @CanIgnoreReturnValue
   public VectorBuilder appendRows(Vector source, int[] rows, int from, int count) {
     reserve(count);
-    if (layout != Layout.FIXED_WIDTH && layout != Layout.BYTES) {
-      for (int i = 0; i < count; i++) {
-        append(source, rows[from + i]);
-      }
-      return this;
+    if (source instanceof StructVector struct) {
+      return appendStructs(struct, rows, from, count);
     }
-    long[] values =
-        source instanceof BytesVector bytes ? bytes.spans() : ((FixedWidthVector) source).longs();
-    pick(values, rows, from, count, longs, size);
+    pick(words(source), rows, from, count, longs, size);
+    if (source instanceof WideVector wide) {
+      pick(wide.high(), rows, from, count, high, size);
+    }
     long[] present = source.presence();
     if (present != null) {
       markNulls(present, rows, from, count);
     }
     return finishRows(source, count);
+  }
+
+  /** Goes member by member between the NULLs. */
+  private VectorBuilder appendStructs(StructVector source, int[] rows, int from, int count) {
+    for (int at = from, end = from + count; at < end; at++) {
+      int first = at;
+      while (at < end && !source.isNull(rows[at])) {
+        at++;
+      }
+      for (int member = 0; at > first && member < children.size(); member++) {
+        child(member).appendRows(source.members().get(member), rows, first, at - first);
+      }
+      size += at - first;
+      if (at < end) {
+        appendNull();
+      }
+    }
+    return this;
+  }
+
+  /** Returns what {@link #longs} takes of a vector other than a struct. */
+  private static long[] words(Vector source) {
+    return switch (source) {
+      case FixedWidthVector values -> values.longs();
+      case BytesVector bytes -> bytes.spans();
+      case WideVector wide -> wide.low();
+      default -> ((ListVector) source).spans();
+    };
   }
 
   private static void pick(long[] values, int[] rows, int from, int count, long[] out, int at) {
@@ -220,13 +247,41 @@ public final class VectorBuilder {
     }
   }
 
-  /** Counts rows whose raw values were just copied. Spans still point into the source's heap. */
+  /** Counts rows whose raw values were just copied. Spans still point into the source. */
   private VectorBuilder finishRows(Vector source, int count) {
     if (source instanceof BytesVector bytes) {
       adoptBytes(bytes.heap(), size, size + count);
+    } else if (source instanceof ListVector lists) {
+      adoptElements(lists.elements(), size, size + count);
     }
     size += count;
     return this;
+  }
+
+  /** Puts the lists end to end. Short ones that lie apart are picked together. */
+  private void adoptElements(Vector source, int from, int to) {
+    if (presence != null) {
+      Span.clearAbsent(longs, presence, from, to);
+    }
+    VectorBuilder elements = child(0);
+    int first = elements.size;
+    long total = Span.totalLength(longs, from, to);
+    if (total > elements.capacity - first) {
+      elements.grow(total);
+    }
+    int start = Span.startIfAdjacent(longs, from, to);
+    if (start >= 0) {
+      elements.appendRange(source, start, (int) total);
+    } else if (total <= (long) SHORT_LIST * (to - from)) {
+      elements.appendRows(source, Span.positions(longs, from, to, (int) total), 0, (int) total);
+    } else {
+      for (int row = from; row < to; row++) {
+        if (Span.length(longs[row]) > 0) {
+          elements.appendRange(source, Span.offset(longs[row]), Span.length(longs[row]));
+        }
+      }
+    }
+    Span.layEndToEnd(longs, from, to, first);
   }
 
   /** Puts the strings end to end. If they already lie so, one copy moves them all. */
@@ -330,8 +385,8 @@ public final class VectorBuilder {
     }
   }
 
-  private void grow(int rows) {
-    capacity = grown(capacity, (long) size + rows);
+  private void grow(long rows) {
+    capacity = grown(capacity, size + rows);
     if (layout != Layout.STRUCT) {
       longs = Arrays.copyOf(longs, capacity);
     }

@@ -77,7 +77,7 @@ public final class ZoneInference {
       case Plan.Window window ->
           window.calls().forEach(call -> compute(call.output(), call.arguments()));
       case Plan.Unnest unnest -> {
-        for (int i = 0; i < unnest.lists().size(); i++) {
+        for (int i = 0; i < unnest.elements().size(); i++) {
           flow(unnest.elements().get(i)).take(flow(unnest.lists().get(i)).element());
         }
       }

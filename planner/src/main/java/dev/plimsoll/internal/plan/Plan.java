@@ -264,7 +264,7 @@ public sealed interface Plan {
 
   /**
    * Repeats each row for the elements of its lists, side by side; a shorter list is padded with
-   * NULL.
+   * NULL. Without elements, the only list is instead a BIGINT that says how often.
    *
    * @param byElement whether the only list is a constant, and only the rows of each element need
    *     keep their order

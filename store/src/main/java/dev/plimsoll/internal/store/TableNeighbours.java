@@ -2,14 +2,13 @@ package dev.plimsoll.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.scan.DelegatingSource;
 import dev.plimsoll.internal.scan.IndexUse;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.NeighbourIndex;
 import dev.plimsoll.internal.scan.RowSource;
-import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.store.file.FileCache;
 import dev.plimsoll.internal.store.file.StoredFile;
@@ -159,32 +158,9 @@ record TableNeighbours(
   }
 
   private RowSource candidates(IntFunction<@Nullable RoaringBitmap> rows) {
-    return new Candidates(
-        new StoredTable(table, files), files, new IndexChoice(0, List.of(), rows));
-  }
-
-  /** Some rows of a table. */
-  private record Candidates(StoredTable whole, FileCache files, IndexChoice rows)
-      implements RowSource {
-    @Override
-    public List<Field> fields() {
-      return whole.fields();
-    }
-
-    @Override
-    public String describe() {
-      return whole.describe();
-    }
-
-    @Override
-    public long estimatedRows() {
-      return whole.estimatedRows();
-    }
-
-    @Override
-    public Morsels scan(ScanRequest request) {
-      return new TableScan(whole.state(), files, request, rows);
-    }
+    IndexChoice choice = new IndexChoice(0, List.of(), rows);
+    return new DelegatingSource(
+        new StoredTable(table, files), request -> new TableScan(table, files, request, choice));
   }
 
   private long @Nullable [] allowed(int position) {

@@ -7,12 +7,15 @@ import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.RuntimeFilter;
+import dev.plimsoll.internal.exec.parallel.NumberedMorsels;
 import dev.plimsoll.internal.exec.sort.SortOperator;
 import dev.plimsoll.internal.exec.stream.RuntimeFilterOperator;
+import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.plan.SortKey;
 import dev.plimsoll.internal.scan.Morsels;
 import java.util.ArrayList;
@@ -78,7 +81,8 @@ public final class GroupOperator implements Operator {
       distinct |= DistinctAggregation.takes(call);
     }
     GroupSpec spec = new GroupSpec(keys, keyTypes, calls);
-    Morsels morsels = new Stretches(rows.open(), execution.workers().threads());
+    Morsels morsels =
+        new Stretches(rows.open(), execution.workers().threads(), wantsLateRows(calls));
     if (distinct) {
       List<DataType> types = columns.stream().map(Column::type).toList();
       return new DistinctAggregation(spec, plan.calls(), types, execution).run(morsels);
@@ -88,6 +92,22 @@ public final class GroupOperator implements Operator {
     return grouping.finish();
   }
 
+  /**
+   * Stored rows tend to ascend. So if the calls pick the latest row of each group, reading from the
+   * end lets most rows lose at once.
+   */
+  private boolean wantsLateRows(List<GroupSpec.Call> calls) {
+    List<Accumulator> ordered =
+        calls.stream()
+            .map(GroupSpec.Call::function)
+            .filter(AggregateFunction::ordered)
+            .map(function -> function.accumulators().get())
+            .toList();
+    return !ordered.isEmpty()
+        && ordered.stream().allMatch(Accumulator::picksGreatest)
+        && Plans.isCheapToReread(plan.input());
+  }
+
   private int positionOf(Column column) {
     return requireNonNull(positions.get(column));
   }
@@ -95,10 +115,16 @@ public final class GroupOperator implements Operator {
   private GroupSpec.Call locate(AggregateCall call) {
     AggregateFunction function = call.function();
     List<Column> arguments = new ArrayList<>(call.arguments());
-    if (function.ordered() && (call.order().isEmpty() || needsSortedInput(call))) {
-      arguments.add(ordinalOf(call.order()));
+    // The rows of a group tie on its keys.
+    List<SortKey> order =
+        call.order().stream()
+            .filter(
+                key -> !plan.keys().contains(key.column()) || !key.column().type().hasOneSpelling())
+            .toList();
+    if (function.ordered() && (order.isEmpty() || needsSortedInput(call))) {
+      arguments.add(ordinalOf(order));
     } else if (function.ordered()) {
-      for (SortKey key : call.order()) {
+      for (SortKey key : order) {
         if (!arguments.contains(key.column())) {
           arguments.add(key.column());
         }
@@ -106,8 +132,7 @@ public final class GroupOperator implements Operator {
       arguments.add(ordinalOf(List.of()));
       function =
           function.orderedBy(
-              SortKey.terms(call.order(), arguments),
-              arguments.stream().map(Column::type).toList());
+              SortKey.terms(order, arguments), arguments.stream().map(Column::type).toList());
     }
     Column filter = call.filter();
     return new GroupSpec.Call(
@@ -142,7 +167,7 @@ public final class GroupOperator implements Operator {
       sortBy(order);
     }
     Operator unnumbered = rows;
-    rows = () -> new RowNumbering(unnumbered.open(), 0, execution);
+    rows = () -> NumberedMorsels.withOrdinals(unnumbered.open(), execution);
     Column ordinal = new Column("ordinal", DataType.BIGINT);
     positions.put(ordinal, columns.size());
     columns.add(ordinal);

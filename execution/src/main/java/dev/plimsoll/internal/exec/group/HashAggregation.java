@@ -183,6 +183,13 @@ final class HashAggregation implements Grouping {
     private long rows;
     private boolean mayAscend = true;
 
+    /**
+     * The least key in the sealed tables. Morsels that come last first lie below the earlier ones.
+     */
+    private long least = Long.MAX_VALUE;
+
+    private long leastOfEarlierMorsels = Long.MIN_VALUE;
+
     @Override
     public void accept(Batch batch) {
       workspace.reset();
@@ -231,6 +238,7 @@ final class HashAggregation implements Grouping {
         // Seal even a small table: other threads hold the keys between this morsel and the next.
         startAfresh();
       }
+      leastOfEarlierMorsels = partials.isEmpty() ? Long.MIN_VALUE : least;
     }
 
     private void startAfreshIfKeysAscend() {
@@ -244,6 +252,7 @@ final class HashAggregation implements Grouping {
       AggregationTable next = newGroups(groups.size() + groups.size() / 16);
       next.follow(groups.hint());
       partials.add(new PartialAggregation(groups, ascendingKey.get()));
+      least = Math.min(least, partials.getLast().range().min());
       mayAscend = partialMemory.add(groups.retainedBytes());
       groups = next;
       rows = 0;
@@ -264,7 +273,9 @@ final class HashAggregation implements Grouping {
       int quarter = Math.ceilDiv(key.size(), 4);
       long latest = PartialAggregation.KeyRange.of(key, key.size() - quarter, key.size()).min();
       return PartialAggregation.KeyRange.of(key, 0, quarter).max() < latest
-          && (partials.isEmpty() || partials.getLast().range().max() < latest);
+          && (partials.isEmpty()
+              || partials.getLast().range().max() < latest
+              || latest < leastOfEarlierMorsels);
     }
 
     void close() {

@@ -22,6 +22,7 @@ final class Stretches implements Morsels {
 
   private final Morsels input;
   private final int threads;
+  private final boolean backwards;
 
   /** Where the stretches that have been cut end. */
   private final List<Integer> ends = new ArrayList<>(List.of(0));
@@ -29,7 +30,9 @@ final class Stretches implements Morsels {
   private long morselsRead;
   private long batchesRead;
 
-  Stretches(Morsels input, int threads) {
+  /** With {@code backwards} the last stretch comes first, though each is still read forwards. */
+  Stretches(Morsels input, int threads, boolean backwards) {
+    this.backwards = backwards;
     this.input = input;
     this.threads = threads;
   }
@@ -42,7 +45,7 @@ final class Stretches implements Morsels {
   @Override
   public @Nullable Morsels next() {
     Morsels next = input.next();
-    return next == null ? null : new Stretches(next, threads);
+    return next == null ? null : new Stretches(next, threads, backwards);
   }
 
   /** Returns a stretch's first morsel, and cuts those before it that are not cut yet. */
@@ -72,8 +75,8 @@ final class Stretches implements Morsels {
 
       @Override
       public void start(int stretch) {
-        first = first(stretch);
-        end = first(stretch + 1);
+        first = backwards ? input.count() - first(stretch + 1) : first(stretch);
+        end = backwards ? input.count() - first(stretch) : first(stretch + 1);
         morsel = first;
         batches = 0;
         if (morsel < end) {

@@ -8,6 +8,7 @@ import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.rows.ColumnBuilder;
 import java.util.Arrays;
@@ -70,18 +71,27 @@ final class KeyColumn {
     if (spellingOfId.length < values.size()) {
       spellingOfId = Arrays.copyOf(spellingOfId, 2 * values.size());
     }
-    for (Vector first = values.build(); spelledIds < first.size(); spelledIds++) {
-      spellingOfId[spelledIds] = spellings.size();
-      spellings.append(first, spelledIds);
+    int added = values.size() - spelledIds;
+    for (int i = 0; i < added; i++) {
+      spellingOfId[spelledIds + i] = spellings.size() + i;
     }
-    Vector met = Vectors.canonicalize(Vectors.copy(key));
-    Vector known = spellings.build();
+    Vector known = spellings.appendRange(values.build(), spelledIds, added).build();
+    spelledIds += added;
+    Vector met = holdsFloat ? Vectors.canonicalize(Vectors.copy(key)) : key;
     for (int row = 0; row < count; row++) {
-      if (ValueOrder.compareStrictly(met, row, known, spellingOfId[ids[row]]) < 0) {
+      if (!haveSameWords(met, row, known, spellingOfId[ids[row]])
+          && ValueOrder.compareStrictly(met, row, known, spellingOfId[ids[row]]) < 0) {
         spellingOfId[ids[row]] = spellings.size();
         known = spellings.append(met, row).build();
       }
     }
+  }
+
+  private static boolean haveSameWords(Vector left, int leftRow, Vector right, int rightRow) {
+    return left instanceof WideVector one
+        && right instanceof WideVector other
+        && one.low()[leftRow] == other.low()[rightRow]
+        && one.high()[leftRow] == other.high()[rightRow];
   }
 
   /** Returns a value equal to each id's. */

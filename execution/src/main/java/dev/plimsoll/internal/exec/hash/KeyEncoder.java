@@ -75,7 +75,8 @@ sealed interface KeyEncoder
   record FloatBits() implements KeyEncoder {
     @Override
     public long[] encode(Vector[] keys, int count, Workspace workspace) {
-      long[] codes = KeyHashing.canonicalLongs((FixedWidthVector) keys[0], count, workspace);
+      long[] codes = workspace.longs(count);
+      KeyHashing.canonicalLongs((FixedWidthVector) keys[0], count, codes);
       KeyHashing.fillNulls(keys[0], count, codes, LaneOrder.NEGATIVE_ZERO);
       return codes;
     }

@@ -4,11 +4,15 @@ import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
+import dev.plimsoll.internal.columnar.Int128;
+import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.VectorComparison;
 import dev.plimsoll.internal.exec.Execution;
@@ -27,55 +31,65 @@ public final class KeyHashing {
 
   /** Returns a word for each row that is the same for equal rows. Its bits are not yet mixed. */
   static long[] hash(Vector[] keys, int count, Workspace workspace) {
-    long[] hashes = hash(keys[0], count, workspace);
+    long[] hashes = hash(keys[0], count, workspace.longs(count), workspace);
+    long[] next = keys.length > 1 ? workspace.longs(count) : hashes;
     for (int key = 1; key < keys.length; key++) {
-      long[] next = hash(keys[key], count, workspace);
-      for (int i = 0; i < count; i++) {
-        hashes[i] = ValueOrder.combine(hashes[i], next[i]);
-      }
+      combine(hashes, hash(keys[key], count, next, workspace), count);
     }
     return hashes;
   }
 
-  private static long[] hash(Vector key, int count, Workspace workspace) {
-    long[] hashes;
-    if (key instanceof FixedWidthVector values) {
-      hashes = canonicalLongs(values, count, workspace);
-    } else if (key instanceof BytesVector bytes) {
-      hashes = hashBytes(bytes, count, workspace);
-    } else {
-      hashes = workspace.longs(count);
-      for (int i = 0; i < count; i++) {
-        hashes[i] = ValueOrder.hash(key, i);
-      }
+  private static void combine(long[] hashes, long[] next, int count) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = ValueOrder.combine(hashes[i], next[i]);
     }
-    fillNulls(key, count, hashes, NULL_HASH);
-    return hashes;
   }
 
-  private static long[] hashBytes(BytesVector key, int count, Workspace workspace) {
+  private static long[] hash(Vector key, int count, long[] out, Workspace workspace) {
+    switch (key) {
+      case FixedWidthVector values -> canonicalLongs(values, count, out);
+      case BytesVector bytes -> hashBytes(bytes, count, out, workspace);
+      case WideVector wide -> hashWide(wide, count, out);
+      case ListVector lists -> ListKeys.hash(lists, count, out, workspace);
+      case StructVector struct ->
+          System.arraycopy(
+              hash(struct.members().toArray(Vector[]::new), count, workspace), 0, out, 0, count);
+    }
+    fillNulls(key, count, out, NULL_HASH);
+    return out;
+  }
+
+  private static void hashWide(WideVector key, int count, long[] out) {
+    for (int i = 0; i < count; i++) {
+      Int128 value = ValueOrder.wideKey(key, i);
+      out[i] = ValueOrder.combine(value.high(), value.low());
+    }
+  }
+
+  private static void hashBytes(BytesVector key, int count, long[] out, Workspace workspace) {
     DictionaryColumn dictionary = key.dictionary();
     if (dictionary != null && dictionary.entries().size() < count) {
       long[] ofEntries =
-          hashBytes((BytesVector) dictionary.entries(), dictionary.entries().size(), workspace);
-      return Vectors.gather(ofEntries, dictionary.codes(), count, workspace);
+          hash(new Vector[] {dictionary.entries()}, dictionary.entries().size(), workspace);
+      int[] codes = dictionary.codes();
+      for (int i = 0; i < count; i++) {
+        out[i] = ofEntries[codes[i]];
+      }
+      return;
     }
     if (dictionary != null) {
       prefetch(key, count);
     }
     byte[] heap = key.heap();
     long[] spans = key.spans();
-    long[] hashes = workspace.longs(count);
     for (int i = 0; i < count; i++) {
-      hashes[i] = ValueOrder.hashBytes(heap, spans[i]);
+      out[i] = ValueOrder.hashBytes(heap, spans[i]);
     }
-    return hashes;
   }
 
-  /** Returns a copy of the raw values in which equal values have equal bits. */
-  static long[] canonicalLongs(FixedWidthVector key, int count, Workspace workspace) {
+  /** Copies the raw values so that equal values have equal bits. */
+  static void canonicalLongs(FixedWidthVector key, int count, long[] out) {
     long[] values = key.longs();
-    long[] out = workspace.longs(count);
     if (key.type().isFloat()) {
       for (int i = 0; i < count; i++) {
         out[i] = LaneOrder.FLOAT.canonical(values[i]);
@@ -83,7 +97,6 @@ public final class KeyHashing {
     } else {
       System.arraycopy(values, 0, out, 0, count);
     }
-    return out;
   }
 
   /** Overwrites the words of the rows that are NULL. */
@@ -106,7 +119,10 @@ public final class KeyHashing {
     if (left instanceof BytesVector bytes) {
       prefetch(bytes, size);
     }
-    long[] out = VectorComparison.select(Comparison.EQUAL, left, right, both, workspace);
+    long[] out =
+        left instanceof ListVector lists
+            ? ListKeys.equal(lists, (ListVector) right, both, workspace)
+            : VectorComparison.select(Comparison.EQUAL, left, right, both, workspace);
     for (int word = 0; word < Masks.words(size); word++) {
       out[word] |= rows[word] & ~(leftValues[word] | rightValues[word]);
     }

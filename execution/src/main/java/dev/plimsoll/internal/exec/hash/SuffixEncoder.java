@@ -93,7 +93,7 @@ final class SuffixEncoder implements KeyEncoder {
   }
 
   private long code(byte[] heap, int offset, int length) {
-    long rest = length - prefix;
+    long rest = (long) length - prefix;
     long wrong =
         ((ByteArrays.getLong(heap, offset) ^ first) & firstMask)
             | ((ByteArrays.getLong(heap, offset + Long.BYTES) ^ second) & secondMask)

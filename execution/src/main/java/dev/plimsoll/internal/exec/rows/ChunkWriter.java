@@ -10,6 +10,7 @@ import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 
 /** Copies one thread's batches into chunks, noting which morsel each row is from. */
@@ -26,6 +27,7 @@ public final class ChunkWriter implements Workers.Sink {
 
   private final RowStore store;
   private final UnaryOperator<Batch> adapt;
+  private final IntUnaryOperator numberInRowOrder;
   private final List<Placed> placed = new ArrayList<>();
   private final List<Segment> segments = new ArrayList<>();
   private final List<VectorBuilder> builders = new ArrayList<>();
@@ -38,7 +40,8 @@ public final class ChunkWriter implements Workers.Sink {
   private int size;
   private int capacity;
 
-  ChunkWriter(RowStore store, UnaryOperator<Batch> adapt) {
+  ChunkWriter(RowStore store, UnaryOperator<Batch> adapt, IntUnaryOperator numberInRowOrder) {
+    this.numberInRowOrder = numberInRowOrder;
     this.store = store;
     this.adapt = adapt;
     this.memory = store.execution().reserveBuffers();
@@ -58,7 +61,7 @@ public final class ChunkWriter implements Workers.Sink {
 
   @Override
   public void startMorsel(int number) {
-    morsel = number;
+    morsel = numberInRowOrder.applyAsInt(number);
   }
 
   @Override

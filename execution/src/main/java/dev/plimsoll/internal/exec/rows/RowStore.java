@@ -6,11 +6,13 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Settings;
+import dev.plimsoll.internal.exec.parallel.ReorderedMorsels;
 import dev.plimsoll.internal.memory.MemoryPool;
 import dev.plimsoll.internal.scan.Morsels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 
 /**
@@ -75,15 +77,22 @@ public final class RowStore {
     return Math.clamp(threadBytes() / (8L * types.size() + SORT_BYTES_PER_ROW), 1, (int) byCache);
   }
 
-  /** Reads all morsels, whose batches have this store's types, and returns their rows in order. */
+  /**
+   * Reads all morsels, whose batches have this store's types, and returns their rows in order. For
+   * {@link ReorderedMorsels} that is the order of their input.
+   */
   public RowSequence collect(Morsels morsels) {
     return collect(morsels, UnaryOperator.identity());
   }
 
   /** Like {@link #collect(Morsels)}, with each batch first adapted, on any thread. */
   public RowSequence collect(Morsels morsels, UnaryOperator<Batch> adapt) {
+    IntUnaryOperator numbers =
+        morsels instanceof ReorderedMorsels reordered
+            ? reordered::numberInRowOrder
+            : IntUnaryOperator.identity();
     return ChunkWriter.finish(
-        execution.workers().drain(morsels, () -> new ChunkWriter(this, adapt)),
+        execution.workers().drain(morsels, () -> new ChunkWriter(this, adapt, numbers)),
         execution.workers());
   }
 

@@ -16,11 +16,14 @@ import dev.plimsoll.internal.exec.rows.ChunkSlice;
 import dev.plimsoll.internal.exec.rows.OrderedRows;
 import dev.plimsoll.internal.exec.rows.RowSequence;
 import dev.plimsoll.internal.exec.rows.RowStore;
+import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.sort.SortColumn;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that all threads have sorted and put back in their store, where any range of them can be
@@ -80,23 +83,42 @@ public final class SortedRows {
       return false;
     }
     long flip = type.order().key(0) ^ (term.descending() ? -1 : 0);
-    Workspace workspace = store.execution().newWorkspace();
-    long last = Long.MIN_VALUE;
-    for (ChunkSlice slice : rows.slices()) {
-      store.execution().workers().checkCancelled();
-      for (int done = 0; done < slice.count(); done += COPY_ROWS) {
-        int count = Math.min(COPY_ROWS, slice.count() - done);
-        workspace.reset();
-        FixedWidthVector keys =
-            (FixedWidthVector)
-                slice.chunk().read(term.column(), slice.from() + done, count, workspace);
-        long[] presence = keys.presence();
-        if ((presence != null && Masks.count(presence, count) < count)
-            || !ascend(last, keys.longs(), flip, count)) {
-          return false;
-        }
-        last = keys.longs()[count - 1] ^ flip;
+    Workers workers = store.execution().workers();
+    PerThread<Workspace> workspaces = new PerThread<>(workers, store.execution()::newWorkspace);
+    AtomicBoolean inOrder = new AtomicBoolean(true);
+    List<ChunkSlice> slices = rows.slices();
+    workers.forEach(
+        slices.size(),
+        (worker, index) -> {
+          ChunkSlice before = index == 0 ? null : slices.get(index - 1);
+          if (inOrder.get()
+              && !ascends(before, slices.get(index), term.column(), flip, workspaces.get(worker))) {
+            inOrder.set(false);
+          }
+        });
+    return inOrder.get();
+  }
+
+  private static boolean ascends(
+      @Nullable ChunkSlice before, ChunkSlice slice, int column, long flip, Workspace workspace) {
+    long last =
+        before == null
+            ? Long.MIN_VALUE
+            : RowLoops.longs(
+                    before.chunk().read(column, before.from() + before.count() - 1, 1, workspace))[
+                    0]
+                ^ flip;
+    for (int done = 0; done < slice.count(); done += COPY_ROWS) {
+      int count = Math.min(COPY_ROWS, slice.count() - done);
+      workspace.reset();
+      FixedWidthVector keys =
+          (FixedWidthVector) slice.chunk().read(column, slice.from() + done, count, workspace);
+      long[] presence = keys.presence();
+      if ((presence != null && Masks.count(presence, count) < count)
+          || !ascend(last, keys.longs(), flip, count)) {
+        return false;
       }
+      last = keys.longs()[count - 1] ^ flip;
     }
     return true;
   }

@@ -6,7 +6,8 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.Domain;
-import dev.plimsoll.internal.exec.parallel.LastMorselEarly;
+import dev.plimsoll.internal.exec.parallel.NumberedMorsels;
+import dev.plimsoll.internal.exec.parallel.ReorderedMorsels;
 import dev.plimsoll.internal.exec.rows.ChunkWriter;
 import dev.plimsoll.internal.exec.rows.RowSequence;
 import dev.plimsoll.internal.exec.rows.RowStore;
@@ -27,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * for the scan. The candidates get one more column, their place in the input, which decides ties.
  */
 final class TopK {
-  /** A place in the input is a morsel's number, followed by this many bits for the row in it. */
-  private static final int ROW_BITS = 36;
 
   private final RowStore store;
   private final List<SortColumn> terms;
@@ -55,7 +54,7 @@ final class TopK {
 
   RowSequence collect(Morsels morsels) {
     Workers workers = store.execution().workers();
-    LastMorselEarly reordered = new LastMorselEarly(morsels);
+    ReorderedMorsels reordered = ReorderedMorsels.lastEarly(morsels);
     List<Candidates> all = workers.drain(reordered, () -> new Candidates(reordered));
     RowSequence rows = new RowSequence();
     for (Candidates candidates : all) {
@@ -73,7 +72,7 @@ final class TopK {
   private final class Candidates implements Workers.Sink {
     private final Workspace workspace = store.execution().newWorkspace();
     private final RowSorter sorter = new RowSorter(terms);
-    private final LastMorselEarly input;
+    private final ReorderedMorsels input;
     private final RowSequence flushed = new RowSequence();
     private List<VectorBuilder> builders = newBuilders();
     private List<VectorBuilder> spare = newBuilders();
@@ -81,7 +80,7 @@ final class TopK {
     private int[] scratch = {};
     private long sequence;
 
-    Candidates(LastMorselEarly input) {
+    Candidates(ReorderedMorsels input) {
       this.input = input;
     }
 
@@ -91,7 +90,7 @@ final class TopK {
 
     @Override
     public void startMorsel(int morsel) {
-      sequence = (long) input.numberInRowOrder(morsel) << ROW_BITS;
+      sequence = (long) input.numberInRowOrder(morsel) << NumberedMorsels.ROW_BITS;
     }
 
     @Override

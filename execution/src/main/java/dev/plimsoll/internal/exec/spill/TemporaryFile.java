@@ -75,7 +75,7 @@ final class TemporaryFile {
 
     void put(long[] words, int count) {
       for (int done = 0; done < count; ) {
-        int piece = Math.min(count - done, allocator() / 8);
+        int piece = Math.min(count - done, room() / 8);
         buffer.asLongBuffer().put(words, done, piece);
         buffer.position(buffer.position() + 8 * piece);
         done += piece;
@@ -84,13 +84,13 @@ final class TemporaryFile {
 
     void put(byte[] bytes, int count) {
       for (int done = 0; done < count; ) {
-        int piece = Math.min(count - done, allocator());
+        int piece = Math.min(count - done, room());
         buffer.put(bytes, done, piece);
         done += piece;
       }
     }
 
-    private int allocator() {
+    private int room() {
       if (buffer.remaining() < 8) {
         flush();
       }

@@ -6,6 +6,7 @@ import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.eval.ConstantFolding;
 import dev.plimsoll.internal.exec.eval.ExprCompiler;
+import dev.plimsoll.internal.exec.parallel.NumberedMorsels;
 import dev.plimsoll.internal.function.math.RandomDraws;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Plan;
@@ -32,7 +33,7 @@ public record SampleOperator(
     Places kept = places(rowsBefore[rowsBefore.length - 1]);
     return new NumberedMorsels(
         input.open(),
-        rowsBefore,
+        morsel -> rowsBefore[morsel],
         0,
         (batch, before, workspace) -> narrow(batch, kept, before, workspace),
         execution);

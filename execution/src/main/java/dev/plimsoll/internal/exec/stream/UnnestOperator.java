@@ -33,9 +33,12 @@ public record UnnestOperator(Plan.Unnest plan, Operator input, Execution executi
     return new WrappedMorsels(
         input.open(),
         cursor ->
-            plan.byElement()
-                ? new Repeats(cursor, plan, execution)
-                : new Elements(cursor, plan, execution));
+            plan.elements().isEmpty()
+                ? new CopyingCursor(
+                    cursor, Plans.positions(plan.input(), plan.lists())[0], execution)
+                : plan.byElement()
+                    ? new Repeats(cursor, plan, execution)
+                    : new Elements(cursor, plan, execution));
   }
 
   /** Gives each batch once for each element of a constant list, and copies no row. */

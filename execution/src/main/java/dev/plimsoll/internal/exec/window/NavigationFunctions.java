@@ -6,10 +6,10 @@ import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.rows.RankSelectBitmap;
+import dev.plimsoll.internal.exec.sort.EqualRuns;
 import dev.plimsoll.internal.function.WindowKind;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.WindowCall;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that give the value of another row. */
@@ -23,7 +23,7 @@ final class NavigationFunctions implements WindowFunction {
   private final WindowCall call;
   private final WindowRows rows;
 
-  /** The whole column, unless the partition is too large for that. */
+  /** The whole column, unless the partition is too large for that, or it is read in order. */
   private final @Nullable Vector values;
 
   private final boolean shifts;
@@ -35,10 +35,13 @@ final class NavigationFunctions implements WindowFunction {
   /** The rows that count, or null if all do. */
   private final @Nullable RankSelectBitmap counted;
 
+  /** How far ahead every row looks, if that is all that decides its source. */
+  private final @Nullable Long distance;
+
   NavigationFunctions(WindowCall call, WindowRows rows) {
     this.call = call;
     this.rows = rows;
-    this.values = rows.isOversized() ? null : rows.whole(call.arguments().getFirst());
+
     this.shifts = call.kind() == WindowKind.LAG || call.kind() == WindowKind.LEAD;
     this.frames = shifts && call.order().isEmpty() ? null : new Frames(call.frame(), rows);
     long[] presence = call.ignoreNulls() ? rows.presence(call.arguments().getFirst()) : null;
@@ -46,6 +49,23 @@ final class NavigationFunctions implements WindowFunction {
         call.order().isEmpty() ? null : new FrameRanks(new CallOrder(call, rows), rows, presence);
     this.counted =
         presence != null ? new RankSelectBitmap(presence, rows.size(), rows.workers()) : null;
+    this.distance = shifts && frames == null && counted == null ? constantDistance() : null;
+    this.values =
+        rows.isOversized() || distance != null ? null : rows.whole(call.arguments().getFirst());
+  }
+
+  private @Nullable Long constantDistance() {
+    Column offset = call.arguments().get(1);
+    return rows.isConstant(offset)
+            && rows.read(offset, 0, 1, Workspace.unpooled()) instanceof FixedWidthVector value
+            && !value.isNull(0)
+        ? signed(value.longs()[0])
+        : null;
+  }
+
+  private long signed(long offset) {
+    return (call.kind() == WindowKind.LEAD ? 1L : -1L)
+        * Math.clamp(offset, -Integer.MAX_VALUE, Integer.MAX_VALUE);
   }
 
   @Override
@@ -53,8 +73,19 @@ final class NavigationFunctions implements WindowFunction {
     if (frames != null && !shifts) {
       return gather(inFrames(frames, from, count, workspace), count, workspace);
     }
-    int[] sources = shifted(from, count, workspace);
-    Vector found = gather(sources, count, workspace);
+    int[] sources = workspace.ints(count);
+    Vector found;
+    if (distance == null) {
+      found = gather(shifted(from, count, sources, workspace), count, workspace);
+    } else {
+      long first = from + distance;
+      EqualRuns partitions = rows.partitions();
+      int run = partitions.runOf(from);
+      if (first >= partitions.start(run) && Math.max(from, first) + count <= partitions.end(run)) {
+        return rows.read(call.arguments().getFirst(), (int) first, count, workspace);
+      }
+      found = acrossEdges(from, first, count, sources, workspace);
+    }
     Column fallback = call.arguments().get(2);
     if (rows.isConstant(fallback) && rows.read(fallback, from, 1, workspace).isNull(0)) {
       return found;
@@ -78,30 +109,34 @@ final class NavigationFunctions implements WindowFunction {
         : Vectors.gatherOrNull(values, sources, count, workspace);
   }
 
-  private int[] shifted(int from, int count, Workspace workspace) {
-    Column offset = call.arguments().get(1);
-    boolean plain = frames == null && counted == null && rows.isConstant(offset);
+  /**
+   * Reads the rows from {@code first} on, and notes which lie outside their readers' partitions.
+   */
+  private Vector acrossEdges(int from, long first, int count, int[] sources, Workspace workspace) {
+    int low = Math.clamp(first, 0, rows.size() - 1);
+    int high = Math.clamp(first + count, low + 1, rows.size());
+    int[] starts = rows.partitions().starts(from, count, workspace);
+    int[] ends = rows.partitions().ends(from, count, workspace);
+    for (int i = 0; i < count; i++) {
+      long source = first + i;
+      sources[i] = source >= starts[i] && source < ends[i] ? (int) source - low : OUTSIDE;
+    }
+    return Vectors.gatherOrNull(
+        rows.read(call.arguments().getFirst(), low, high - low, workspace),
+        sources,
+        count,
+        workspace);
+  }
+
+  private int[] shifted(int from, int count, int[] sources, Workspace workspace) {
     FixedWidthVector distances =
-        (FixedWidthVector) rows.read(offset, from, plain ? 1 : count, workspace);
+        (FixedWidthVector) rows.read(call.arguments().get(1), from, count, workspace);
     int[] starts = rows.partitions().starts(from, count, workspace);
     int[] ends = rows.partitions().ends(from, count, workspace);
     FrameBatch batch = frames == null ? null : frames.of(from, count, workspace);
-    int direction = call.kind() == WindowKind.LEAD ? 1 : -1;
-    int[] sources = workspace.ints(count);
-    if (plain) {
-      long distance = Math.clamp(distances.longs()[0], -Integer.MAX_VALUE, Integer.MAX_VALUE);
-      if (distances.isNull(0)) {
-        Arrays.fill(sources, 0, count, UNKNOWN);
-      } else {
-        withinPartitions(from + direction * distance, starts, ends, count, sources);
-      }
-      return sources;
-    }
     for (int i = 0; i < count; i++) {
       int row = from + i;
-      long distance =
-          direction
-              * (long) Math.clamp(distances.longs()[i], -Integer.MAX_VALUE, Integer.MAX_VALUE);
+      long distance = signed(distances.longs()[i]);
       if (distances.isNull(i)) {
         sources[i] = UNKNOWN;
       } else if (distance == 0) {
@@ -114,14 +149,6 @@ final class NavigationFunctions implements WindowFunction {
       }
     }
     return sources;
-  }
-
-  private static void withinPartitions(
-      long first, int[] starts, int[] ends, int count, int[] sources) {
-    for (int i = 0; i < count; i++) {
-      long source = first + i;
-      sources[i] = source >= starts[i] && source < ends[i] ? (int) source : OUTSIDE;
-    }
   }
 
   private int[] inFrames(Frames within, int from, int count, Workspace workspace) {

@@ -8,6 +8,7 @@ import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.hash.BatchKeys;
 import dev.plimsoll.internal.exec.hash.GroupHashTable;
+import dev.plimsoll.internal.exec.parallel.ReorderedMorsels;
 import dev.plimsoll.internal.function.WindowKind;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.DomainPredicate;
@@ -81,8 +82,15 @@ public final class WindowGroupLimit implements WrappedMorsels.BatchMapper {
 
       @Override
       public Morsels open() {
-        return WrappedMorsels.map(
-            input.open(), execution::newWorkspace, () -> new WindowGroupLimit(plan, (int) wanted));
+        Morsels rows =
+            WrappedMorsels.map(
+                input.open(),
+                execution::newWorkspace,
+                () -> new WindowGroupLimit(plan, (int) wanted));
+        // Stored rows tend to ascend, and the best rows must come first to rule out the others.
+        return plan.order().getFirst().descending() && Plans.isCheapToReread(plan.input())
+            ? ReorderedMorsels.backwards(rows)
+            : rows;
       }
     };
   }
@@ -165,18 +173,31 @@ public final class WindowGroupLimit implements WrappedMorsels.BatchMapper {
     new NormalizedKeys(firstKey, batch::column)
         .fill(NormalizedKeys.FIRST_STEP, rows, 0, count, words);
     Prefetch.records(best, wanted, ids, 0, batch.size());
+    int contenders = admit(ids, rows, words, count);
     long[] kept = workspace.mask(batch.size(), false);
+    for (int i = 0; i < contenders; i++) {
+      kept[rows[i] >>> 6] |=
+          (words[i] <= best[(ids[rows[i]] + 1) * wanted - 1] ? 1L : 0L) << rows[i];
+    }
+    return kept;
+  }
+
+  /** Moves the rows that are among the best so far to the front, and returns their number. */
+  private int admit(int[] ids, int[] rows, long[] words, int count) {
+    int admitted = 0;
     for (int i = 0; i < count; i++) {
       int first = ids[rows[i]] * wanted;
       int at = first + wanted - 1;
-      if (words[i] <= best[at]) {
-        Masks.set(kept, rows[i]);
-        for (; at > first && best[at - 1] > words[i]; at--) {
+      long word = words[i];
+      if (word <= best[at]) {
+        for (; at > first && best[at - 1] > word; at--) {
           best[at] = best[at - 1];
         }
-        best[at] = words[i];
+        best[at] = word;
+        rows[admitted] = rows[i];
+        words[admitted++] = word;
       }
     }
-    return kept;
+    return admitted;
   }
 }

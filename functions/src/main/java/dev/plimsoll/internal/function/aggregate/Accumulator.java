@@ -104,6 +104,11 @@ public interface Accumulator extends AggregateResults {
     return false;
   }
 
+  /** Returns whether it keeps the one row that is last, or greatest by some argument. */
+  default boolean picksGreatest() {
+    return false;
+  }
+
   /** Does the work that is pending, so that threads that read the state need not wait for it. */
   default void seal() {}
 

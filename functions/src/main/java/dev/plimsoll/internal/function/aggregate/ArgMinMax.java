@@ -7,13 +7,11 @@ import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.EntryCache;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
-import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.internal.sort.NormalizedKeys;
 import dev.plimsoll.internal.sort.SortColumn;
 import dev.plimsoll.internal.sort.WideExtreme;
 import dev.plimsoll.kernels.Masks;
@@ -26,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps each group's first row in some order, and gives its first argument.
  *
- * <p>A row's score is the first word of its normalized sort key. Most rows lose to their group's on
- * that alone, and only those that tie with it are compared in full.
+ * <p>Most rows lose to their group's on their {@link Scores} alone, and only those that tie with it
+ * are compared in full.
  */
 final class ArgMinMax extends ArrayAccumulator {
   /** What makes a row the best. The last argument of an ordered rule ascends with row order. */
@@ -92,6 +90,11 @@ final class ArgMinMax extends ArrayAccumulator {
   @Override
   public Accumulator orderedBy(List<SortColumn> orderBy, List<DataType> types) {
     return new ArgMinMax(rule, keepsNull, orderBy, types);
+  }
+
+  @Override
+  public boolean picksGreatest() {
+    return terms.getFirst().descending();
   }
 
   @Override
@@ -221,15 +224,10 @@ final class ArgMinMax extends ArrayAccumulator {
     if (count == 0) {
       return;
     }
-    long[] scores = workspace.longs(count);
-    if (source[terms.getFirst().column()].type().isNested()) {
-      Arrays.fill(scores, 0, count, 0);
-    } else if (source[terms.getFirst().column()] instanceof WideVector wide) {
-      scoreWide(wide, rows, count, scores);
-    } else {
-      new NormalizedKeys(terms, column -> source[column])
-          .fill(NormalizedKeys.FIRST_STEP, rows, 0, count, scores);
-    }
+    SortColumn first = terms.getFirst();
+    long[] scores =
+        Scores.of(
+            source[first.column()], first.descending(), first.nullsFirst(), rows, count, workspace);
     // Starting from the better end, rows that are in order replace each group's only once.
     int trend = Long.compare(scores[count - 1], scores[0]);
     boolean backwards = trend < 0 || (trend == 0 && precedes(source, rows[count - 1], rows[0]));
@@ -239,20 +237,6 @@ final class ArgMinMax extends ArrayAccumulator {
     int pending = OutOfLine.getAsInt(() -> breakTies(groups, source, winners, reached));
     OutOfLine.run(() -> kept.set(groups, source, winners, pending));
     kept.compact();
-  }
-
-  /** The first word of a wide key seldom differs, so the score is the nearest long. */
-  private void scoreWide(WideVector values, int[] rows, int count, long[] scores) {
-    SortColumn term = terms.getFirst();
-    long flip = term.descending() ? -1 : 0;
-    for (int i = 0; i < count; i++) {
-      if (values.isNull(rows[i])) {
-        scores[i] = term.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
-      } else {
-        Int128 key = ValueOrder.wideKey(values, rows[i]);
-        scores[i] = (key.fitsLong() ? key.low() : (key.high() >> 63) ^ Long.MAX_VALUE) ^ flip;
-      }
-    }
   }
 
   /**

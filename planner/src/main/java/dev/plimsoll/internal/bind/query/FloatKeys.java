@@ -94,7 +94,7 @@ public final class FloatKeys {
         window.calls().forEach(call -> call(call.output(), call.arguments(), call.distinct()));
       }
       case Plan.Unnest unnest -> {
-        for (int i = 0; i < unnest.lists().size(); i++) {
+        for (int i = 0; i < unnest.elements().size(); i++) {
           derive(unnest.elements().get(i), List.of(unnest.lists().get(i)));
         }
       }

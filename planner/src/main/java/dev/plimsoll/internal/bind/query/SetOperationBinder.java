@@ -9,7 +9,8 @@ import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.Coercions;
-import dev.plimsoll.internal.function.WindowKind;
+import dev.plimsoll.internal.function.RowLoops;
+import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
@@ -17,7 +18,6 @@ import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
-import dev.plimsoll.internal.plan.WindowCall;
 import dev.plimsoll.internal.sql.Expression;
 import dev.plimsoll.internal.sql.Query;
 import dev.plimsoll.kernels.Comparison;
@@ -29,6 +29,17 @@ import java.util.Map;
 
 /** Binds UNION, INTERSECT and EXCEPT, the last two as groupings over UNION ALL. */
 final class SetOperationBinder {
+  /** The difference of two counts, which cannot overflow. */
+  private static final ScalarFunction MINUS =
+      new ScalarFunction(
+          "surplus",
+          List.of(DataType.BIGINT, DataType.BIGINT),
+          DataType.BIGINT,
+          ScalarFunction.Behavior.TOTAL,
+          () ->
+              RowLoops.skippingNulls(
+                  RowLoops.longs("surplus", DataType.BIGINT, (left, right) -> left - right)));
+
   private SetOperationBinder() {}
 
   static Plan bind(Query.SetOperation operation, Environment environment, List<DataType> targets) {
@@ -214,9 +225,7 @@ final class SetOperationBinder {
     return new Plan.Union(inputs, inputs.getFirst().outputs().stream().map(Column::copy).toList());
   }
 
-  /**
-   * Counts each distinct row on both sides. For ALL, a row's repeats are numbered to be distinct.
-   */
+  /** Counts each distinct row on both sides. For ALL, the counts say how often to repeat it. */
   private static Plan compared(List<Plan> sides, Query.SetOperation operation) {
     int width = sides.getFirst().outputs().size();
     List<Plan> marked = new ArrayList<>();
@@ -224,7 +233,7 @@ final class SetOperationBinder {
       boolean isLeft = marked.isEmpty();
       marked.add(
           Plans.extend(
-              operation.all() ? numbered(side) : side,
+              side,
               List.of(isLeft ? Expr.TRUE : Expr.FALSE, isLeft ? Expr.FALSE : Expr.TRUE),
               List.of(
                   new Column("is left", DataType.BOOLEAN),
@@ -240,32 +249,25 @@ final class SetOperationBinder {
                     GroupingBinder.plainCall(BuiltinAggregate.COUNT, List.of(), side, List.of()))
             .toList();
     Plan grouped = GroupingBinder.by(both, columns.subList(0, keys), counts);
+    Expr left = counts.getFirst().output().ref();
+    Expr right = counts.getLast().output().ref();
+    boolean intersects = operation.operator() == Query.SetOperator.INTERSECT;
     Expr zero = new Expr.Literal(Value.of(0L));
-    Comparison onRight =
-        operation.operator() == Query.SetOperator.INTERSECT ? Comparison.GREATER : Comparison.EQUAL;
     List<Expr> tests =
-        List.of(
-            new Expr.Compare(Comparison.GREATER, counts.getFirst().output().ref(), zero),
-            new Expr.Compare(onRight, counts.getLast().output().ref(), zero));
-    return Plans.keep(Plans.filter(grouped, tests), grouped.outputs().subList(0, width));
-  }
-
-  private static Plan numbered(Plan side) {
-    WindowCall.Frame frame =
-        new WindowCall.Frame(
-            false,
-            new WindowCall.Bound(WindowCall.Side.UNBOUNDED_PRECEDING, null),
-            new WindowCall.Bound(WindowCall.Side.CURRENT_ROW, null));
-    WindowCall number =
-        new WindowCall(
-            new Column("repeat", DataType.BIGINT),
-            WindowKind.ROW_NUMBER,
-            List.of(),
-            null,
-            false,
-            null,
-            false,
-            frame);
-    return new Plan.Window(side, side.outputs(), List.of(), List.of(number));
+        !intersects && operation.all()
+            ? List.of(new Expr.Compare(Comparison.GREATER, left, right))
+            : List.of(
+                new Expr.Compare(Comparison.GREATER, left, zero),
+                new Expr.Compare(intersects ? Comparison.GREATER : Comparison.EQUAL, right, zero));
+    Plan kept = Plans.filter(grouped, tests);
+    if (operation.all()) {
+      Expr times =
+          intersects
+              ? Exprs.when(new Expr.Compare(Comparison.LESS, left, right), left, right)
+              : new Expr.Call(MINUS, List.of(left, right), operation.position());
+      List<Column> copies = List.of(new Column("copies", DataType.BIGINT));
+      kept = new Plan.Unnest(Plans.extend(kept, List.of(times), copies), copies, List.of(), false);
+    }
+    return Plans.keep(kept, grouped.outputs().subList(0, width));
   }
 }

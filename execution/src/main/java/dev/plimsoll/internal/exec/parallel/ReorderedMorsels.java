@@ -3,20 +3,34 @@ package dev.plimsoll.internal.exec.parallel;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.Morsels;
+import java.util.function.IntBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Hands out the last morsel of each stage second.
- *
- * <p>Data is often stored in the order of time, so the best rows are at one end or the other. Once
- * a top-k has seen both ends, its threshold lets the scan skip the middle.
- */
-public final class LastMorselEarly implements Morsels {
+/** Hands out the morsels of each stage in another order. */
+public final class ReorderedMorsels implements Morsels {
+  /** Gives the input's morsel from a turn and the number of morsels. */
+  private final IntBinaryOperator order;
+
   private Morsels stage;
   private int morselsBefore;
 
-  public LastMorselEarly(Morsels first) {
+  private ReorderedMorsels(Morsels first, IntBinaryOperator order) {
     this.stage = first;
+    this.order = order;
+  }
+
+  /**
+   * Hands out the last morsel second. Data is often stored in the order of time, so the best rows
+   * are at one end or the other. Once a top-k has seen both ends, its threshold lets the scan skip
+   * the middle.
+   */
+  public static ReorderedMorsels lastEarly(Morsels first) {
+    return new ReorderedMorsels(
+        first, (turn, count) -> turn == 1 ? count - 1 : Math.max(0, turn - 1));
+  }
+
+  public static ReorderedMorsels backwards(Morsels first) {
+    return new ReorderedMorsels(first, (turn, count) -> count - 1 - turn);
   }
 
   /** Maps the number of a morsel of the present stage, counted over all stages, to the input's. */
@@ -25,7 +39,7 @@ public final class LastMorselEarly implements Morsels {
   }
 
   private int original(int morsel) {
-    return morsel == 1 ? stage.count() - 1 : Math.max(0, morsel - 1);
+    return order.applyAsInt(morsel, stage.count());
   }
 
   @Override
