@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.GrowableBytes;
+import dev.plimsoll.kernels.internal.Prefetch;
 import java.util.Arrays;
 import java.util.List;
 
@@ -79,15 +80,12 @@ public final class StringTable {
     }
   }
 
-  /** Reads every first slot before it compares any string, so that the cache misses overlap. */
+  /** Finds slots, spans and bytes in a short loop each, so that their cache misses overlap. */
   private void encodeEach(BytesVector strings, int from, int count, long[] codes, int[] hashes) {
     long[] sought = strings.spans();
-    for (int i = 0; i < count; i++) {
-      hashes[i] = hash(strings.heap(), sought[from + i]);
-    }
-    for (int i = 0; i < count; i++) {
-      codes[i] = (int) slots[hashes[i] & (slots.length - 1)] - 1L;
-    }
+    hashAll(strings.heap(), sought, from, count, hashes);
+    findCandidates(hashes, count, codes);
+    prefetch(codes, count);
     for (int i = 0; i < count; i++) {
       if (strings.isNull(from + i)) {
         codes[i] = 0;
@@ -97,6 +95,34 @@ public final class StringTable {
         codes[i] = code(strings.heap(), sought[from + i], hashes[i]);
       }
     }
+  }
+
+  private static void hashAll(byte[] source, long[] sought, int from, int count, int[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hash(source, sought[from + i]);
+    }
+  }
+
+  /** Writes the code in a hash's first slot if that has the hash, else the next slot's, or -1. */
+  private void findCandidates(int[] hashes, int count, long[] codes) {
+    long[] table = slots;
+    for (int i = 0; i < count; i++) {
+      long first = table[hashes[i] & (table.length - 1)];
+      long second = table[(hashes[i] + 1) & (table.length - 1)];
+      long differs = -(first >>> 32 ^ Integer.toUnsignedLong(hashes[i])) >> 63;
+      codes[i] = (int) (first ^ ((first ^ second) & differs)) - 1L;
+    }
+  }
+
+  private void prefetch(long[] codes, int count) {
+    byte[] bytes = heap.array();
+    long loaded = 0;
+    for (int i = 0; bytes.length > 0 && i < count; i++) {
+      loaded +=
+          bytes[
+              Math.min(Span.offset(spans[(int) codes[i] & (spans.length - 1)]), bytes.length - 1)];
+    }
+    Prefetch.keep(loaded);
   }
 
   private static int hash(byte[] source, long span) {

@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.store.codec.Bitmap;
 import dev.plimsoll.internal.store.codec.BlockOutput;
 import dev.plimsoll.internal.store.codec.Codec;
+import dev.plimsoll.internal.store.codec.Frame;
 import dev.plimsoll.internal.store.codec.PatchedStream;
 import dev.plimsoll.internal.store.codec.StreamWriter;
 import dev.plimsoll.kernels.LaneFormat;
@@ -145,7 +146,7 @@ final class FixedWidthEncoder extends ColumnEncoder {
 
   /** Orders as the values do, keeps every bit, and is its own inverse. */
   private static long sortKey(LaneOrder order, long value) {
-    return order == LaneOrder.FLOAT ? value ^ (value >> 63 >>> 1) : order.key(value);
+    return order == LaneOrder.FLOAT ? Frame.sortKey(value) : order.key(value);
   }
 
   private void writeCodes(long[] codes, StreamWriter writer) {

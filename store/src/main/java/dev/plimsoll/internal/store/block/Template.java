@@ -22,7 +22,7 @@ final class Template {
   static final long[] POWERS =
       LongStream.iterate(1, power -> 10 * power).limit(MAX_DIGITS + 1).toArray();
 
-  private static final long ZEROS = 0x3030_3030_3030_3030L;
+  static final long ZEROS = 0x3030_3030_3030_3030L;
   private static final long WORD_POWER = 100_000_000;
 
   /**

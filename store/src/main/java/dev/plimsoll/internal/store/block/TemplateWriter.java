@@ -2,12 +2,14 @@ package dev.plimsoll.internal.store.block;
 
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.store.codec.BlockOutput;
 import dev.plimsoll.internal.store.codec.Codec;
 import dev.plimsoll.internal.store.codec.PatchedStream;
 import dev.plimsoll.internal.store.codec.StreamWriter;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,13 +20,15 @@ final class TemplateWriter {
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Known(int hash, byte[] rest, int headBytes, int firstDigits) {}
 
+  private static final long TOPS = 0x8080_8080_8080_8080L;
+
   private final List<Known> known = new ArrayList<>();
 
   /** By a hash's low bits, the template that had them last. */
   private final byte[] recent = new byte[1 << 10];
 
   // The string at hand, split as a template is.
-  private final byte[] rest = new byte[Template.MAX_BYTES];
+  private final byte[] rest = new byte[Template.MAX_BYTES + Long.BYTES];
   private int restBytes;
   private int headBytes;
   private int firstDigits;
@@ -79,36 +83,61 @@ final class TemplateWriter {
     if (end - at > Template.MAX_BYTES) {
       return false;
     }
-    byte[] others = rest;
+    if (end > heap.length - Long.BYTES) {
+      return trySplit(Arrays.copyOfRange(heap, at, end + Long.BYTES), Span.of(0, end - at));
+    }
     int kept = 0;
-    int mixed = 0;
+    int digits = 0;
     long value = 0;
-    for (; at < end && !isDigit(heap[at]); at++) {
-      others[kept++] = heap[at];
-      mixed = 31 * mixed + heap[at];
-    }
-    int first = at;
-    for (; at < end && isDigit(heap[at]); at++) {
-      value = 10 * value + (heap[at] - '0');
-    }
-    headBytes = kept;
-    firstDigits = at - first;
-    padded = firstDigits > 1 && heap[first] == '0';
-    int digits = firstDigits;
-    for (; at < end; at++) {
-      byte next = heap[at];
-      if (isDigit(next)) {
-        value = 10 * value + (next - '0');
-        digits++;
-        next = '0';
+    headBytes = end - at;
+    firstDigits = 0;
+    padded = false;
+    while (at < end) {
+      long word = ByteArrays.getLong(heap, at);
+      ByteArrays.setLong(rest, kept, word);
+      int others = Math.min(end - at, Long.numberOfTrailingZeros(digitTops(word)) >>> 3);
+      kept += others;
+      at += others;
+      if (others == Long.BYTES || at == end) {
+        continue;
       }
-      others[kept++] = next;
-      mixed = 31 * mixed + next;
+      int first = at;
+      for (int run = Long.BYTES; run == Long.BYTES && at < end; at += run) {
+        word = ByteArrays.getLong(heap, at);
+        run = Math.min(end - at, Long.numberOfTrailingZeros(digitTops(word) ^ TOPS) >>> 3);
+        value =
+            value * Template.POWERS[run]
+                + parse(word << 4 * (Long.BYTES - run) << 4 * (Long.BYTES - run));
+        ByteArrays.setLong(rest, kept, Template.ZEROS);
+        kept += digits == 0 ? 0 : run;
+      }
+      if (digits == 0) {
+        headBytes = kept;
+        firstDigits = at - first;
+        padded = firstDigits > 1 && heap[first] == '0';
+      }
+      digits += at - first;
     }
     restBytes = kept;
-    hash = mixed;
+    hash = (int) ValueOrder.hashBytes(rest, Span.of(0, kept));
     number = value;
     return digits <= Template.MAX_DIGITS;
+  }
+
+  /** Sets the top bit of each byte that is a digit. */
+  private static long digitTops(long word) {
+    long values = word ^ Template.ZEROS;
+    return ~(((values & ~TOPS) + 0x7676_7676_7676_7676L) | values) & TOPS;
+  }
+
+  /**
+   * Returns the number in eight digits, the first in the lowest byte. Each step joins pairs of
+   * fields.
+   */
+  private static long parse(long digits) {
+    long twos = ((digits & 0x0f0f_0f0f_0f0f_0f0fL) * (10 << 8 | 1)) >>> 8;
+    long fours = ((twos & 0x00ff_00ff_00ff_00ffL) * (100 << 16 | 1)) >>> 16;
+    return ((fours & 0x0000_ffff_0000_ffffL) * (10_000L << 32 | 1)) >>> 32;
   }
 
   /** Returns a template for the string at hand, which it adds if it must. */

@@ -1,6 +1,8 @@
 package dev.plimsoll.internal.store.codec;
 
+import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 
 /** An inclusive range of integers. */
@@ -22,13 +24,38 @@ public record Frame(long least, long greatest) {
     return new Frame(least, greatest);
   }
 
+  /**
+   * Returns the bits of the least and the greatest float. NaNs lie beyond the infinity of their
+   * sign.
+   */
+  public static Frame ofFloats(long[] values, int from, int to) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int i = from; i < to; i++) {
+      long key = sortKey(values[i]);
+      if (key < least || key > greatest) {
+        least = Math.min(least, key);
+        greatest = Math.max(greatest, key);
+      }
+    }
+    return new Frame(sortKey(least), sortKey(greatest));
+  }
+
+  /** Orders as floats do, keeps every bit, and is its own inverse. */
+  public static long sortKey(long bits) {
+    return bits ^ (bits >> 63 >>> 1);
+  }
+
   /** Returns the bits that a value takes as an offset from the least. */
   int width() {
     return Long.SIZE - Long.numberOfLeadingZeros(greatest - least);
   }
 
-  boolean contains(long value) {
-    return value >= least && value <= greatest;
+  /** Returns the mask of the values that lie outside. */
+  long[] outside(long[] values) {
+    long[] mask = new long[Masks.words(values.length)];
+    Kernels.best().inRange(LaneOrder.SIGNED, values, least, greatest, values.length, mask);
+    return Masks.not(mask, values.length, mask);
   }
 
   /** Returns values at even distances, with a jitter so that a period does not hide any. */

@@ -45,11 +45,8 @@ public final class PatchedStream extends CodedStream {
 
   /** Returns false, and writes nothing, if too few values are alike or none stands out. */
   public static boolean tryWrite(long[] values, LaneFormat format, StreamWriter writer) {
-    Frame usual = usual(values, format);
-    long[] outside = new long[Masks.words(values.length)];
-    for (int i = 0; i < values.length; i++) {
-      outside[i >>> 6] |= (usual.contains(values[i]) ? 0L : 1L) << i;
-    }
+    long[] outside = usual(values, format).outside(values);
+
     int count = Masks.count(outside, values.length);
     if (count == 0 || count > values.length - values.length / 4) {
       return false;

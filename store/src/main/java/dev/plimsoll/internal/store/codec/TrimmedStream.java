@@ -3,7 +3,6 @@ package dev.plimsoll.internal.store.codec;
 import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.LaneOrder;
-import dev.plimsoll.kernels.Masks;
 import java.util.Objects;
 
 /**
@@ -35,17 +34,19 @@ final class TrimmedStream extends MappedStream {
     }
     Frame frame = Frame.withoutOutliers(integers, Byte.SIZE * format.bytes());
     // The room that the width leaves goes below the greatest value, where floats thin out slowly.
-    long greatest = Long.MIN_VALUE;
+    long greatest = 0;
     long span = frame.greatest() - frame.least();
     long infinity = LaneOrder.INFINITY >>> droppedBits;
     long limit = frame.greatest() > infinity - span / 8 ? infinity : frame.greatest() + span / 8;
     for (long magnitude : integers) {
-      greatest = Math.max(greatest, magnitude <= limit ? magnitude : 0);
+      if (magnitude > greatest && magnitude <= limit) {
+        greatest = magnitude;
+      }
     }
     Frame kept = new Frame(Math.max(0, greatest - span), greatest);
-    long[] failed = new long[Masks.words(values.length)];
+    long[] failed = kept.outside(integers);
     for (int i = 0; i < values.length; i++) {
-      failed[i >>> 6] |= (kept.contains(integers[i]) ? 0L : 1L) << i;
+
       integers[i] = integers[i] - kept.least() ^ values[i] >> 63;
     }
     return PatchedStream.tryWrite(

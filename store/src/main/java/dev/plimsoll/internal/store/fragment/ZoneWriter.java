@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.ListVector;
@@ -38,7 +39,6 @@ public final class ZoneWriter {
   private static final int NO_MAX = 8;
   private static final int ANY_VALUE = 16;
   private static final int MAX_BOUND_BYTES = 64;
-  private static final int RECENT_SPANS = 256;
 
   private final GrowableBytes out = new GrowableBytes();
   private int flags;
@@ -61,7 +61,18 @@ public final class ZoneWriter {
     }
     switch (vector) {
       case FixedWidthVector longs -> addLongs(longs, from, count, rows);
-      case BytesVector strings -> addStrings(strings, from, count, rows, workspace);
+      case BytesVector strings -> {
+        DictionaryColumn coded = strings.dictionary();
+        if (coded != null && coded.entries().size() <= count) {
+          addStrings(
+              (BytesVector) coded.entries(),
+              0,
+              coded.entries().size(),
+              usedEntries(coded, from, count, rows, workspace));
+        } else {
+          addStrings(strings, from, count, rows);
+        }
+      }
       case WideVector _ -> {
         for (int row = Masks.next(rows, 0, count);
             row >= 0;
@@ -80,12 +91,15 @@ public final class ZoneWriter {
     long[] longs = vector.longs();
     long low = Long.MAX_VALUE;
     long high = Long.MIN_VALUE;
-    boolean plain = order == LaneOrder.SIGNED && Masks.count(rows, count) == count;
+    boolean plain = order != LaneOrder.UNSIGNED && Masks.count(rows, count) == count;
     if (plain) {
-      Frame frame = Frame.of(longs, from, from + count);
-      low = frame.least();
-      high = frame.greatest();
+      Frame frame =
+          floats ? Frame.ofFloats(longs, from, from + count) : Frame.of(longs, from, from + count);
+      plain = !floats || (!LaneOrder.isNaN(frame.least()) && !LaneOrder.isNaN(frame.greatest()));
+      low = plain ? order.key(frame.least()) : low;
+      high = plain ? order.key(frame.greatest()) : high;
     }
+
     for (int row = 0; !plain && row < count; row++) {
       long key = order.key(longs[from + row]);
       if ((key < low || key > high) && Masks.get(rows, row)) {
@@ -103,11 +117,24 @@ public final class ZoneWriter {
     }
   }
 
-  /** Strings from a dictionary repeat their spans, and a span seen before needs no comparison. */
-  private void addStrings(
-      BytesVector strings, int from, int count, long[] rows, Workspace workspace) {
-    long[] recent = workspace.longs(RECENT_SPANS);
-    Arrays.fill(recent, 0, RECENT_SPANS, -1);
+  private static long[] usedEntries(
+      DictionaryColumn coded, int from, int count, long[] rows, Workspace workspace) {
+    int size = coded.entries().size();
+    long[] unused = workspace.longs(size);
+    Arrays.fill(unused, 0, size, 1);
+    int[] codes = coded.codes();
+    for (int word = 0; word < Masks.words(count); word++) {
+      for (long bits = Masks.word(rows, word, count); bits != 0; bits &= bits - 1) {
+        unused[codes[from + (word << 6) + Long.numberOfTrailingZeros(bits)]] = 0;
+      }
+    }
+    long[] used = workspace.mask(size);
+    workspace.kernels().inRange(LaneOrder.SIGNED, unused, 0, 0, size, used);
+    return used;
+  }
+
+  private void addStrings(BytesVector strings, int from, int count, long[] rows) {
+
     long[] spans = strings.spans();
     byte[] heap = strings.heap();
     int low = from + Masks.next(rows, 0, count);
@@ -119,23 +146,19 @@ public final class ZoneWriter {
         continue;
       }
       long prefix = prefix(heap, spans[row]);
-      if (prefix > lowPrefix && prefix < highPrefix) {
-        continue;
-      }
-      int slot = (Span.offset(spans[row]) * 0x9e37_79b9) >>> 24;
-      if (recent[slot] != spans[row]) {
-        recent[slot] = spans[row];
-        if (prefix >= highPrefix
-            && ValueOrder.compareBytes(heap, spans[row], heap, spans[high]) > 0) {
-          high = row;
-          highPrefix = prefix;
-        } else if (prefix <= lowPrefix
-            && ValueOrder.compareBytes(heap, spans[row], heap, spans[low]) < 0) {
-          low = row;
-          lowPrefix = prefix;
-        }
+      if (prefix >= highPrefix
+          && spans[row] != spans[high]
+          && ValueOrder.compareBytes(heap, spans[row], heap, spans[high]) > 0) {
+        high = row;
+        highPrefix = prefix;
+      } else if (prefix <= lowPrefix
+          && spans[row] != spans[low]
+          && ValueOrder.compareBytes(heap, spans[row], heap, spans[low]) < 0) {
+        low = row;
+        lowPrefix = prefix;
       }
     }
+
     include(Key.of(strings, low));
     include(Key.of(strings, high));
   }
