@@ -2,6 +2,7 @@ package dev.plimsoll.internal.columnar;
 
 import dev.plimsoll.kernels.Magnitudes;
 import dev.plimsoll.kernels.Masks;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,11 @@ public sealed interface EncodedColumn
     boolean mayHold(long lowKey, long highKey);
 
     @Nullable Magnitudes magnitudes();
+
+    /** Returns the greatest or the least key of just these rows, if that is known. */
+    default OptionalLong extremeKey(boolean greatest) {
+      return OptionalLong.empty();
+    }
   }
 
   int size();

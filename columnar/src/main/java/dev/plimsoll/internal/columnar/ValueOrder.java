@@ -234,14 +234,7 @@ public final class ValueOrder {
 
   /** Reads up to 8 of {@code length} bytes, padded with zeros, without branching on the length. */
   private static long word(byte[] heap, int offset, int length) {
-    long word = 0;
-    if (offset <= heap.length - Long.BYTES) {
-      word = ByteArrays.getLong(heap, offset);
-    } else {
-      for (int at = heap.length - 1; at >= offset; at--) {
-        word = (word << 8) | (heap[at] & 0xff);
-      }
-    }
+    long word = ByteArrays.getPadded(heap, offset);
     int halfBits = 4 * Math.min(Math.max(length, 0), Long.BYTES);
     return word & ~(-1L << halfBits << halfBits);
   }

@@ -2,9 +2,9 @@ package dev.plimsoll.internal.domain;
 
 import dev.plimsoll.internal.columnar.CompressedText;
 import dev.plimsoll.internal.columnar.Span;
+import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Masks;
-import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,17 +33,10 @@ final class StringEdges {
       }
     }
     edges = keys.toArray(byte[][]::new);
-    heads = keys.stream().mapToLong(key -> head(key, 0, key.length)).toArray();
-  }
-
-  /** Returns the first eight bytes, padded with zeros, as a number that orders as they do. */
-  private static long head(byte[] heap, int offset, int length) {
-    long word =
-        offset <= heap.length - Long.BYTES
-            ? ByteArrays.getLong(heap, offset)
-            : ByteArrays.getLong(Arrays.copyOfRange(heap, offset, offset + Long.BYTES), 0);
-    return Long.reverseBytes(length >= Long.BYTES ? word : word & ~(-1L << (Byte.SIZE * length)))
-        + Long.MIN_VALUE;
+    heads =
+        keys.stream()
+            .mapToLong(key -> ValueOrder.orderWord(key, Span.of(0, key.length), 0))
+            .toArray();
   }
 
   /** Writes the mask of the strings in the domain, or returns false. */
@@ -63,7 +56,7 @@ final class StringEdges {
 
   boolean contains(byte[] heap, long span) {
     int offset = Span.offset(span);
-    long head = head(heap, offset, Span.length(span));
+    long head = ValueOrder.orderWord(heap, span, 0);
     int passed = 0;
     for (int end = edges.length; passed < end; ) {
       int middle = (passed + end) >>> 1;

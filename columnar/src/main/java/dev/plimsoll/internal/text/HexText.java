@@ -25,13 +25,21 @@ public final class HexText {
   }
 
   /** Returns the eight digits of the low 32 bits, the first in the lowest byte. */
-  static long digits(long bits, boolean upper) {
+  public static long digits(long bits, boolean upper) {
     long spread = bits & 0xffff_ffffL;
     spread = (spread | (spread << 16)) & 0x0000_ffff_0000_ffffL;
     spread = (spread | (spread << 8)) & 0x00ff_00ff_00ff_00ffL;
     spread = (spread | (spread << 4)) & 0x0f0f_0f0f_0f0f_0f0fL;
     long letters = ((spread + 6 * ONES) >>> 4) & ONES;
     return Long.reverseBytes(spread + '0' * ONES + letters * ((upper ? 'A' : 'a') - '0' - 10));
+  }
+
+  /** The inverse of {@link #digits}, in either letter case. A zero byte counts as the digit 0. */
+  public static long bits(long digits) {
+    long values = Long.reverseBytes((digits + 9 * ((digits >>> 6) & ONES)) & 15 * ONES);
+    values = (values | (values >>> 4)) & 0x00ff_00ff_00ff_00ffL;
+    values = (values | (values >>> 8)) & 0x0000_ffff_0000_ffffL;
+    return (values | (values >>> 16)) & 0xffff_ffffL;
   }
 
   /** Returns whether all eight bytes are digits, in either letter case. */

@@ -15,6 +15,18 @@ public final class ByteArrays {
     return (long) LONGS.get(bytes, at);
   }
 
+  /** Like {@link #getLong}, with zeros for what lies past the array's end. */
+  public static long getPadded(byte[] bytes, int at) {
+    if (at <= bytes.length - Long.BYTES) {
+      return getLong(bytes, at);
+    }
+    long word = 0;
+    for (int i = bytes.length - 1; i >= at; i--) {
+      word = (word << Byte.SIZE) | (bytes[i] & 0xff);
+    }
+    return word;
+  }
+
   public static void setLong(byte[] bytes, int at, long value) {
     LONGS.set(bytes, at, value);
   }

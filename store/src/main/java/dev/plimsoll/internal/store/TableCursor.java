@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.FlatColumn;
+import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -103,7 +104,10 @@ final class TableCursor implements Cursor {
           @Override
           public Vector load(int index, long[] wanted) {
             Fragment.Column column = source.columns()[index];
-            EncodedColumn known = offered[index];
+            EncodedColumn known =
+                offered[index] == null && column != null && column.type().layout() == Layout.STRUCT
+                    ? encoded(index, wanted)
+                    : offered[index];
             // Codes decode for all rows that were selected when they were offered.
             if (known instanceof EncodedColumn.Compressed
                 || (known instanceof DictionaryColumn && !FlatColumn.isSparse(wanted, count))) {

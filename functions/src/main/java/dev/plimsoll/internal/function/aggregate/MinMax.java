@@ -12,6 +12,7 @@ import dev.plimsoll.kernels.internal.OutOfLine;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** min and max of fixed-width values, by {@link LaneOrder#place place}. */
@@ -118,6 +119,9 @@ final class MinMax extends ArrayAccumulator implements Accumulator.Portable {
       Workspace workspace) {
     EncodedColumn column = arguments[0];
 
+    if (groups == null && Masks.count(rows, size) == size && tryOffer(group, column.zone())) {
+      return workspace.mask(size, false);
+    }
     long reached = groups == null ? best[group] : floor(size);
     if (reached == WORST) {
       return rows;
@@ -141,6 +145,16 @@ final class MinMax extends ArrayAccumulator implements Accumulator.Portable {
       offer(groups == null ? group : groups[row], order.place(values[row]) ^ flip);
     }
     return Masks.fill(above, size, false);
+  }
+
+  /** Takes the best value from statistics, unless it is a float zero, whose sign they lack. */
+  private boolean tryOffer(int group, EncodedColumn.@Nullable Zone zone) {
+    OptionalLong key = zone == null ? OptionalLong.empty() : zone.extremeKey(flip == 0);
+    if (key.isEmpty() || (order == LaneOrder.FLOAT && key.getAsLong() == 0)) {
+      return false;
+    }
+    offer(group, order.place(order.lane(key.getAsLong())) ^ flip);
+    return true;
   }
 
   /** Adds every row without a branch, and returns false if one has the lowest score. */

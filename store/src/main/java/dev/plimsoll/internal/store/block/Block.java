@@ -64,6 +64,9 @@ public abstract class Block {
     if (codec == Codec.TEMPLATES && type.layout() == Layout.BYTES) {
       return new TemplateBlock(in, type, count, nulls);
     }
+    if (codec == Codec.HEX && type.layout() == Layout.BYTES) {
+      return new HexBlock(in, type, count, nulls);
+    }
     return type.layout() == Layout.FIXED_WIDTH
         ? new FixedWidthBlock(in, codec, type, count, nulls, shared)
         : new BytesBlock(in, codec, type, count, nulls, shared);

@@ -37,12 +37,17 @@ abstract class BlockRows implements EncodedColumn.Compressed {
     if (known == null
         || !Masks.isEmpty(
             Masks.andNot(wanted, decodedRows, size(), workspace.mask(size())), size())) {
-      Workspace own = slice.workspace();
-      known = slice.reading(() -> block.read(slice.from(), size(), wanted, own));
-      decodedRows = Masks.slice(wanted, 0, size(), own.mask(size()));
+      long[] rows = Masks.slice(wanted, 0, size(), slice.workspace().mask(size()));
+      known = slice.reading(() -> read(rows));
+      decodedRows = rows;
       decoded = known;
     }
     return known;
+  }
+
+  /** Decodes at least the rows of a mask, which does not change afterwards. */
+  Vector read(long[] rows) {
+    return block.read(slice.from(), size(), rows, slice.workspace());
   }
 
   /** Returns the mask of the rows whose numbers are negative. */

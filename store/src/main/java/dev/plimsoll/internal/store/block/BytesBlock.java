@@ -29,6 +29,9 @@ final class BytesBlock extends Block {
   private final @Nullable TokenTable table;
   private final @Nullable CodedStream tokens;
 
+  /** So many first rows are known to be valid text. A race on it only repeats a check. */
+  private int validRows;
+
   BytesBlock(
       BlockInput in,
       Codec codec,
@@ -79,12 +82,15 @@ final class BytesBlock extends Block {
             ? copy(offsets, count, picked, workspace)
             : expand(table, tokens, offsets, count, picked, workspace);
     long[] spans = Extents.spans(offsets, count, workspace);
-    requireText(type, heap, (int) (offsets[count] - offsets[0]), spans, count);
+    if (from + count > validRows) {
+      requireText(heap, (int) (offsets[count] - offsets[0]), spans, count);
+      validRows = picked == null && from <= validRows ? from + count : validRows;
+    }
     return new BytesVector(type, count, presence(from, count, workspace), spans, heap);
   }
 
   /** Text functions assume valid UTF-8. The strings take the first {@code length} bytes. */
-  static void requireText(DataType type, byte[] heap, int length, long[] spans, int count) {
+  private void requireText(byte[] heap, int length, long[] spans, int count) {
     if (type.id() == TypeId.VARCHAR && !Utf8Validator.isAscii(heap, 0, length)) {
       for (int row = 0; row < count; row++) {
         BlockInput.require(

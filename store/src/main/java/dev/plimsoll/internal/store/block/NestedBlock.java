@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.store.block;
 
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Layout;
@@ -15,6 +16,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.store.codec.Bitmap;
 import dev.plimsoll.internal.store.codec.BlockInput;
 import dev.plimsoll.kernels.Masks;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +67,52 @@ final class NestedBlock extends Block {
       high[row] += low[row] >> 63;
     }
     return new WideVector(type, count, presence, high, low);
+  }
+
+  /** A struct's members are decoded when they are asked for, since most queries read few. */
+  @Override
+  public @Nullable EncodedColumn encoded(Slice slice, long[] wanted) {
+    return type.layout() != Layout.STRUCT
+        ? null
+        : new BlockRows(this, slice) {
+          @Override
+          Vector read(long[] rows) {
+            return new StructVector(type, size(), presence, new Members(slice, rows));
+          }
+        };
+  }
+
+  private final class Members extends AbstractList<Vector> {
+    private final Slice slice;
+    private final long[] rows;
+    private final @Nullable Vector[] decoded = new Vector[children.size()];
+
+    Members(Slice slice, long[] rows) {
+      this.slice = slice;
+      this.rows = rows;
+    }
+
+    @Override
+    public Vector get(int index) {
+      Vector member = decoded[index];
+      if (member == null) {
+        member = slice.reading(() -> read(children.get(index)));
+        decoded[index] = member;
+      }
+      return member;
+    }
+
+    private Vector read(Block child) {
+      EncodedColumn struct = child instanceof NestedBlock ? child.encoded(slice, rows) : null;
+      return struct != null
+          ? struct.decode(rows, slice.workspace())
+          : child.read(slice.from(), slice.count(), rows, slice.workspace());
+    }
+
+    @Override
+    public int size() {
+      return decoded.length;
+    }
   }
 
   private Vector readLists(

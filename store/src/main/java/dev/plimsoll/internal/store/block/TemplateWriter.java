@@ -83,9 +83,7 @@ final class TemplateWriter {
     if (end - at > Template.MAX_BYTES) {
       return false;
     }
-    if (end > heap.length - Long.BYTES) {
-      return trySplit(Arrays.copyOfRange(heap, at, end + Long.BYTES), Span.of(0, end - at));
-    }
+
     int kept = 0;
     int digits = 0;
     long value = 0;
@@ -93,7 +91,7 @@ final class TemplateWriter {
     firstDigits = 0;
     padded = false;
     while (at < end) {
-      long word = ByteArrays.getLong(heap, at);
+      long word = ByteArrays.getPadded(heap, at);
       ByteArrays.setLong(rest, kept, word);
       int others = Math.min(end - at, Long.numberOfTrailingZeros(digitTops(word)) >>> 3);
       kept += others;
@@ -103,7 +101,7 @@ final class TemplateWriter {
       }
       int first = at;
       for (int run = Long.BYTES; run == Long.BYTES && at < end; at += run) {
-        word = ByteArrays.getLong(heap, at);
+        word = ByteArrays.getPadded(heap, at);
         run = Math.min(end - at, Long.numberOfTrailingZeros(digitTops(word) ^ TOPS) >>> 3);
         value =
             value * Template.POWERS[run]

@@ -8,7 +8,10 @@ import dev.plimsoll.internal.store.codec.StreamWriter;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Writes blocks of strings as templates or tokens if that pays, and else as they are. */
+/**
+ * Writes blocks of strings as templates, hexadecimal numbers or tokens if that pays, and else as
+ * they are.
+ */
 final class TextWriter {
   /** Less text does not pay for a table. */
   private static final int MIN_BYTES = 1 << 11;
@@ -45,7 +48,10 @@ final class TextWriter {
   /** The strings have an empty span under each NULL. */
   void write(BytesVector strings, boolean last, StreamWriter writer) {
     long bytes = byteCount(strings);
-    if (tryWriteTemplates(strings, bytes, writer)) {
+    boolean triesHex =
+        options.forced() == null ? bytes >= MIN_BYTES : options.forced() == Codec.HEX;
+    if (tryWriteTemplates(strings, bytes, writer)
+        || (triesHex && HexBlock.tryWrite(strings, writer))) {
       return;
     }
     boolean forced = options.forced() == Codec.TOKENS;

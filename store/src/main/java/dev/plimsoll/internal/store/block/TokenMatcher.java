@@ -75,7 +75,7 @@ final class TokenMatcher {
 
   /** Returns the new token, or {@code otherwise} if there is no room for it. */
   private int tryAdd(byte[] heap, int at, int length, int otherwise) {
-    long first = word(heap, at);
+    long first = ByteArrays.getPadded(heap, at);
     int slot = slot(first, KEY_BYTES[length]);
     int chain = 0;
     int longer = 0;
@@ -85,7 +85,7 @@ final class TokenMatcher {
     if (chain >= MAX_CHAIN || table.size == next.length) {
       return otherwise;
     }
-    int token = table.add(first, word(heap, at + Long.BYTES), length);
+    int token = table.add(first, ByteArrays.getPadded(heap, at + Long.BYTES), length);
     next[token] = longer == 0 ? heads[slot] : next[longer];
     if (longer == 0) {
       heads[slot] = (char) token;
@@ -100,20 +100,9 @@ final class TokenMatcher {
     return (int) ((key * 0x9e37_79b9_7f4a_7c15L) >>> 48) & (heads.length - 1);
   }
 
-  private static long word(byte[] heap, int at) {
-    if (at <= heap.length - Long.BYTES) {
-      return ByteArrays.getLong(heap, at);
-    }
-    long word = 0;
-    for (int i = at; i < heap.length; i++) {
-      word |= (heap[i] & 0xffL) << (Byte.SIZE * (i - at));
-    }
-    return word;
-  }
-
   private int longest(byte[] heap, int at, int end) {
-    long first = word(heap, at);
-    long second = word(heap, at + Long.BYTES);
+    long first = ByteArrays.getPadded(heap, at);
+    long second = ByteArrays.getPadded(heap, at + Long.BYTES);
     long[] words = table.words;
     for (int keyBytes = KEY_BYTES[Math.min(Long.BYTES, end - at)];
         keyBytes > 1;

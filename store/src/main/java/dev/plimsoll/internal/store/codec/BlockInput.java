@@ -96,7 +96,7 @@ public final class BlockInput {
           case ALP -> new AlpStream(this, count, order);
           case TRIMMED -> new TrimmedStream(this, count, order);
           case ALP_RD -> new AlpRdStream(this, count, order);
-          case DICTIONARY, TOKENS, TEMPLATES ->
+          case DICTIONARY, TOKENS, TEMPLATES, HEX ->
               throw new IllegalArgumentException("Not a codec of longs");
         };
     depth--;

@@ -19,7 +19,8 @@ public enum Codec {
   ALP_RD,
   DICTIONARY,
   TOKENS,
-  TEMPLATES;
+  TEMPLATES,
+  HEX;
 
   private static final Codec[] ALL = values();
 

@@ -46,7 +46,6 @@ public final class PatchedStream extends CodedStream {
   /** Returns false, and writes nothing, if too few values are alike or none stands out. */
   public static boolean tryWrite(long[] values, LaneFormat format, StreamWriter writer) {
     long[] outside = usual(values, format).outside(values);
-
     int count = Masks.count(outside, values.length);
     if (count == 0 || count > values.length - values.length / 4) {
       return false;

@@ -18,11 +18,14 @@ public final class StreamWriter {
   private static final int MAX_DEPTH = 3;
   private static final int BLOCKS_PER_CHOICE = 16;
 
+  /** Packing must save more bits a value than this, as plain integers are read where they lie. */
+  private static final int PLAIN_INTEGER_BONUS = 3;
+
   /** Fewer values than this are not worth a cascade's headers. */
   private static final int FEW = 16;
 
   private static final List<Codec> FOR_INTEGERS =
-      List.of(Codec.PACKED, Codec.SCALED, Codec.DELTA, Codec.RUNS, Codec.PATCHED);
+      List.of(Codec.PACKED, Codec.PLAIN, Codec.SCALED, Codec.DELTA, Codec.RUNS, Codec.PATCHED);
   private static final List<Codec> FOR_FLOATS =
       List.of(Codec.ALP, Codec.PLAIN, Codec.RUNS, Codec.PATCHED, Codec.TRIMMED, Codec.ALP_RD);
 
@@ -218,6 +221,9 @@ public final class StreamWriter {
   /** Rules out, more quickly than a trial, the codecs that cannot win. */
   private static boolean suits(Codec codec, long[] sample, LaneFormat format, long costToBeat) {
     return switch (codec) {
+      case PLAIN ->
+          format != LaneFormat.INT64
+              || costToBeat > (long) (Long.SIZE - PLAIN_INTEGER_BONUS) * sample.length;
       case SCALED -> ScaledStream.commonDivisor(sample) > 1;
       case DELTA -> DeltaStream.suits(sample);
       case RUNS -> RunStream.suits(sample);
@@ -259,13 +265,13 @@ public final class StreamWriter {
           case ALP -> floats && AlpStream.tryWrite(values, format, this);
           case TRIMMED -> floats && TrimmedStream.tryWrite(values, format, this);
           case ALP_RD -> floats && AlpRdStream.tryWrite(values, format, this);
-          case DICTIONARY, TOKENS, TEMPLATES -> false;
+          case DICTIONARY, TOKENS, TEMPLATES, HEX -> false;
         };
     depth--;
     above = outer;
     place = outerPlace;
-    if (codec == Codec.PLAIN && floats) {
-      charge((long) -policy.plainBonus * values.length);
+    if (codec == Codec.PLAIN) {
+      charge((long) -(floats ? policy.plainBonus : PLAIN_INTEGER_BONUS) * values.length);
     }
     return written;
   }

@@ -46,7 +46,6 @@ final class TrimmedStream extends MappedStream {
     Frame kept = new Frame(Math.max(0, greatest - span), greatest);
     long[] failed = kept.outside(integers);
     for (int i = 0; i < values.length; i++) {
-
       integers[i] = integers[i] - kept.least() ^ values[i] >> 63;
     }
     return PatchedStream.tryWrite(

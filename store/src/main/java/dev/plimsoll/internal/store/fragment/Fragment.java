@@ -28,6 +28,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -228,8 +229,18 @@ public final class Fragment {
       return known.get(block);
     }
 
-    private EncodedColumn.Zone statistics(int block) {
+    private EncodedColumn.Zone statistics(int block, int count) {
       return new EncodedColumn.Zone() {
+        @Override
+        public OptionalLong extremeKey(boolean greatest) {
+          if (count < blockStarts[block + 1] - blockStarts[block] || !zone(block).hasValues()) {
+            return OptionalLong.empty();
+          }
+          List<Domain.Range> ranges = zone(block).ranges();
+          return OptionalLong.of(
+              greatest ? ranges.getLast().lastLongKey() : ranges.getFirst().firstLongKey());
+        }
+
         @Override
         public boolean mayHold(long lowKey, long highKey) {
           return zone(block)
@@ -278,7 +289,7 @@ public final class Fragment {
           new Block.Slice(
               firstRow - blockStarts[block],
               count,
-              withZone ? statistics(block) : null,
+              withZone ? statistics(block, count) : null,
               explain,
               workspace);
       try {

@@ -8,7 +8,6 @@ import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Int128;
 import dev.plimsoll.internal.columnar.ListVector;
-import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
@@ -21,7 +20,6 @@ import dev.plimsoll.internal.store.codec.Frame;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
-import dev.plimsoll.kernels.internal.ByteArrays;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -134,18 +132,17 @@ public final class ZoneWriter {
   }
 
   private void addStrings(BytesVector strings, int from, int count, long[] rows) {
-
     long[] spans = strings.spans();
     byte[] heap = strings.heap();
     int low = from + Masks.next(rows, 0, count);
     int high = low;
-    long lowPrefix = prefix(heap, spans[low]);
+    long lowPrefix = ValueOrder.orderWord(heap, spans[low], 0);
     long highPrefix = lowPrefix;
     for (int row = from; row < from + count; row++) {
       if (!Masks.get(rows, row - from)) {
         continue;
       }
-      long prefix = prefix(heap, spans[row]);
+      long prefix = ValueOrder.orderWord(heap, spans[row], 0);
       if (prefix >= highPrefix
           && spans[row] != spans[high]
           && ValueOrder.compareBytes(heap, spans[row], heap, spans[high]) > 0) {
@@ -161,18 +158,6 @@ public final class ZoneWriter {
 
     include(Key.of(strings, low));
     include(Key.of(strings, high));
-  }
-
-  /** Returns a string's first eight bytes as a number that never falls as strings rise. */
-  private static long prefix(byte[] heap, long span) {
-    int offset = Span.offset(span);
-    int length = Math.min(Span.length(span), Long.BYTES);
-    long word =
-        offset <= heap.length - Long.BYTES
-            ? ByteArrays.getLong(heap, offset)
-            : ByteArrays.getLong(Arrays.copyOfRange(heap, offset, offset + Long.BYTES), 0);
-    return (length == 0 ? 0 : Long.reverseBytes(word) & (-1L << (Byte.SIZE * -length)))
-        + Long.MIN_VALUE;
   }
 
   private void include(Key key) {

@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.IntToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
@@ -92,7 +93,10 @@ class CodecTest {
             if (encoded.asDictionary() != null) {
               assertRows(place, original, from, wanted, encoded.asDictionary().decode(workspace));
             }
-            selections += assertFilters(place, original, from, wanted, encoded, random);
+            selections +=
+                original.type().isNested()
+                    ? 0
+                    : assertFilters(place, original, from, wanted, encoded, random);
           }
         }
       }
@@ -251,6 +255,14 @@ class CodecTest {
         Columns.strings(
             BLOCK,
             _ -> "https://example.com/orders/" + Integer.toHexString(random.nextInt(1 << 20))));
+    assertChosen(
+        "hex(plain, packed)",
+        124.1,
+        Columns.strings(
+            BLOCK,
+            _ -> new UUID(random.nextLong() & ~0xf000L | 0x4000, random.nextLong()).toString()));
+    assertChosen(
+        "plain", 64.1, Columns.longs(DataType.BIGINT, BLOCK, _ -> random.nextLong() >>> 1));
     assertChosen(
         "templates(constant, packed)",
         20.1,

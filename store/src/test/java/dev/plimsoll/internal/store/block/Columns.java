@@ -105,6 +105,12 @@ final class Columns {
       case WIDE -> new WideVector(type, size, null, integers(size), integers(size));
       case BYTES -> {
         long[] numbers = integers(size);
+        if (random.nextInt(3) == 0) {
+          String form =
+              List.of("%016x", "é%016X-%016X.", "%016x/%016x%016x").get(random.nextInt(3));
+          yield strings(
+              size, row -> form.formatted(numbers[row], row * 31L, LaneOrder.mix(numbers[row])));
+        }
         yield strings(
             size,
             row -> WORDS[(int) numbers[row] & 7] + (numbers[row] % 5 == 0 ? "" : numbers[row]));

@@ -51,14 +51,26 @@ class CompressedTextTest {
     check(Codec.TOKENS);
   }
 
+  @Test
+  void hexadecimalNumbersAnswerAsTheirStringsDo() {
+    check(Codec.HEX);
+  }
+
   private void check(Codec codec) {
     int checked = 0;
     for (int seed = 0; seed < TRIALS; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
       List<String> forms =
           Stream.generate(() -> form(random)).limit(codec == Codec.TOKENS ? 40 : 3).toList();
+      String digits = List.of("0123456789abcdef", "09AF", "0f", "ffffffe").get(seed % 4);
+      String pattern =
+          (forms.getFirst() + "#".repeat(1 + seed % 37) + forms.getLast()).replace("\0", "");
       List<String> all =
-          Stream.generate(() -> fill(forms.get(random.nextInt(forms.size())), random))
+          Stream.generate(
+                  () ->
+                      codec == Codec.HEX
+                          ? withDigits(pattern, digits, random)
+                          : fill(forms.get(random.nextInt(forms.size())), random))
               .limit(600)
               .toList();
       Block block =
@@ -92,8 +104,12 @@ class CompressedTextTest {
   /** Puts digits for each #. The first few may be left out. */
   private static String fill(String form, SplittableRandom random) {
     String digits = List.of("0123456789", "09", "9", "01").get(random.nextInt(4));
+    return withDigits(form.replaceFirst("#{1," + random.nextInt(1, 7) + "}", "#"), digits, random);
+  }
+
+  private static String withDigits(String form, String digits, SplittableRandom random) {
     return Pattern.compile("#")
-        .matcher(form.replaceFirst("#{1," + random.nextInt(1, 7) + "}", "#"))
+        .matcher(form)
         .replaceAll(_ -> String.valueOf(digits.charAt(random.nextInt(digits.length()))));
   }
 
