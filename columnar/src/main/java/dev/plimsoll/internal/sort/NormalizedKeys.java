@@ -200,20 +200,10 @@ public final class NormalizedKeys {
       long span = spans[rows[i]];
       int left = Math.min(Span.length(span) - skipped, WORD_BYTES + 1);
       long kept = ~(-1L >>> (8 * Math.min(left, WORD_BYTES)));
-      long word = (eightBytes(heap, Span.offset(span) + skipped) & kept) | (left + 1);
+      long eight = Long.reverseBytes(ByteArrays.getPadded(heap, Span.offset(span) + skipped));
+      long word = (eight & kept) | (left + 1);
       words[i] = LaneOrder.UNSIGNED.key(word) ^ flip;
     }
-  }
-
-  private static long eightBytes(byte[] heap, int offset) {
-    if (offset <= heap.length - 8) {
-      return Long.reverseBytes(ByteArrays.getLong(heap, offset));
-    }
-    long word = 0;
-    for (int i = offset; i < heap.length; i++) {
-      word |= (heap[i] & 0xffL) << (56 - 8 * (i - offset));
-    }
-    return word;
   }
 
   private static void fillNulls(

@@ -12,14 +12,7 @@ public final class HexText {
   public static void append(byte[] bytes, int from, int to, boolean upper, TextBuffer out) {
     for (int at = from; at < to; at += Integer.BYTES) {
       int count = Math.min(Integer.BYTES, to - at);
-      long bits = 0;
-      if (at <= bytes.length - Long.BYTES) {
-        bits = Long.reverseBytes(ByteArrays.getLong(bytes, at)) >>> 32;
-      } else {
-        for (int i = 0; i < count; i++) {
-          bits |= (bytes[at + i] & 0xffL) << (24 - 8 * i);
-        }
-      }
+      long bits = Long.reverseBytes(ByteArrays.getPadded(bytes, at)) >>> 32;
       out.appendWord(digits(bits, upper), 2 * count);
     }
   }

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.function.aggregate;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.CompressedText;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.EncodedColumn;
@@ -109,6 +110,16 @@ final class ArgMinMax extends ArrayAccumulator {
     long[] competing = keepsNull ? rows : present(arguments, 0, rows, workspace);
     if (rule == Rule.ARG_MIN || rule == Rule.ARG_MAX) {
       competing = present(arguments, 1, competing, workspace);
+    }
+    if (groups == null
+        && !rule.isOrdered()
+        && kept.has(group)
+        && arguments.encoded(0) instanceof CompressedText text) {
+      long[] below =
+          text.below(((BytesVector) kept.column(0)).getBytes(kept.row(group, 0)), workspace);
+      return rule == Rule.MIN
+          ? Masks.and(competing, below, text.size(), below)
+          : Masks.andNot(competing, below, text.size(), below);
     }
     // One group's strings are offered once for each dictionary entry, which needs no ranks.
     if (Masks.isEmpty(competing, arguments.size()) || (groups == null && !rule.isOrdered())) {

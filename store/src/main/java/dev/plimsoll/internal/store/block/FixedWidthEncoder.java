@@ -12,6 +12,7 @@ import dev.plimsoll.internal.store.codec.Codec;
 import dev.plimsoll.internal.store.codec.Frame;
 import dev.plimsoll.internal.store.codec.PatchedStream;
 import dev.plimsoll.internal.store.codec.StreamWriter;
+import dev.plimsoll.internal.text.FloatText;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
@@ -44,13 +45,7 @@ final class FixedWidthEncoder extends ColumnEncoder {
     this.inArray = inArray;
     rows = new VectorBuilder(type);
     use = new DictionaryUse(options);
-    format =
-        switch (type.id()) {
-          case FLOAT16 -> LaneFormat.FLOAT16;
-          case FLOAT -> LaneFormat.FLOAT32;
-          case DOUBLE -> LaneFormat.FLOAT64;
-          default -> LaneFormat.INT64;
-        };
+    format = type.isFloat() ? FloatText.width(type) : LaneFormat.INT64;
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.plimsoll.internal.store.codec.BlockInput;
 import dev.plimsoll.internal.text.Decimals;
 import dev.plimsoll.kernels.internal.ByteArrays;
 import java.util.Arrays;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +17,6 @@ final class Template {
 
   /** Text is copied in steps of so many bytes, so {@link #fill} may write that far past its end. */
   static final int SLACK = 4 * Long.BYTES;
-
-  static final long[] POWERS =
-      LongStream.iterate(1, power -> 10 * power).limit(MAX_DIGITS + 1).toArray();
 
   static final long ZEROS = 0x3030_3030_3030_3030L;
   private static final long WORD_POWER = 100_000_000;
@@ -80,7 +76,7 @@ final class Template {
             new Run(
                 start - tailStart,
                 end - start,
-                POWERS[digits],
+                Decimals.power(digits),
                 ByteArrays.getLong(text, start),
                 found);
         digits += end - start;
@@ -88,7 +84,7 @@ final class Template {
     }
     BlockInput.require(firstDigits + digits <= MAX_DIGITS);
     runs = found;
-    firstPower = POWERS[digits];
+    firstPower = Decimals.power(digits);
   }
 
   private static long[] words(byte[] text, int from) {

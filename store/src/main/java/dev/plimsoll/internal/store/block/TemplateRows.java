@@ -5,6 +5,7 @@ import dev.plimsoll.internal.columnar.CompressedText;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.text.Decimals;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,7 @@ final class TemplateRows extends BlockRows implements CompressedText {
     byte[] heap = workspace.bytes(used * block.mostBytes + Template.SLACK);
     for (int shape = 0, at = 0; shape < spans.length; shape++) {
       if (spans[shape] != 0) {
-        long number = shape % LENGTHS == 0 ? 0 : Template.POWERS[shape % LENGTHS - 1];
+        long number = shape % LENGTHS == 0 ? 0 : Decimals.power(shape % LENGTHS - 1);
         int end = block.templates[shape / LENGTHS].fill(number, heap, at);
         spans[shape] = Span.of(at, end - at);
         at = end;
@@ -63,7 +64,7 @@ final class TemplateRows extends BlockRows implements CompressedText {
       int shape =
           (int) templates[row] * LENGTHS
               + digits
-              + (int) ((Template.POWERS[digits] + ~number) >>> 63);
+              + (int) ((Decimals.power(digits) + ~number) >>> 63);
       shapes[row] = shape;
       used[shape] = 1;
     }

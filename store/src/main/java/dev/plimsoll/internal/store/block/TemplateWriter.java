@@ -7,6 +7,7 @@ import dev.plimsoll.internal.store.codec.BlockOutput;
 import dev.plimsoll.internal.store.codec.Codec;
 import dev.plimsoll.internal.store.codec.PatchedStream;
 import dev.plimsoll.internal.store.codec.StreamWriter;
+import dev.plimsoll.internal.text.Decimals;
 import dev.plimsoll.kernels.LaneFormat;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.ByteArrays;
@@ -103,9 +104,7 @@ final class TemplateWriter {
       for (int run = Long.BYTES; run == Long.BYTES && at < end; at += run) {
         word = ByteArrays.getPadded(heap, at);
         run = Math.min(end - at, Long.numberOfTrailingZeros(digitTops(word) ^ TOPS) >>> 3);
-        value =
-            value * Template.POWERS[run]
-                + parse(word << 4 * (Long.BYTES - run) << 4 * (Long.BYTES - run));
+        value = value * Decimals.power(run) + (run == 0 ? 0 : parse(word << (Byte.SIZE * -run)));
         ByteArrays.setLong(rest, kept, Template.ZEROS);
         kept += digits == 0 ? 0 : run;
       }

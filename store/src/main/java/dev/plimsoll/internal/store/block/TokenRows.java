@@ -19,6 +19,9 @@ final class TokenRows extends BlockRows implements CompressedText {
           .mapToLong(i -> TokenTable.coverage(i / 2, i % 2))
           .toArray();
 
+  /** Most comparisons end within a few tokens, so those of longer rows are unpacked one by one. */
+  private static final int LONG_ROW_TOKENS = 48;
+
   /** Marks the first token of a string. */
   private static final long FIRST = Long.MIN_VALUE;
 
@@ -29,7 +32,10 @@ final class TokenRows extends BlockRows implements CompressedText {
   /** Where each row's tokens start, and then their end. Null until they are read. */
   private int @Nullable [] starts;
 
-  private long[] tokens = {};
+  private int firstToken;
+
+  /** Null until a pass over them all needs them. */
+  private long @Nullable [] tokens;
 
   TokenRows(Block block, Block.Slice slice, Extents extents, CodedStream stream, TokenTable table) {
     super(block, slice);
@@ -47,20 +53,31 @@ final class TokenRows extends BlockRows implements CompressedText {
 
   private int[] read(Workspace workspace) {
     long[] offsets = extents.offsets(slice.from(), size(), workspace);
-    int first = (int) offsets[0];
-    int count = (int) offsets[size()] - first;
-    tokens = workspace.longs(count + 1);
-    stream.decodeWanted(first, count, null, tokens, workspace);
+    firstToken = (int) offsets[0];
     int[] found = workspace.ints(size() + 1);
-    CodedStream.narrow(offsets, first, size() + 1, count, found);
+    CodedStream.narrow(offsets, firstToken, size() + 1, (int) offsets[size()] - firstToken, found);
     return found;
+  }
+
+  private long[] tokens() {
+    if (tokens == null) {
+      int count = starts()[size()];
+      long[] all = slice.workspace().longs(count + 1);
+      tokens =
+          slice.reading(
+              () -> {
+                stream.decodeWanted(firstToken, count, null, all, slice.workspace());
+                return all;
+              });
+    }
+    return tokens;
   }
 
   @Override
   public long[] lengths(boolean inBytes, Workspace workspace) {
     int count = starts()[size()];
     int[] totals = workspace.ints(count + 1);
-    addUp(inBytes ? table.lengths : table.codePoints(), tokens, count, totals);
+    addUp(inBytes ? table.lengths : table.codePoints(), tokens(), count, totals);
     return byRow(totals, starts(), size(), workspace.longs(size()));
   }
 
@@ -87,9 +104,9 @@ final class TokenRows extends BlockRows implements CompressedText {
       return null;
     }
     int count = starts()[size()];
-    markFirsts(tokens, starts(), size());
+    markFirsts(tokens(), starts(), size());
     int[] totals = workspace.ints(count + 1);
-    search(table.mismatches(part), table.lengths, part.length, tokens, count, totals);
+    search(table.mismatches(part), table.lengths, part.length, tokens(), count, totals);
     return negatives(byRow(totals, starts(), size(), workspace.longs(size())), workspace);
   }
 
@@ -117,18 +134,27 @@ final class TokenRows extends BlockRows implements CompressedText {
   public long[] below(byte[] key, Workspace workspace) {
     int[] from = starts();
     byte[] padded = Arrays.copyOf(key, key.length + TokenTable.MAX_BYTES);
+    long[] known =
+        tokens == null && from[size()] > (long) LONG_ROW_TOKENS * size() ? null : tokens();
     long[] signs = workspace.longs(size());
+    return negatives(
+        slice.reading(() -> compareAll(known, from, padded, key.length, signs)), workspace);
+  }
+
+  private long[] compareAll(
+      long @Nullable [] known, int[] from, byte[] key, int keyBytes, long[] signs) {
     for (int row = 0; row < size(); row++) {
-      signs[row] = compare(from[row], from[row + 1], padded, key.length);
+      signs[row] = compare(known, from[row], from[row + 1], key, keyBytes);
     }
-    return negatives(signs, workspace);
+    return signs;
   }
 
   /** Returns a negative number just if the text of some tokens is below a key. */
-  private int compare(int from, int to, byte[] key, int keyBytes) {
+  private int compare(long @Nullable [] known, int from, int to, byte[] key, int keyBytes) {
     int at = 0;
     for (int i = from; i < to && at < keyBytes; i++) {
-      int token = (int) tokens[i] & (table.lengths.length - 1);
+      long code = known != null ? known[i] : stream.get(firstToken + i, slice.workspace());
+      int token = (int) code & (table.lengths.length - 1);
       int length = table.lengths[token];
       long own = table.words[2 * token];
       long other = ByteArrays.getLong(key, at) & COVERAGE[2 * length];

@@ -260,7 +260,7 @@ class CodecTest {
         124.1,
         Columns.strings(
             BLOCK,
-            _ -> new UUID(random.nextLong() & ~0xf000L | 0x4000, random.nextLong()).toString()));
+            _ -> new UUID((random.nextLong() & ~0xf000L) | 0x4000, random.nextLong()).toString()));
     assertChosen(
         "plain", 64.1, Columns.longs(DataType.BIGINT, BLOCK, _ -> random.nextLong() >>> 1));
     assertChosen(

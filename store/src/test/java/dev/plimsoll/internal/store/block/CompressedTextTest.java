@@ -60,8 +60,9 @@ class CompressedTextTest {
     int checked = 0;
     for (int seed = 0; seed < TRIALS; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
+      String tail = codec == Codec.TOKENS && seed % 10 == 0 ? "#".repeat(500) : "";
       List<String> forms =
-          Stream.generate(() -> form(random)).limit(codec == Codec.TOKENS ? 40 : 3).toList();
+          Stream.generate(() -> form(random) + tail).limit(codec == Codec.TOKENS ? 40 : 3).toList();
       String digits = List.of("0123456789abcdef", "09AF", "0f", "ffffffe").get(seed % 4);
       String pattern =
           (forms.getFirst() + "#".repeat(1 + seed % 37) + forms.getLast()).replace("\0", "");
@@ -84,6 +85,7 @@ class CompressedTextTest {
       if (block.describe().startsWith(codec.toString())) {
         CompressedText text =
             (CompressedText) block.encoded(slice, workspace.mask(rows.size(), true));
+        assertSearches(rows, text, near(rows, random), random);
         assertMeasures(rows, text);
         for (int search = 0; search < 30; search++) {
           assertSearches(rows, text, near(rows, random), random);
@@ -148,8 +150,8 @@ class CompressedTextTest {
   private void assertSearches(
       List<String> rows, CompressedText text, byte[] key, SplittableRandom random) {
     byte[] part = Arrays.copyOfRange(key, random.nextInt(key.length + 1), key.length);
-    long[] containing = text.containing(part, workspace);
     long[] below = text.below(key, workspace);
+    long[] containing = text.containing(part, workspace);
     for (int row = 0; row < rows.size(); row++) {
       byte[] own = rows.get(row).getBytes(UTF_8);
       assertEquals(Arrays.compareUnsigned(own, key) < 0, Masks.get(below, row), rows.get(row));
