@@ -11,6 +11,7 @@ import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.MethodModel;
+import java.lang.classfile.attribute.RuntimeVisibleTypeAnnotationsAttribute;
 import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.ConstantDesc;
@@ -59,7 +60,8 @@ public final class Desugar {
               if (element instanceof InvokeDynamicInstruction site && isSugar(site)) {
                 code.invokestatic(self, name(sites.size()), site.typeSymbol(), isInterface);
                 sites.add(site);
-              } else {
+              } else if (!(element instanceof RuntimeVisibleTypeAnnotationsAttribute)) {
+                // The annotations of locals would keep their old offsets, which breaks shading.
                 code.with(element);
               }
             });
