@@ -187,6 +187,7 @@ class FilesTest {
         "FROM \"s3://id:hush@bucket/a.csv\"",
         "FROM \"s3://id:hush@bucket/a\"",
         "SET s3_secret_access_key 'hush'",
+        "FROM read_csv('s3:/id:hush@bucket/a.csv')",
         "ATTACH 's3://id:hush@bucket/db'"
       })
   void aMistakeDoesNotRepeatCredentials(String sql) {
@@ -279,7 +280,11 @@ class FilesTest {
     for (String sql :
         List.of(
             "CREATE VIEW v AS FROM '%s'",
-            "EXPLAIN FROM read_csv('%s')", "COPY (SELECT 1) TO '%s'", "BACKUP TO '%s'")) {
+            "CREATE VIEW v AS WITH unused AS (FROM '%s') SELECT 1",
+            "CREATE MACRO m() AS TABLE FROM '%s'",
+            "EXPLAIN FROM read_csv('%s')",
+            "COPY (SELECT 1) TO '%s'",
+            "BACKUP TO '%s'")) {
       String message =
           assertThrows(PlimsollException.class, () -> execute(sql.formatted(url))).getMessage();
       assertTrue(message.contains("A URL cannot hold credentials"), message);

@@ -6,6 +6,7 @@ import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.formats.io.Locations;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.Workers;
@@ -161,6 +162,7 @@ public final class Transaction implements AutoCloseable {
 
   /** Creates or replaces a view or a rule. */
   public void putQuery(StoredQuery query) {
+    Locations.requireStorable(query.sql());
     if (!(relation(query.name()) instanceof StoredQuery)) {
       checkFree(query.name());
     }

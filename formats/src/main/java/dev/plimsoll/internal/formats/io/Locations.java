@@ -29,7 +29,7 @@ public final class Locations {
   /** A user name and a password, a presigned URL's signature, or a key among the parameters. */
   private static final Pattern SECRET =
       Pattern.compile(
-          "(?i)[a-z0-9]://([^/@'\\s]*+@|[^/:@'\\s]*+:[^@'\\s]{0,256}+@)"
+          "(?i)([a-z0-9]://|s3[an]?:/)([^/@'\\s]*+@|[^/:@'\\s]*+:[^@'\\s]{0,256}+@)"
               + "|[?&](X-Amz-|(AWSAccessKeyId|Signature|s3_secret_access_key|s3_session_token)=)");
 
   /** How other engines take credentials, which users will try here. */
@@ -37,6 +37,8 @@ public final class Locations {
       Pattern.compile(
           "(?i)(secret_access_key|(s3|aws)_session_token)\\b"
               + "|\\bCREATE\\s++(OR\\s++REPLACE\\s++)?(\\w++\\s++)?SECRET\\s*+(\\w++\\s*+)?\\(\\s*+(TYPE|KEY_ID|SECRET|PROVIDER)\\b");
+
+  private static final Pattern S3_URL_IN_SQL = Pattern.compile("(?i)s3[an]?://[^'\"\\s]*+");
 
   private static final Path AT_START = Path.of("");
 
@@ -60,6 +62,11 @@ public final class Locations {
   /** Returns whether a text holds credentials, and so must not be shown or kept. */
   public static boolean holdsSecret(String text) {
     return SECRET.matcher(text).find() || SECRET_IN_SQL.matcher(text).find();
+  }
+
+  /** Fails if SQL that is to be stored has a bucket's URL with credentials, even one not opened. */
+  public static void requireStorable(String sql) {
+    S3_URL_IN_SQL.matcher(sql).results().forEach(url -> requireNoSecret(url.group()));
   }
 
   private static void requireNoSecret(String url) {

@@ -25,7 +25,10 @@ public record ParquetFile(Input input, FileMetaData footer, ParquetSchema schema
   public static final String MAGIC = "PAR1";
   private static final String ENCRYPTED_MAGIC = "PARE";
   private static final int TRAILER_BYTES = 8;
-  private static final int USUAL_FOOTER_BYTES = 32 << 10;
+
+  /** A footer grows with its file, and a guess that is too short costs a round trip. */
+  private static final int BYTES_PER_FOOTER_BYTE = 2048;
+
   private static final long MAX_ROWS = 1L << 36;
 
   public static ParquetFile read(Input input) {
@@ -36,10 +39,9 @@ public record ParquetFile(Input input, FileMetaData footer, ParquetSchema schema
   }
 
   private static FooterCache.Footer readFooter(Input input) {
+    long guess = Math.clamp(input.size() / BYTES_PER_FOOTER_BYTE, 32 << 10, 512 << 10);
     input.prefetch(
-        List.of(
-            new Input.Range(0, MAGIC.length()),
-            new Input.Range(input.size() - USUAL_FOOTER_BYTES, USUAL_FOOTER_BYTES)));
+        List.of(new Input.Range(0, MAGIC.length()), new Input.Range(input.size() - guess, guess)));
     String head = magic(input, 0);
     String tail = magic(input, input.size() - MAGIC.length());
     if (head.equals(ENCRYPTED_MAGIC) || tail.equals(ENCRYPTED_MAGIC)) {
