@@ -25,16 +25,18 @@ import org.junit.jupiter.api.io.TempDir;
  * Opens a database that the first release wrote, by running {@code format1.sql}. It must never be
  * written again: later releases have to read these bytes.
  */
-class StoredFormatTest {
+class Format1Test {
   private static final Path STORED = Path.of("src/test/resources/format1");
 
   @TempDir Path folder;
 
   @BeforeEach
   void copyTheDatabase() throws IOException {
-    try (Stream<Path> files = Files.walk(STORED)) {
-      for (Path file : files.skip(1).toList()) {
-        Files.copy(file, folder.resolve(STORED.relativize(file)));
+    copy(STORED, folder);
+}
+
+static void copy(Path from, Path to) throws IOException {
+try (Stream<Path> files = Files.walk(from)) { for (Path file : files.skip(1).toList()) { Files.copy(file, to.resolve(from.relativize(file)));
       }
     }
   }
