@@ -33,10 +33,12 @@ class Format1Test {
   @BeforeEach
   void copyTheDatabase() throws IOException {
     copy(STORED, folder);
-}
+  }
 
-static void copy(Path from, Path to) throws IOException {
-try (Stream<Path> files = Files.walk(from)) { for (Path file : files.skip(1).toList()) { Files.copy(file, to.resolve(from.relativize(file)));
+  static void copy(Path from, Path to) throws IOException {
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, to.resolve(from.relativize(file)));
       }
     }
   }

@@ -56,7 +56,9 @@ class Format2Test {
   }
 
   private static String line(Object... values) {
-    return Stream.of(values).map(value -> value == null ? "NULL" : value.toString()).collect(Collectors.joining(" "));
+    return Stream.of(values)
+        .map(value -> value == null ? "NULL" : value.toString())
+        .collect(Collectors.joining(" "));
   }
 
   private void assertLines(String sql, LongStream rows, LongFunction<String> line) {
@@ -84,10 +86,15 @@ class Format2Test {
                   6 * (i == 50 ? 1_000_000_007 : i * i % 11),
                   i % 5 * (i % 5),
                   3 * i,
-                  i == 10 ? 0x7ff8_0000_0000_0005L : Double.doubleToLongBits(i == 9 ? -0.0 : (i * i - 500) / 100.0),
+                  i == 10
+                      ? 0x7ff8_0000_0000_0005L
+                      : Double.doubleToLongBits(i == 9 ? -0.0 : (i * i - 500) / 100.0),
                   i % 9 == 0 ? null : Float.floatToIntBits((float) Math.sqrt((double) i)),
                   "the valve é%d:%02d".formatted(i * i, i % 60),
-                  "0x" + HexFormat.of().formatHex(md5.digest(Long.toString(i).getBytes(StandardCharsets.UTF_8)))));
+                  "0x"
+                      + HexFormat.of()
+                          .formatHex(
+                              md5.digest(Long.toString(i).getBytes(StandardCharsets.UTF_8)))));
     }
   }
 
@@ -107,7 +114,11 @@ class Format2Test {
     Sql.run(session, "SET batch_rows = 1024");
     assertLine(
         "SELECT float_bits(sum(x)), count(others) FROM units",
-        Double.doubleToLongBits(decimals.stream().map(BigDecimal::new).reduce(BigDecimal.ZERO, BigDecimal::add).doubleValue()),
+        Double.doubleToLongBits(
+            decimals.stream()
+                .map(BigDecimal::new)
+                .reduce(BigDecimal.ZERO, BigDecimal::add)
+                .doubleValue()),
         3);
     assertLine(
         "SELECT others::VARCHAR FROM units WHERE i = 2",
@@ -130,8 +141,12 @@ class Format2Test {
         .forEach(
             (condition, holds) -> {
               String query = "SELECT id, later FROM v WHERE " + condition + " ORDER BY id";
-              assertTrue(Sql.lines(session, "EXPLAIN " + query).toString().contains("index"), query);
-              assertLines(query, LongStream.rangeClosed(1, 300).filter(holds.and(id -> id % 4 > 0)), id -> id + " NULL");
+              assertTrue(
+                  Sql.lines(session, "EXPLAIN " + query).toString().contains("index"), query);
+              assertLines(
+                  query,
+                  LongStream.rangeClosed(1, 300).filter(holds.and(id -> id % 4 > 0)),
+                  id -> id + " NULL");
             });
     String nearest = "SELECT id FROM t ORDER BY array_distance(v, [100, 2]), id LIMIT 3";
     assertTrue(Sql.lines(session, "EXPLAIN " + nearest).toString().contains("v_vector"));
@@ -149,7 +164,11 @@ class Format2Test {
             "(id, n) VALUES (0, -1)", ErrorCode.CHECK_FAILED)
         .forEach(
             (row, code) ->
-                assertEquals(code, assertThrows(PlimsollException.class, () -> Sql.run(session, "INSERT INTO t " + row)).code()));
+                assertEquals(
+                    code,
+                    assertThrows(
+                            PlimsollException.class, () -> Sql.run(session, "INSERT INTO t " + row))
+                        .code()));
     assertLine("INSERT INTO t (n) VALUES (1) RETURNING id, s", 301, "none");
     assertLine("SELECT nextval('tickets')", 110);
   }

@@ -176,10 +176,11 @@ final class TableCursor implements Cursor {
   private Vector rowIds(int fragment, int from, int count, long[] wanted) {
     long[] ids = workspace.longs(count);
     long first = DeletedRows.rowId(fragment, from);
-    for (int row = Masks.next(wanted, 0, count);
-        row >= 0;
-        row = Masks.next(wanted, row + 1, count)) {
-      ids[row] = first + row;
+    for (int word = 0; word < Masks.words(count); word++) {
+      for (long bits = Masks.word(wanted, word, count); bits != 0; bits &= bits - 1) {
+        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+        ids[row] = first + row;
+      }
     }
     return new FixedWidthVector(DataType.BIGINT, count, null, ids);
   }

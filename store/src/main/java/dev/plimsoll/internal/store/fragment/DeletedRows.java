@@ -2,6 +2,7 @@ package dev.plimsoll.internal.store.fragment;
 
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
+import dev.plimsoll.internal.store.codec.PatchedStream;
 import dev.plimsoll.internal.store.file.FileCache;
 import dev.plimsoll.internal.store.file.NewFiles;
 import dev.plimsoll.internal.store.file.StoredFile;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The rows that one statement deletes from one version of a table. Threads share it. */
@@ -45,11 +47,19 @@ public final class DeletedRows {
   /** Adds the ids in some rows of a vector, and returns false if one of them came before. */
   @CanIgnoreReturnValue
   public boolean add(FixedWidthVector ids, long[] rows) {
-    long[] sorted = new long[Masks.count(rows, ids.size())];
-    for (int i = 0, row = -1; i < sorted.length; i++) {
-      row = Masks.next(rows, row + 1, ids.size());
-      sorted[i] = ids.longs()[row];
+    int size = ids.size();
+    int first = Masks.next(rows, 0, size);
+    if (first < 0) {
+      return true;
     }
+    long start = ids.longs()[first] - first;
+    if (rowOf(start) >= 0 && areConsecutive(ids.longs(), start, rows, size)) {
+      // A scan's batch: the mask is the bitmap.
+      RoaringBitmap mask =
+          BitSetUtil.bitmapOf(Masks.trim(Arrays.copyOf(rows, Masks.words(size)), size));
+      return add(fragmentOf(start), RoaringBitmap.addOffset(mask, rowOf(start)));
+    }
+    long[] sorted = PatchedStream.pick(Arrays.copyOf(ids.longs(), size), rows);
     Arrays.sort(sorted);
     int[] inFragment = new int[sorted.length];
     for (int from = 0, to = 0; from < sorted.length; from = to) {
@@ -63,6 +73,17 @@ public final class DeletedRows {
       }
     }
     return true;
+  }
+
+  private static boolean areConsecutive(long[] ids, long start, long[] rows, int size) {
+    long differences = 0;
+    for (int word = 0; word < Masks.words(size); word++) {
+      for (long bits = Masks.word(rows, word, size); bits != 0; bits &= bits - 1) {
+        int row = (word << 6) + Long.numberOfTrailingZeros(bits);
+        differences |= ids[row] ^ (start + row);
+      }
+    }
+    return differences == 0;
   }
 
   private synchronized boolean add(int fragment, RoaringBitmap rows) {
