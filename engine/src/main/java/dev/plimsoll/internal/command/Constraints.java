@@ -70,7 +70,8 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
       }
       case BoundStatement.Check check -> {
         alter().addCheck(name(check, "check"), check.sql(), check.columns());
-        verify(rows(), state().checks().getLast());
+        CheckConstraint added = state().checks().getLast();
+        verify(rows(), added, violations(added));
       }
     }
   }
@@ -143,7 +144,7 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
     }
     if (notNull
         && !stored.definition().notNull()
-        && firstViolation(rows(), "c IS NOT NULL", Map.of("c", position)) != null) {
+        && firstRow(violations("c IS NOT NULL", Map.of("c", position))) != null) {
       throw new PlimsollException(
           ErrorCode.NOT_NULL,
           "The column "
@@ -155,20 +156,25 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
     alter().redefine(column, definition -> definition.withNotNull(notNull));
   }
 
-  /** Fails if some rows with the table's columns break one of its checks. */
-  void verify(StoredTable rows) {
-    state().checks().forEach(check -> verify(rows, check));
+  /** Returns for each check the optimized plan of a row that breaks it. */
+  List<Plan> violations() {
+    return state().checks().stream().map(this::violations).toList();
   }
 
-  private void verify(StoredTable rows, CheckConstraint check) {
-    List<Integer> ids = state().columns().stream().map(StoredColumn::id).toList();
-    Map<String, Integer> positions = new TreeMap<>();
-    check.columns().forEach((name, id) -> positions.put(name, ids.indexOf(id)));
-    Batch found = firstViolation(rows, check.sql(), positions);
+  /** Fails if some rows with the table's columns break a check. Takes its {@link #violations()}. */
+  void verify(StoredTable rows, List<Plan> violations) {
+    List<CheckConstraint> checks = state().checks();
+    for (int i = 0; i < checks.size(); i++) {
+      verify(rows, checks.get(i), violations.get(i));
+    }
+  }
+
+  private void verify(StoredTable rows, CheckConstraint check, Plan violations) {
+    Batch found = firstRow(Plans.mapSources(violations, _ -> rows));
     if (found != null) {
       int row = Masks.next(found.selection(), 0, found.size());
       List<String> values = new ArrayList<>();
-      for (int position : positions.values()) {
+      for (int position : positions(check).values()) {
         values.add(
             TableEditor.describe(
                 state().columns().get(position), found.column(values.size()), row));
@@ -186,15 +192,32 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
     }
   }
 
-  private @Nullable Batch firstViolation(
-      StoredTable rows, String sql, Map<String, Integer> columns) {
-    Plan plan =
-        new Plan.Limit(
-            ConstraintBinder.violations(rows, sql, columns, catalog, ConstantFolding::evaluate),
-            new Expr.Literal(Value.of(1L)),
-            Exprs.nullOf(DataType.BIGINT));
-    BatchStream batches =
-        BatchStream.serial(new PlanRunner(runner.execution(), new QueryProfile(false)).open(plan));
+  private Map<String, Integer> positions(CheckConstraint check) {
+    List<Integer> ids = state().columns().stream().map(StoredColumn::id).toList();
+    Map<String, Integer> positions = new TreeMap<>();
+    check.columns().forEach((name, id) -> positions.put(name, ids.indexOf(id)));
+    return positions;
+  }
+
+  private Plan violations(CheckConstraint check) {
+    return violations(check.sql(), positions(check));
+  }
+
+  private Plan violations(String sql, Map<String, Integer> columns) {
+    return unprofiled()
+        .optimize(
+            new Plan.Limit(
+                ConstraintBinder.violations(rows(), sql, columns, catalog, ConstantFolding::evaluate),
+                new Expr.Literal(Value.of(1L)),
+                Exprs.nullOf(DataType.BIGINT)));
+  }
+
+  private PlanRunner unprofiled() {
+    return new PlanRunner(runner.execution(), new QueryProfile(false));
+  }
+
+  private @Nullable Batch firstRow(Plan plan) {
+    BatchStream batches = BatchStream.serial(unprofiled().start(plan));
     Batch batch = batches.next();
     while (batch != null && batch.selectedCount() == 0) {
       batch = batches.next();

@@ -37,8 +37,8 @@ record RowCommands(
     Constraints constraints,
     PlanRunner runner,
     int references) {
-  /** Takes the optimized plan of the statement's rows. */
-  TableCommands.Outcome run(BoundStatement.OnTable statement, Plan plan) {
+  TableCommands.Outcome run(BoundStatement.OnTable statement, OptimizedPlans plans) {
+    Plan plan = plans.rows();
     BoundStatement.OnTable change =
         statement instanceof BoundStatement.Returning returning ? returning.change() : statement;
     TableState before = transaction.state(change.table());
@@ -73,8 +73,8 @@ record RowCommands(
       case BoundStatement.Delete _ -> replaceMatches("DELETE", before, plan, Set.of(), rows);
       default -> replace("MERGE", plan, Set.of(), rows);
     }
-    if (!before.checks().isEmpty()) {
-      constraints.verify(editor.added());
+    if (!plans.violations().isEmpty()) {
+      constraints.verify(editor.added(), plans.violations());
     }
     return new TableCommands.Outcome(
         rows.deleted().count() + rows.inserted().sum(),

@@ -59,20 +59,20 @@ public final class TableCommands {
     this.runner = runner;
   }
 
-  /** Runs a statement. See {@link RowCommands} for {@code rows} and {@code references}. */
+  /** Runs a statement, with its plans if they are made. See {@link RowCommands#references}. */
   public static Outcome run(
       BoundStatement statement,
       Namespace names,
       PlanRunner runner,
       Catalog catalog,
-      @Nullable Plan rows,
+      @Nullable OptimizedPlans plans,
       int references) {
     Transaction transaction = target(statement, names);
     Snapshot before = transaction.snapshot();
     boolean done = false;
     try {
       Outcome changed =
-          new TableCommands(transaction, runner, catalog).run(statement, rows, references);
+          new TableCommands(transaction, runner, catalog).run(statement, plans, references);
       done = true;
       return changed;
     } finally {
@@ -119,17 +119,15 @@ public final class TableCommands {
     };
   }
 
-  private Outcome run(BoundStatement statement, @Nullable Plan rows, int references) {
+  private Outcome run(BoundStatement statement, @Nullable OptimizedPlans plans, int references) {
     if (statement instanceof BoundStatement.CreateTable create) {
       return new Outcome(createTable(create), null);
     }
     if (statement instanceof BoundStatement.OnTable change
         && BoundStatement.rowsOf(change) != null) {
-      return new RowCommands(
-              transaction, edit(change.table()), constraints(change.table()), runner, references)
-          .run(
-              change,
-              rows != null ? rows : runner.optimize(requireNonNull(BoundStatement.rowsOf(change))));
+      Constraints constraints = constraints(change.table());
+      return new RowCommands(transaction, edit(change.table()), constraints, runner, references)
+          .run(change, plans != null ? plans : OptimizedPlans.of(change, constraints));
     }
     define(statement, references);
     return new Outcome(NO_COUNT, null);
@@ -186,7 +184,8 @@ public final class TableCommands {
         List<ColumnDefinition> columns = new ArrayList<>(columns(set.table()));
         columns.set(set.column(), columns.get(set.column()).withType(set.type()));
         edit(set.table()).rewrite(columns, runner.open(set.rows()));
-        constraints(set.table()).verify(requireNonNull(transaction.table(set.table())));
+        Constraints constraints = constraints(set.table());
+constraints.verify(requireNonNull(transaction.table(set.table())), constraints.violations());
       }
       case BoundStatement.CreateSequence create -> {
         if (mayCreate(create.name(), "sequence", create.ifExists())) {

@@ -46,6 +46,7 @@ record Dependencies(
     if (before instanceof TableState old && now instanceof TableState table) {
       return old.name().equals(table.name())
           && old.columns().equals(table.columns())
+          && old.checks().equals(table.checks())
           && old.indexes().equals(table.indexes())
           && Math.max(old.liveRows(), table.liveRows())
               <= 2 * Math.min(old.liveRows(), table.liveRows());

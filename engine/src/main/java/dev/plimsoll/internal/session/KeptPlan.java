@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.session;
 
+import dev.plimsoll.internal.command.OptimizedPlans;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.bind.BoundStatement;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 record KeptPlan(
     Dependencies dependencies,
     BoundStatement statement,
-    Plan rows,
+    OptimizedPlans plans,
     int references,
     boolean usesSequences,
     boolean hasMoved,
@@ -43,11 +44,11 @@ record KeptPlan(
     if (!hasMoved && !canMove()) {
       return null;
     }
-    Plan moved = Plans.mapSources(rows, scan -> current(scan.source(), names));
+    Plan moved = Plans.mapSources(plans.rows(), scan -> current(scan.source(), names));
     return new KeptPlan(
         dependencies,
         statement,
-        usesSequences ? SequenceBinder.rebind(moved, catalog) : moved,
+        plans.withRows(usesSequences ? SequenceBinder.rebind(moved, catalog) : moved),
         references,
         usesSequences,
         true,
@@ -63,7 +64,7 @@ record KeptPlan(
 
   /** Fallbacks and RETURNING are planned as they run, from plans that are not moved. */
   private boolean canMove() {
-    return !Plans.any(rows, Plan.Speculative.class::isInstance)
+    return !Plans.any(plans.rows(), Plan.Speculative.class::isInstance)
         && !(statement instanceof BoundStatement.Returning returning
             && Plans.any(returning.plan(), this::readsCatalog));
   }

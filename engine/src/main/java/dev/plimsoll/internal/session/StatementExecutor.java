@@ -1,5 +1,8 @@
 package dev.plimsoll.internal.session;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.plimsoll.internal.command.OptimizedPlans;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.bind.Binder;
@@ -72,14 +75,14 @@ final class StatementExecutor implements AutoCloseable {
     PlanRunner runner = new PlanRunner(execution, profile, session::seeded);
     KeptPlan last = statement.kept();
     KeptPlan plan =
-        last == null || isSeeded(last.rows())
+        last == null || isSeeded(last.plans().rows())
             ? null
             : last.forRun(execution, lease.names(), catalog);
     statement.keep(plan);
     if (plan == null) {
       Binder.Result bound = bind(catalog);
-      Plan rows = rowsToKeep(bound.statement());
-      if (rows == null) {
+      OptimizedPlans plans = optimize(bound.statement(), runner, catalog);
+      if (plans == null) {
         noteTarget(bound.statement());
         return run(bound.statement(), runner, catalog);
       }
@@ -87,20 +90,21 @@ final class StatementExecutor implements AutoCloseable {
           new KeptPlan(
               Dependencies.of(execution.settings(), execution.parameters(), catalog),
               bound.statement(),
-              runner.optimize(rows),
+              plans,
               references(bound.statement(), catalog),
               catalog.gaveSequence(),
               false,
               lease.names().snapshots());
-      if (bound.reusable() && !catalog.gaveTransient() && !isSeeded(rows)) {
+      if (bound.reusable() && !catalog.gaveTransient() && !isSeeded(requireNonNull(BoundStatement.rowsOf(bound.statement())))) {
         statement.keep(plan);
       }
     }
     if (plan.statement() instanceof BoundStatement.Query) {
-      return StatementResult.rows(fields(plan.rows()), runner.start(plan.rows()), execution);
+      Plan rows = plan.plans().rows();
+      return StatementResult.rows(fields(rows), runner.start(rows), execution);
     }
     noteTarget(plan.statement());
-    return change(plan.statement(), plan.rows(), plan.references(), runner, catalog);
+    return change(plan.statement(), plan.plans(), plan.references(), runner, catalog);
   }
 
   private Binder.Result bind(SessionCatalog catalog) {
@@ -117,11 +121,14 @@ final class StatementExecutor implements AutoCloseable {
                     settings.integerDivision()));
   }
 
-  /** Returns the plan of a query or of a change to rows, and null for any other statement. */
-  private @Nullable Plan rowsToKeep(BoundStatement bound) {
+  /** Returns null for anything but a query or a change to rows. */
+  private @Nullable OptimizedPlans optimize(
+      BoundStatement bound, PlanRunner runner, SessionCatalog catalog) {
     return switch (bound) {
-      case BoundStatement.Query query -> session.rewriteQuery(query.plan());
-      case BoundStatement.OnTable change -> BoundStatement.rowsOf(change);
+      case BoundStatement.Query query ->
+          new OptimizedPlans(runner.optimize(session.rewriteQuery(query.plan())), List.of());
+      case BoundStatement.OnTable change when BoundStatement.rowsOf(change) != null ->
+          OptimizedPlans.of(change, lease.names(), runner, catalog);
       default -> null;
     };
   }
@@ -218,17 +225,16 @@ final class StatementExecutor implements AutoCloseable {
     return StatementResult.NOTHING;
   }
 
-  /** Takes the optimized plan of the statement's rows, if there is one already. */
   private StatementResult change(
       BoundStatement bound,
-      @Nullable Plan rows,
+      @Nullable OptimizedPlans plans,
       int references,
       PlanRunner runner,
       SessionCatalog catalog) {
     Namespace names = lease.names();
     TableCommands.Outcome outcome =
         TableCommands.run(
-            bound, names, runner, catalog, rows, lease.retry() == null ? 0 : references);
+            bound, names, runner, catalog, plans, lease.retry() == null ? 0 : references);
     if (autocommit) {
       execution.workers().checkCancelled();
       names.commit(execution.workers());

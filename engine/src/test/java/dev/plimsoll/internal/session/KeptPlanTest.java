@@ -38,6 +38,10 @@ class KeptPlanTest {
     assertEquals(List.of(line), Sql.lines(session, sql), sql);
   }
 
+  private void expectError(ErrorCode code, String sql) {
+    assertEquals(code, assertThrows(PlimsollException.class, () -> Sql.run(session, sql)).code());
+  }
+
   private Dependencies binding(String sql) {
     return session.prepare(sql).getFirst().kept().dependencies();
   }
@@ -110,9 +114,21 @@ class KeptPlanTest {
     expect("52", insert);
     assertSame(first, binding(insert));
     Sql.run(session, "DROP SEQUENCE s");
-    assertEquals(
-        ErrorCode.UNKNOWN_NAME,
-        assertThrows(PlimsollException.class, () -> Sql.run(session, insert)).code());
+    expectError(ErrorCode.UNKNOWN_NAME, insert);
+  }
+
+  @Test
+  void aChangeMeetsThePresentChecks() {
+    String insert = "INSERT INTO b SELECT max(k) + 1 FROM b RETURNING k";
+    Sql.run(session, "CREATE MACRO most() AS 9; ALTER TABLE b ADD CHECK (k <= most())");
+    expect("4", insert);
+    Sql.run(session, "ALTER TABLE b ADD CONSTRAINT small CHECK (k < 6)");
+    expect("5", insert);
+    expectError(ErrorCode.CHECK_FAILED, insert);
+    Sql.run(session, "ALTER TABLE b DROP CONSTRAINT small");
+    expect("6", insert);
+    Sql.run(session, "CREATE OR REPLACE MACRO most() AS 6");
+    expectError(ErrorCode.CHECK_FAILED, insert);
   }
 
   @Test
