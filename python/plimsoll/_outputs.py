@@ -1,11 +1,17 @@
 """Turns Arrow columns into Python values and pandas columns."""
 import datetime
-from typing import Any
+import decimal
+import itertools
+import struct
+from typing import Any, Callable
 
 import pyarrow as pa
 
 from . import _errors
 
+_NUMBERS = {pa.type_for_alias(name).id: form for name, form in zip(
+    "int8 uint8 int16 uint16 int32 uint32 int64 uint64 float double".split(), "bBhHiIqQfd")}
+_BITS = [[byte >> bit & 1 == 1 for bit in range(8)] for byte in range(256)]
 _EPOCH = datetime.datetime(1970, 1, 1)
 _INFINITE_DATE, _INFINITE_TIMESTAMP = 2**31 - 1, 2**63 - 1
 _PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -18,8 +24,14 @@ _DOUBLE_DIGITS = 15
 def values(column: pa.Array, shown: bool = False) -> list[Any]:
     """If the values are only `shown`, a date that Python lacks is text, and else an error."""
     kind = column.type
-    if pa.types.is_decimal(kind) and kind.scale == 0:
-        return [None if value is None else int(value) for value in column.to_pylist()]
+    if kind.id in _NUMBERS:
+        return _numbers(column)
+    if pa.types.is_string(kind):
+        return _with_nulls(_strings(column), column)
+    if pa.types.is_boolean(kind):
+        return _with_nulls(_bits(column, 1), column)
+    if pa.types.is_decimal128(kind):
+        return _with_nulls(_decimal_values(column), column)
     if pa.types.is_float16(kind):
         return values(column.cast(pa.float32()))
     if pa.types.is_interval(kind):
@@ -28,9 +40,9 @@ def values(column: pa.Array, shown: bool = False) -> list[Any]:
         return _moments(_date, column.view(pa.int32()), 1, shown)
     if pa.types.is_timestamp(kind):
         per_day = 86_400 * _PER_SECOND[kind.unit]
-        return _moments(lambda count: _timestamp(count, kind), column.view(pa.int64()), per_day, shown)
+        return _moments(_timestamps(kind), column.view(pa.int64()), per_day, shown)
     if pa.types.is_time(kind):
-        return [None if nanos is None else _time(nanos) for nanos in column.view(pa.int64()).to_pylist()]
+        return [None if nanos is None else _time(nanos) for nanos in _numbers(column.view(pa.int64()))]
     if pa.types.is_struct(kind):
         names = [field.name for field in kind]
         members = zip(*(values(member, shown) for member in column.flatten()))
@@ -41,12 +53,50 @@ def values(column: pa.Array, shown: bool = False) -> list[Any]:
     return plain
 
 
+# These read Arrow's buffers, because to_pylist() makes a pyarrow object for each value on the way.
+def _numbers(column: pa.Array) -> list[Any]:
+    return _with_nulls(_words(column, _NUMBERS[column.type.id], len(column)), column)
+
+
+def _words(column: pa.Array, form: Any, count: int) -> list[Any]:
+    width = struct.calcsize(form)
+    return memoryview(column.buffers()[1] or b"")[column.offset * width:][:count * width].cast(form).tolist()
+
+
+def _bits(column: pa.Array, buffer: int) -> list[bool]:
+    first, skipped = divmod(column.offset, 8)
+    data = memoryview(column.buffers()[buffer] or b"").cast("B")[first:first + len(column) // 8 + 2]
+    return [bit for byte in data for bit in _BITS[byte]][skipped:skipped + len(column)]
+
+
+def _strings(column: pa.Array) -> list[str]:
+    offsets = _words(column, "i", len(column) + 1) or [0]
+    first = offsets[0]
+    data = bytes(memoryview(column.buffers()[2] or b"")[first:offsets[-1]])
+    spans = itertools.pairwise([offset - first for offset in offsets] if first else offsets)
+    if data.isascii():
+        text = data.decode()
+        return [text[start:end] for start, end in spans]
+    return [data[start:end].decode() for start, end in spans]
+
+
+def _decimal_values(column: pa.Array) -> list[Any]:
+    data = memoryview(column.buffers()[1] or b"")[column.offset * 16:][:len(column) * 16]
+    unscaled = [high << 64 | low for low, high in struct.iter_unpack("<Qq", data)]
+    scale = column.type.scale
+    return [decimal.Decimal(f"{number}e-{scale}") for number in unscaled] if scale else unscaled
+
+
+def _with_nulls(items: list[Any], column: pa.Array) -> list[Any]:
+    return [item if valid else None for item, valid in zip(items, _bits(column, 0))] if column.null_count else items
+
+
 def _moments(convert: Any, counts: pa.Array, per_day: int, shown: bool) -> list[Any]:
     try:
-        return [None if count is None else convert(count) for count in counts.to_pylist()]
+        return [None if count is None else convert(count) for count in _numbers(counts)]
     except OverflowError:
         if shown:
-            return [None if count is None else _text(convert, count, per_day) for count in counts.to_pylist()]
+            return [None if count is None else _text(convert, count, per_day) for count in _numbers(counts)]
         raise _errors.from_engine(
             "value.out_of_range", "22003",
             "Python's dates run from the year 1 to 9999: cast the column to VARCHAR, or use arrow()") from None
@@ -64,8 +114,7 @@ def _text(convert: Any, count: int, per_day: int) -> str:
 
 
 def _validity(column: pa.Array) -> list[bool]:
-    valid: list[bool] = column.is_valid().to_pylist()
-    return valid
+    return _bits(column, 0) if column.null_count else [True] * len(column)
 
 
 def _lists(column: pa.Array, shown: bool) -> list[Any]:
@@ -73,7 +122,7 @@ def _lists(column: pa.Array, shown: bool) -> list[Any]:
     if pa.types.is_fixed_size_list(kind):
         offsets = [(column.offset + row) * kind.list_size for row in range(len(column) + 1)]
     else:
-        offsets = column.offsets.to_pylist()
+        offsets = _words(column, "i", len(column) + 1) or [0]
     first = offsets[0]
     elements = column.values.slice(first, offsets[-1] - first)
     is_map = pa.types.is_map(kind)
@@ -91,13 +140,16 @@ def _date(days: int) -> datetime.date:
     return _EPOCH.date() + datetime.timedelta(days)
 
 
-def _timestamp(count: int, kind: pa.DataType) -> datetime.datetime:
-    if abs(count) == _INFINITE_TIMESTAMP:
-        moment = datetime.datetime.max if count > 0 else datetime.datetime.min
-    else:
-        micros = count * 10**6 // _PER_SECOND[kind.unit]
-        moment = _EPOCH + datetime.timedelta(0, 0, micros)
-    return moment.replace(tzinfo=datetime.timezone.utc) if kind.tz else moment
+def _timestamps(kind: pa.DataType) -> Callable[[int], datetime.datetime]:
+    zone = datetime.timezone.utc if kind.tz else None
+    epoch, per_second = _EPOCH.replace(tzinfo=zone), _PER_SECOND[kind.unit]
+
+    def convert(count: int) -> datetime.datetime:
+        if abs(count) == _INFINITE_TIMESTAMP:
+            return (datetime.datetime.max if count > 0 else datetime.datetime.min).replace(tzinfo=zone)
+        return epoch + datetime.timedelta(0, 0, count * 10**6 // per_second)
+
+    return convert
 
 
 def _time(nanos: int) -> datetime.time:

@@ -41,6 +41,7 @@ class Result:
         self._schema: pa.Schema | None = None
         self._batches: collections.deque[pa.RecordBatch] = collections.deque()
         self._converted: collections.deque[Row] = collections.deque()
+        self._handed_out = 0  # Rows that fetchone() gave, and that the first batch still has.
         self._has_more = True
         self._failure: _errors.Error | None = None
         self._request("execute", handle, query, _inputs.parameters(parameters))
@@ -55,7 +56,7 @@ class Result:
             self._release()
             raise
         if not self._has_more:
-            self._release()
+            self._release.detach()
         for notice in notices:
             warnings.warn(notice, _errors.Warning, stacklevel=5)
 
@@ -78,6 +79,11 @@ class Result:
             raise self._failure
         if self._schema is None:
             raise _errors.from_engine("sql.invalid", "42000", "The statement gave no rows to fetch")
+        if self._handed_out:
+            rest = self._batches.popleft()[self._handed_out:]
+            self._handed_out = 0
+            if rest.num_rows:
+                self._batches.appendleft(rest)
         waiting = sum(batch.num_rows for batch in itertools.islice(self._batches, _SHOWN_ROWS + 1))
         while self._has_more and waiting < rows:
             count = len(self._batches)
@@ -102,14 +108,13 @@ class Result:
 
     def fetchone(self) -> Row | None:
         with self._lock:
-            self._fill(1)
-            if not self._batches:
-                return None
-            if not self._converted:
+            if not self._converted or self._failure is not None:
+                self._fill(1)
+                if not self._batches:
+                    return None
                 self._converted.extend(_rows(self._batches[0][:_CONVERTED_ROWS]))
-            row = self._converted[0]
-            self._take(1)
-            return row
+            self._handed_out += 1
+            return self._converted.popleft()
 
     def fetchmany(self, size: int = 1) -> list[Row]:
         rows: list[Row] = []

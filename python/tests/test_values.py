@@ -37,6 +37,20 @@ class ValuesTest(unittest.TestCase):
                 self.assertEqual(BITS.tobytes(), result.df()["x"].to_numpy().tobytes())
                 self.assertEqual(BITS.tobytes(), b"".join(struct.pack("d", x) for x, in result.fetchall()))
 
+    def test_tuples_hold_what_pyarrow_reads_wherever_a_fetch_starts(self):
+        kinds = "TINYINT UTINYINT SMALLINT USMALLINT INTEGER UINTEGER BIGINT FLOAT DOUBLE BOOLEAN VARCHAR".split()
+        columns = [f"(n % 100)::{kind}" for kind in kinds] + [
+            "18446744073709551615::UBIGINT - n::UBIGINT", "repeat('é', n % 3)", "[n, NULL, -n]", "{'b': n > 20}",
+            "(n - 30)::DECIMAL(38, 9) * 10000000000000000001", "TIMESTAMP '1969-12-31' + to_hours(n)"]
+        nullable = [f"CASE WHEN n % 5 <> 2 THEN {column} END" for column in columns]
+        query = f"SELECT {', '.join(columns + nullable)} FROM range(70) r(n)"
+        expected = list(zip(*(column.to_pylist() for column in self.con.sql(query).arrow().columns)))
+        cursor = self.con.execute(query)
+        rows = []
+        for size in range(11):
+            rows += [cursor.fetchone(), *cursor.fetchmany(size)]
+        self.assertEqual(expected, rows + cursor.fetchall())
+
     def test_nan_stays_apart_from_null(self):
         frame = self.con.sql("FROM (VALUES ('NaN'::DOUBLE), (NULL), (-0.0::DOUBLE)) t(x)").df()
         self.con.register("back", frame)

@@ -207,7 +207,8 @@ record Constraints(Transaction transaction, String table, PlanRunner runner, Cat
     return unprofiled()
         .optimize(
             new Plan.Limit(
-                ConstraintBinder.violations(rows(), sql, columns, catalog, ConstantFolding::evaluate),
+                ConstraintBinder.violations(
+                    rows(), sql, columns, catalog, ConstantFolding::evaluate),
                 new Expr.Literal(Value.of(1L)),
                 Exprs.nullOf(DataType.BIGINT)));
   }

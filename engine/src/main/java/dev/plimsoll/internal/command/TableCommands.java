@@ -185,7 +185,8 @@ public final class TableCommands {
         columns.set(set.column(), columns.get(set.column()).withType(set.type()));
         edit(set.table()).rewrite(columns, runner.open(set.rows()));
         Constraints constraints = constraints(set.table());
-constraints.verify(requireNonNull(transaction.table(set.table())), constraints.violations());
+        constraints.verify(
+            requireNonNull(transaction.table(set.table())), constraints.violations());
       }
       case BoundStatement.CreateSequence create -> {
         if (mayCreate(create.name(), "sequence", create.ifExists())) {

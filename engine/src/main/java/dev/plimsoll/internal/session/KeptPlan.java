@@ -1,11 +1,11 @@
 package dev.plimsoll.internal.session;
 
-import dev.plimsoll.internal.command.OptimizedPlans;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.bind.BoundStatement;
 import dev.plimsoll.internal.bind.query.SequenceBinder;
 import dev.plimsoll.internal.command.Namespace;
+import dev.plimsoll.internal.command.OptimizedPlans;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;

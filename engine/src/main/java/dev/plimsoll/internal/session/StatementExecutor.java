@@ -2,13 +2,13 @@ package dev.plimsoll.internal.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.internal.command.OptimizedPlans;
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.bind.Binder;
 import dev.plimsoll.internal.bind.BoundStatement;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.command.Namespace;
+import dev.plimsoll.internal.command.OptimizedPlans;
 import dev.plimsoll.internal.command.TableCommands;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Settings;
@@ -95,7 +95,9 @@ final class StatementExecutor implements AutoCloseable {
               catalog.gaveSequence(),
               false,
               lease.names().snapshots());
-      if (bound.reusable() && !catalog.gaveTransient() && !isSeeded(requireNonNull(BoundStatement.rowsOf(bound.statement())))) {
+      if (bound.reusable()
+          && !catalog.gaveTransient()
+          && !isSeeded(requireNonNull(BoundStatement.rowsOf(bound.statement())))) {
         statement.keep(plan);
       }
     }

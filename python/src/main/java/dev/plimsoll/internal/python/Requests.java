@@ -38,21 +38,31 @@ final class Requests {
       case "register" -> connection(handle).register(argument, data);
       case "unregister" -> connection(handle).unregister(argument);
       case "execute" -> {
-        ResultMessages result =
-            new ResultMessages(connection(handle).execute(call, argument, data));
-        results.put(fields[2], result);
-        return result.next(call);
+        results.put(
+            fields[2], new ResultMessages(connection(handle).execute(call, argument, data)));
+        return next(call, fields[2]);
       }
       case "execute_many" -> {
         return Call.text(List.of("" + connection(handle).executeMany(call, argument, data)));
       }
       case "next" -> {
-        return open(results, handle, "result").next(call);
+        return next(call, handle);
       }
       case "close" -> close(handle);
       default -> throw new IllegalArgumentException("Unknown request " + fields[0]);
     }
     return List.of();
+  }
+
+  /** The last reply frees the handle, which spares a small query a second request. */
+  private List<MemorySegment> next(Call call, String handle)
+      throws ExecutionException, InterruptedException {
+    ResultMessages result = open(results, handle, "result");
+    List<MemorySegment> reply = result.next(call);
+    if (result.isDelivered()) {
+      results.remove(handle);
+    }
+    return reply;
   }
 
   private PythonConnection connection(String handle) {

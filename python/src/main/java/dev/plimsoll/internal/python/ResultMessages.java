@@ -51,6 +51,11 @@ final class ResultMessages {
     return reply;
   }
 
+  /** Returns whether the last reply has been given. */
+  synchronized boolean isDelivered() {
+    return ahead == null && ended;
+  }
+
   private List<MemorySegment> gather() {
     BatchEncoder encoder = encoders.removeFirst();
     encoders.addLast(encoder);
