@@ -52,6 +52,34 @@ class PlanShapeTest {
   }
 
   @Test
+  void aKeyThatCanFailJoinsAWeakOne() {
+    for (String from :
+        List.of(
+            "f JOIN f g USING (k)",
+            "f LEFT JOIN f g USING (k)",
+            "f JOIN f g USING (k) LEFT JOIN d ON d.k = g.k")) {
+      String plan = plan("SELECT count(*) FROM " + from + " WHERE f.v = g.v + 100");
+      assertTrue(plan.matches("(?s).*Join inner on [^\\n]*100[^\\n]*\\[900 rows.*"), plan);
+    }
+  }
+
+  @Test
+  void aKeyThatIsTriedEarlyAddsNoError() {
+    // The division fails only where g.v is 7, and the second join drops that row.
+    String query =
+        "SELECT count(*) FROM f JOIN f g USING (k) JOIN (FROM f WHERE v <> 7) h ON h.v = g.v LEFT JOIN d ON d.k = g.k WHERE f.v = g.v + 0 // (g.v - 7)";
+    assertEquals(List.of("999"), Sql.lines(session, query));
+    assertTrue(plan(query).contains("Speculative"), plan(query));
+  }
+
+  @Test
+  void anAggregateOverABandIsAWindow() {
+    String query =
+        "SELECT sum((SELECT avg(b.range) FROM range(2000) b WHERE b.range BETWEEN a.range - 500 AND a.range)) FROM range(2000) a";
+    assertTrue(plan(query).contains("Window avg"), plan(query));
+  }
+
+  @Test
   void aRepeatedJoinRunsOnceUnlessItsUsesFilterIt() {
     String with =
         "WITH j AS (SELECT v, n FROM f JOIN d ON f.k = d.k) SELECT (SELECT max(v) FROM j), ";

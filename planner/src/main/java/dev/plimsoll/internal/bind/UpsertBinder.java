@@ -14,6 +14,7 @@ import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.internal.plan.RowOrder;
 import dev.plimsoll.internal.plan.SortKey;
 import dev.plimsoll.internal.plan.WindowCall;
 import dev.plimsoll.internal.sql.SqlStatement;
@@ -32,11 +33,6 @@ import org.jspecify.annotations.Nullable;
  * first that is stored counts, and rows are stored in the order given.
  */
 final class UpsertBinder {
-  private static final WindowCall.Frame WHOLE =
-      new WindowCall.Frame(
-          false,
-          new WindowCall.Bound(WindowCall.Side.UNBOUNDED_PRECEDING, null),
-          new WindowCall.Bound(WindowCall.Side.CURRENT_ROW, null));
 
   private final Catalog.Table table;
   private final SqlStatement.OnConflict conflict;
@@ -68,7 +64,7 @@ final class UpsertBinder {
                 .mapToObj(i -> asStored(given.outputs().get(i), i))
                 .toList(),
             fresh);
-    this.rows = ordinal == null ? stored : numbered(stored, List.of(), List.of(), ordinal);
+    this.rows = ordinal == null ? stored : RowOrder.numbered(stored, ordinal);
   }
 
   private Expr asStored(Column value, int position) {
@@ -150,14 +146,18 @@ final class UpsertBinder {
   private Expr firstWithKey(TableRules.Key key, Column ordinal) {
     List<Column> columns = key.columns().stream().map(fresh::get).toList();
     Column first = new Column("first", DataType.BIGINT);
-    rows =
-        window(
-            rows,
-            columns,
-            List.of(new SortKey(ordinal, false, false)),
+    WindowCall call =
+        new WindowCall(
             first,
             WindowKind.FIRST_VALUE,
-            List.of(ordinal));
+            List.of(ordinal),
+            null,
+            false,
+            null,
+            false,
+            WindowCall.Frame.RUNNING);
+    rows =
+        new Plan.Window(rows, columns, List.of(new SortKey(ordinal, false, false)), List.of(call));
     return Exprs.when(
         Exprs.or(columns.stream().<Expr>map(column -> new Expr.IsNull(column.ref())).toList()),
         ordinal.ref(),
@@ -208,28 +208,9 @@ final class UpsertBinder {
       columns.forEach(column -> counts.add(new Expr.IsNull(column.ref())));
       rows =
           new Plan.Filter(
-              numbered(rows, columns, List.of(new SortKey(ordinal, false, false)), place),
+              RowOrder.numbered(rows, columns, List.of(new SortKey(ordinal, false, false)), place),
               Exprs.or(counts));
     }
-  }
-
-  private static Plan numbered(
-      Plan input, List<Column> partition, List<SortKey> order, Column number) {
-    return window(input, partition, order, number, WindowKind.ROW_NUMBER, List.of());
-  }
-
-  private static Plan window(
-      Plan input,
-      List<Column> partition,
-      List<SortKey> order,
-      Column result,
-      WindowKind kind,
-      List<Column> arguments) {
-    return new Plan.Window(
-        input,
-        partition,
-        order,
-        List.of(new WindowCall(result, kind, arguments, null, false, null, false, WHOLE)));
   }
 
   private BoundStatement.Upsert finish(

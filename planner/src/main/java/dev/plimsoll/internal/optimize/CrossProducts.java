@@ -11,14 +11,17 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Removes the cross products that filter pushdown leaves: those whose conditions can fail, or use a
- * computed column, or belong to a semi join above them.
+ * Removes the cross products and the joins on weak keys that filter pushdown leaves: those whose
+ * other conditions can fail, or use a computed column, or belong to a semi join above them.
  */
 final class CrossProducts {
   /** A join of fewer pairs costs too little to speculate against. */
   private static final double FEW_PAIRS = 1 << 16;
+
+  private static final int MAX_GROWTH = 8;
 
   private final boolean speculates;
 
@@ -49,8 +52,68 @@ final class CrossProducts {
     }
 
     int before = count(plan, false);
-    Plan bold = before == 0 ? plan : FilterPushdown.boldly(plan);
-    return before > 0 && count(bold, true) < before ? new Plan.Speculative(bold, plan) : plan;
+    if (before == 0 && !hasWithheldLink(plan)) {
+      return plan;
+    }
+    Plan.Speculative bold = new Plan.Speculative(FilterPushdown.boldly(plan), plan);
+    return (before > 0 ? count(bold.input(), true) < before : joinsFewerRows(bold)) ? bold : plan;
+  }
+
+  /** Returns whether a condition that could not move might link the two sides of a join below. */
+  private static boolean hasWithheldLink(Plan plan) {
+    return Plans.inputs(plan).stream().anyMatch(FilterPushdown::isAboveJoin)
+        && Exprs.conjuncts(Plans.expressions(plan).getFirst()).stream()
+            .anyMatch(
+                term ->
+                    !Exprs.hasSubquery(term)
+                        && !Exprs.isVolatile(term)
+                        && !Exprs.freeColumns(term).isEmpty());
+  }
+
+  /** Estimates cannot tell how often a string repeats, so one more key counts as a gain too. */
+  private static boolean joinsFewerRows(Plan.Speculative bold) {
+    if (bold.fallback() instanceof Plan.Filter && bold.input().equals(bold.fallback())) {
+      return false;
+    }
+    List<Plan.Join> before = joinsAtTop(JoinOrder.apply(bold.fallback())).toList();
+    List<Plan.Join> after = joinsAtTop(Plans.inputs(JoinOrder.apply(bold)).getFirst()).toList();
+    double most =
+        before.stream()
+            .mapToDouble(
+                join ->
+                    CardinalityEstimate.of(join.left()).rows()
+                        * CardinalityEstimate.of(join.right()).rows())
+            .max()
+            .orElse(0);
+    return most > FEW_PAIRS
+        && (keys(after) > keys(before)
+            || (before.stream().anyMatch(CrossProducts::multipliesRows)
+                && 2 * rows(after) < rows(before)));
+  }
+
+  private static Stream<Plan.Join> joinsAtTop(Plan plan) {
+    Stream<Plan.Join> below =
+        FilterPushdown.isAboveJoin(plan)
+            ? Plans.inputs(plan).stream().flatMap(CrossProducts::joinsAtTop)
+            : Stream.empty();
+    return plan instanceof Plan.Join join ? Stream.concat(Stream.of(join), below) : below;
+  }
+
+  private static long keys(List<Plan.Join> joins) {
+    return joins.stream()
+        .flatMap(join -> Exprs.conjuncts(join.condition()).stream())
+        .filter(InnerJoins::hasKey)
+        .count();
+  }
+
+  private static double rows(List<? extends Plan> plans) {
+    return plans.stream().mapToDouble(plan -> CardinalityEstimate.of(plan).rows()).sum();
+  }
+
+  /** Returns whether some inner joins seem to give many times the rows of their relations. */
+  static boolean multipliesRows(Plan joins) {
+    return CardinalityEstimate.of(joins).rows()
+        > MAX_GROWTH * rows(InnerJoins.of(joins, true).relations());
   }
 
   /** {@link JoinOrder} gives the last join the conditions of the filter above it. */

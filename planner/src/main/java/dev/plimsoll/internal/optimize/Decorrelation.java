@@ -2,16 +2,13 @@ package dev.plimsoll.internal.optimize;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
-import dev.plimsoll.internal.plan.LimitedRecursion;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plan.JoinKind;
 import dev.plimsoll.internal.plan.Plans;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -40,16 +37,6 @@ final class Decorrelation {
   static Plan forRows(Plan.WorkTable rows, Expr.Subquery subquery) {
     Column id = rows.outputs().getFirst();
     List<Column> outputs = List.of(id, new Column("value", subquery.type()));
-    if (LimitedRecursion.needsSingleRows(subquery.plan())) {
-      // The table has a single row then, whose values are as good as constants.
-      Map<Column, Expr> values = new HashMap<>();
-      for (Column column : rows.outputs()) {
-        values.put(
-            column,
-            new Expr.Scalar(Plans.keep(rows, List.of(column)), PlimsollException.NO_POSITION));
-      }
-      return new Plan.Project(rows, List.of(id.ref(), Exprs.substitute(subquery, values)), outputs);
-    }
 
     SubqueryJoins joins = new SubqueryJoins(new Decorrelation(Strategy.LATERAL_ONLY), rows, true);
     Expr value = joins.join(subquery, false);
@@ -145,9 +132,10 @@ final class Decorrelation {
                     term -> !Exprs.hasSubquery(term) && !Exprs.mayFail(term)));
     Plan rows = FilterPushdown.apply(Plans.filter(input, requireNonNull(plain.get(true))));
     List<Expr> rest = requireNonNull(plain.get(false));
-    // A subquery's value may be the key that a cross join lacks.
+    // A subquery's value may be the key that a cross join lacks, or drop rows before they multiply.
     return rows instanceof Plan.Join
-            && InnerJoins.of(rows, false).crossProducts(InnerJoins::hasKey) > 0
+            && (InnerJoins.of(rows, false).crossProducts(InnerJoins::hasKey) > 0
+                || CrossProducts.multipliesRows(rows))
         ? joinToInputs(
             rows, rest, joins, (joined, rewritten) -> joinAbove(joined, rewritten, joins))
         : joinAbove(rows, rest, joins);

@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.optimize;
 
 import static dev.plimsoll.internal.plan.Plans.concat;
+import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
@@ -8,7 +9,6 @@ import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
-import dev.plimsoll.internal.plan.LimitedRecursion;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plan.JoinKind;
 import dev.plimsoll.internal.plan.Plans;
@@ -22,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -247,17 +246,15 @@ final class DependentJoin {
 
   /** Groups by the domain too, and may give no group for a value without rows. */
   Unnested groups(Plan.Aggregate group) {
-    OneSidedRange range =
-        substitutes
-                && group.keys().isEmpty()
-                && group.calls().stream().allMatch(DependentJoin::canAccumulate)
-            ? OneSidedRange.of(group.input(), variables)
-            : null;
+    CorrelatedRange range =
+        substitutes && group.keys().isEmpty() ? CorrelatedRange.of(group.input(), variables) : null;
     if (range != null) {
       Unnested values = domainRows();
-      return values.with(range.totals(group, values.plan, bindings(values)));
+      Plan totals = range.totals(group, values.plan, bindings(values));
+      if (totals != null) {
+        return values.with(totals);
+      }
     }
-
     Unnested input = push(group.input());
     List<Column> keys = domain.newColumns();
     return new Unnested(
@@ -267,14 +264,6 @@ final class DependentJoin {
             concat(keys, group.keyOutputs()),
             group.calls()),
         keys);
-  }
-
-  /** Returns whether an aggregate is as quick over a growing window frame as over a group. */
-  private static boolean canAccumulate(AggregateCall call) {
-    return !call.distinct()
-        && !call.function().ordered()
-        && call.arguments().size() < 2
-        && !call.output().type().isNested();
   }
 
   /** Without keys, a grouping gives a row for a value without rows too. */
@@ -305,13 +294,18 @@ final class DependentJoin {
     if (input instanceof Plan.Project project) {
       return project(limit(limit, project.input()), project.expressions(), project.outputs());
     }
+    if (input instanceof Plan.Sort sort
+        && sort.input() instanceof Plan.Project project
+        && isNeededOnlyAfter(sort, project)) {
+      return limit(limit, projectedAfter(sort, project));
+    }
     RowRange kept = RowRange.of(limit);
     boolean takesOne = new RowRange(0, 1).equals(kept);
     if (substitutes
         && kept != null
         && kept.last() <= Integer.MAX_VALUE
         && input instanceof Plan.Sort sort) {
-      OneSidedRange range = OneSidedRange.of(sort.input(), variables);
+      CorrelatedRange range = CorrelatedRange.of(sort.input(), variables);
       if (range != null && range.startsAtBound(sort)) {
         Unnested values = domainRows();
         return values.with(
@@ -339,6 +333,29 @@ final class DependentJoin {
         new Plan.Filter(
             RowOrder.numbered(rows.plan, rows.domain, order, number),
             SubqueryFunctions.isWithin(limit, number)));
+  }
+
+  /** Returns whether a projection uses the outer row, but not for the keys of the sort above it. */
+  private boolean isNeededOnlyAfter(Plan.Sort sort, Plan.Project project) {
+    Map<Column, Expr> values = Exprs.pair(project.outputs(), project.expressions());
+    return CorrelatedSubquery.canInline(project)
+        && project.expressions().stream().anyMatch(value -> Exprs.usesAny(value, variables))
+        && sort.keys().stream()
+            .noneMatch(key -> Exprs.usesAny(requireNonNull(values.get(key.column())), variables));
+  }
+
+  private static Plan projectedAfter(Plan.Sort sort, Plan.Project project) {
+    Map<Column, Expr> values = Exprs.pair(project.outputs(), project.expressions());
+    List<SortKey> keys =
+        sort.keys().stream()
+            .map(key -> new SortKey(key.column().copy(), key.descending(), key.nullsFirst()))
+            .toList();
+    Plan rows =
+        Plans.extend(
+            project.input(),
+            sort.keys().stream().map(key -> requireNonNull(values.get(key.column()))).toList(),
+            keys.stream().map(SortKey::column).toList());
+    return new Plan.Project(new Plan.Sort(rows, keys), project.expressions(), project.outputs());
   }
 
   /** Finds the first row of each domain value by a grouping, which needs no sort. */
@@ -462,26 +479,33 @@ final class DependentJoin {
       return new Unnested(
           new Plan.Recursive(loop.key(), seed, step, loop.distinct(), outputs, null), columns);
     }
-    Column counts = new Column("counts", DataType.BOOLEAN);
-    UnaryOperator<Plan> judged =
-        round ->
-            Plans.extend(
-                round,
-                List.of(
-                    Exprs.substitute(
-                        limited.counts(),
-                        Exprs.pair(
-                            concat(loop.outputs(), variables), Exprs.refs(round.outputs())))),
-                List.of(counts.copy()));
+    Plan.Quota quota =
+        new Plan.Quota(
+            columns, new Column("weight", DataType.BIGINT), new Column("needed", DataType.BIGINT));
     return new Unnested(
         new Plan.Recursive(
             loop.key(),
-            judged.apply(seed),
-            judged.apply(step),
+            weighed(seed, limited, quota),
+            weighed(step, limited, quota),
             loop.distinct(),
-            concat(outputs, List.of(counts)),
-            new Plan.Quota(columns, counts, limited.rows())),
+            concat(outputs, List.of(quota.weight(), quota.needed())),
+            quota),
         columns);
+  }
+
+  /** Adds a quota's columns to a round, which ends in the domain's. */
+  private Plan weighed(Plan round, LimitedRecursion limited, Plan.Quota quota) {
+    List<Column> columns = round.outputs().stream().map(Column::copy).toList();
+    int width = limited.loop().outputs().size();
+    Unnested rows =
+        new Unnested(
+            new Plan.Project(round, Exprs.refs(round.outputs()), columns),
+            columns.subList(width, columns.size()));
+    return Plans.extend(
+        rows.plan,
+        List.of(
+            bind(limited.weightOf(Exprs.refs(columns.subList(0, width))), rows), limited.needed()),
+        List.of(quota.weight().copy(), quota.needed().copy()));
   }
 
   /** Makes each read of a recursion's last round take only the rows of the current outer values. */

@@ -11,13 +11,13 @@ import dev.plimsoll.internal.plan.Plan.JoinKind;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.kernels.Comparison;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +57,7 @@ final class FilterPushdown {
         List<Expr> staying = new ArrayList<>();
         termsOf(filter.condition()).forEach(term -> (mayMove(term) ? moving : staying).add(term));
         moving.addAll(terms);
+        moving.addAll(NullRejection.testsFor(staying, filter.input()));
         yield filter(push(filter.input(), moving), staying);
       }
       case Plan.Project project -> throughProject(project, terms);
@@ -233,7 +234,7 @@ final class FilterPushdown {
         });
   }
 
-  private static boolean isAboveJoin(Plan plan) {
+  static boolean isAboveJoin(Plan plan) {
     return plan instanceof Plan.Join
         || ((plan instanceof Plan.Project || plan instanceof Plan.Filter)
             && isAboveJoin(Plans.inputs(plan).getFirst()));
@@ -259,7 +260,13 @@ final class FilterPushdown {
   private Plan intoJoin(Plan.Join join, List<Expr> terms) {
     List<Column> left = join.left().outputs();
     List<Column> right = join.right().outputs();
-    JoinKind kind = strengthen(join.kind(), rejectsNulls(terms, left), rejectsNulls(terms, right));
+    List<Column> required =
+        join.kind() == JoinKind.INNER ? List.of() : NullRejection.requiredBy(terms);
+    JoinKind kind =
+        strengthen(
+            join.kind(),
+            !Collections.disjoint(required, left),
+            !Collections.disjoint(required, right));
     List<Expr> toLeft = new ArrayList<>();
     List<Expr> toRight = new ArrayList<>();
     List<Expr> condition = new ArrayList<>();
@@ -370,20 +377,5 @@ final class FilterPushdown {
               : needsRight ? JoinKind.RIGHT : kind;
       default -> kind;
     };
-  }
-
-  private static boolean rejectsNulls(List<Expr> terms, List<Column> side) {
-    Predicate<Expr> isOfSide =
-        operand ->
-            Exprs.withoutWidening(operand) instanceof Expr.Ref ref && side.contains(ref.column());
-    return terms.stream()
-        .anyMatch(
-            term -> {
-              DomainPredicate restriction = DomainPredicate.of(term);
-              return restriction != null
-                  ? !restriction.whenTrue().hasNull() && isOfSide.test(restriction.operand())
-                  : term instanceof Expr.Compare compare
-                      && (isOfSide.test(compare.left()) || isOfSide.test(compare.right()));
-            });
   }
 }

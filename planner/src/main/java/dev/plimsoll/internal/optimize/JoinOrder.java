@@ -171,13 +171,15 @@ final class JoinOrder {
 
   private void joinBest(List<Term> above) {
     Candidate best = best();
-    if (!best.hasKey && parts.size() == 2) {
-      // The last join sees the same pairs of rows as the filter above it, so it may take a computed
-      // key from there.
+    if (parts.size() == 2) {
+      // The last join sees the same pairs of rows as the filter above it, so it may take computed
+      // keys and bounds from there.
+      boolean hasKey = best.hasKey;
       above.stream()
           .filter(
               term ->
                   !Exprs.isVolatile(term.condition) && !Exprs.hasCorrelatedSubquery(term.condition))
+          .filter(term -> !hasKey || ownersOf(term).size() == 2)
           .forEach(terms::add);
       above.removeAll(terms);
       best = best();

@@ -22,6 +22,7 @@ import dev.plimsoll.internal.plan.RowRange;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -70,6 +71,47 @@ final class SubqueryFunctions {
         DataType.BIGINT,
         ScalarFunction.Behavior.TOTAL,
         RowLoops.skippingNulls(RowLoops.longs("plus", DataType.BIGINT, Long::sum)));
+  }
+
+  /**
+   * Returns a fixed-width value as a BIGINT in the same order, moved by a step that may wrap
+   * around.
+   */
+  static Expr orderedKey(Expr value, long step) {
+    LaneOrder order = value.type().order();
+    return call(
+        "ordered_key",
+        List.of(value, new Expr.Literal(Value.of(step))),
+        DataType.BIGINT,
+        ScalarFunction.Behavior.TOTAL,
+        RowLoops.skippingNulls(
+            RowLoops.longs(
+                "ordered_key", DataType.BIGINT, (lane, steps) -> order.key(lane) + steps)));
+  }
+
+  /** Returns the number of the last row that a limit keeps, as in {@link RowRange}. */
+  static Expr lastRow(Plan.Limit limit) {
+    RowRange known = RowRange.of(limit);
+    if (known != null) {
+      return new Expr.Literal(Value.of(known.last()));
+    }
+    return call(
+        "last_row",
+        List.of(limit.limit(), limit.offset()),
+        DataType.BIGINT,
+        ScalarFunction.Behavior.MAY_FAIL,
+        (arguments, size, rows, workspace) -> {
+          long[] last = workspace.longs(size);
+          int first = Masks.next(rows, 0, size);
+          if (first >= 0) {
+            Arrays.fill(
+                last,
+                0,
+                size,
+                RowRange.of(Value.of(arguments[0], first), Value.of(arguments[1], first)).last());
+          }
+          return new FixedWidthVector(DataType.BIGINT, size, null, last);
+        });
   }
 
   /** Returns whether a limit keeps the row with a number, counted from 1. */

@@ -302,9 +302,10 @@ public sealed interface Plan {
   /**
    * Ends the recursion of each value of some keys once it has given enough rows, as a LIMIT would.
    *
-   * @param counts a BOOLEAN output, which is true in the rows that count
+   * @param weight a BIGINT output: how many rows each one counts for
+   * @param needed a BIGINT output, which is the same in all rows
    */
-  record Quota(List<Column> keys, Column counts, long rows) {}
+  record Quota(List<Column> keys, Column weight, Column needed) {}
 
   /** The rows of {@code body}, which reads the definition's as the {@link WorkTable} of the key. */
   record With(Object key, Plan definition, Plan body) implements Plan {

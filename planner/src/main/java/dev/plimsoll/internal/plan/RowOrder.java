@@ -93,11 +93,8 @@ public final class RowOrder {
 
   private static WindowCall call(
       Column output, WindowKind kind, @Nullable AggregateFunction aggregate) {
-    WindowCall.Frame frame =
-        new WindowCall.Frame(
-            true,
-            new WindowCall.Bound(WindowCall.Side.UNBOUNDED_PRECEDING, null),
-            new WindowCall.Bound(WindowCall.Side.CURRENT_ROW, null));
-    return new WindowCall(output, kind, List.of(), aggregate, false, null, false, frame);
+
+    return new WindowCall(
+        output, kind, List.of(), aggregate, false, null, false, WindowCall.Frame.DEFAULT);
   }
 }

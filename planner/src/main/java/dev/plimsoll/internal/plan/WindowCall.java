@@ -62,6 +62,14 @@ public record WindowCall(
 
   /** The rows that a function sees for each row. */
   public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
+    /** The rows from the start of the partition to the current one. */
+    public static final Frame RUNNING =
+        new Frame(
+            false, new Bound(Side.UNBOUNDED_PRECEDING, null), new Bound(Side.CURRENT_ROW, null));
+
+    /** The frame of a window that names none, which takes in the current row's peers too. */
+    public static final Frame DEFAULT = new Frame(true, RUNNING.start, RUNNING.end);
+
     /** Creates a ROWS frame, or with {@code range} a RANGE frame. */
     public Frame(boolean range, Bound start, Bound end) {
       this(range ? Unit.RANGE : Unit.ROWS, start, end, Exclusion.NO_OTHERS);

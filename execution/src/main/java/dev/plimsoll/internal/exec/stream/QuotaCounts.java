@@ -15,15 +15,15 @@ import java.util.List;
 /** Counts a recursion's rows toward the {@link Plan.Quota} of each key. */
 final class QuotaCounts {
   private final int[] keyColumns;
-  private final int countsColumn;
-  private final long wanted;
+  private final int weightColumn;
+  private final int neededColumn;
   private final GroupHashTable keys;
   private long[] counts = {};
 
   QuotaCounts(Plan.Recursive loop, Plan.Quota quota) {
     keyColumns = Plans.positions(loop, quota.keys());
-    countsColumn = loop.outputs().indexOf(quota.counts());
-    wanted = quota.rows();
+    weightColumn = loop.outputs().indexOf(quota.weight());
+    neededColumn = loop.outputs().indexOf(quota.needed());
     keys = new GroupHashTable(quota.keys().stream().map(Column::type).toList());
   }
 
@@ -42,15 +42,16 @@ final class QuotaCounts {
     if (counts.length < keys.size()) {
       counts = Arrays.copyOf(counts, 2 * keys.size());
     }
-    long[] flags = RowLoops.longs(round.get(countsColumn));
+    long[] weights = RowLoops.longs(round.get(weightColumn));
+    long[] needed = RowLoops.longs(round.get(neededColumn));
     for (int row = 0; row < size; row++) {
-      counts[ids[row]] += flags[row];
+      counts[ids[row]] += weights[row];
     }
     int[] open = new int[size];
     int found = 0;
     for (int row = 0; row < size; row++) {
       open[found] = row;
-      found += counts[ids[row]] < wanted ? 1 : 0;
+      found += counts[ids[row]] < needed[row] ? 1 : 0;
     }
     return Arrays.copyOf(open, found);
   }

@@ -17,6 +17,8 @@ import dev.plimsoll.internal.scan.Cursor;
 import dev.plimsoll.internal.scan.MemorySource;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.kernels.Masks;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,11 +49,16 @@ public record RecursiveOperator(Plan.Recursive plan, Runner runner, Execution ex
   private final class Rounds implements Cursor {
     private final Workspace workspace = execution.newWorkspace();
     private final MemoryBudget.Reservation memory = execution.reserve();
+    private final @Nullable StepPipeline pipeline = StepPipeline.of(plan, runner, execution);
     private @Nullable GroupHashTable seen;
     private @Nullable QuotaCounts counts;
     private @Nullable Plan pending;
-    private Morsels previous = rowsOf(0, List.of());
     private BatchStream current = () -> null;
+
+    /** The rows that the pending round reads. */
+    private List<Vector> previous = List.of();
+
+    private int previousRows;
 
     @Override
     public void start(int morsel) {
@@ -61,6 +68,7 @@ public record RecursiveOperator(Plan.Recursive plan, Runner runner, Execution ex
               : null;
       counts = plan.quota() == null ? null : new QuotaCounts(plan, plan.quota());
       pending = plan.seed();
+      previousRows = 0;
       current = () -> null;
     }
 
@@ -71,62 +79,83 @@ public record RecursiveOperator(Plan.Recursive plan, Runner runner, Execution ex
         return batch;
       }
       execution.workers().checkCancelled();
-      List<VectorBuilder> builders =
-          plan.outputs().stream().map(column -> new VectorBuilder(column.type())).toList();
-      int rows = run(pending, builders);
-      List<Vector> columns = builders.stream().map(VectorBuilder::build).toList();
-      memory.resize(
-          columns.stream().mapToLong(Vectors::retainedBytes).sum()
-              + (seen == null ? 0 : seen.retainedBytes())
-              + (counts == null ? 0 : counts.retainedBytes()));
-      previous = rowsOf(rows, columns);
-      current = BatchStream.serial(previous);
-      int[] open = counts == null ? null : counts.add(columns, rows, workspace);
-      if (open != null && open.length < rows) {
-        rows = open.length;
-        previous =
-            rowsOf(
-                rows,
-                columns.stream()
-                    .map(column -> Vectors.gather(column, open, open.length, Workspace.unpooled()))
-                    .toList());
+      if (pipeline != null
+          && previousRows > 0
+          && previousRows <= execution.settings().batchRows()) {
+        collect(pipeline.run(previous, previousRows));
+      } else {
+        try (Execution nested = execution.nested()) {
+          collect(ReadAhead.of(runner.open(pending, previousMorsels(), nested), nested));
+        }
       }
-      pending = rows == 0 ? null : plan.step();
+      long bytes =
+          (seen == null ? 0 : seen.retainedBytes()) + (counts == null ? 0 : counts.retainedBytes());
+      for (Vector column : previous) {
+        bytes += Vectors.retainedBytes(column);
+      }
+      memory.resize(bytes);
+      current = BatchStream.serial(previousMorsels());
+      int[] open = counts == null ? null : counts.add(previous, previousRows, workspace);
+      if (open != null && open.length < previousRows) {
+        previousRows = open.length;
+        previous =
+            previous.stream()
+                .map(column -> Vectors.gather(column, open, open.length, Workspace.unpooled()))
+                .toList();
+      }
+      pending = previousRows == 0 ? null : plan.step();
+      if (pending == null && pipeline != null) {
+        pipeline.close();
+      }
       return current.next();
     }
 
-    private Morsels rowsOf(int rows, List<Vector> columns) {
+    private Morsels previousMorsels() {
       return MemorySource.morsels(
-          rows, columns, execution.settings().batchRows(), execution.settings().kernels());
+          previousRows, previous, execution.settings().batchRows(), execution.settings().kernels());
     }
 
-    /** Appends a round's new rows to a builder for each column, and returns their number. */
-    private int run(Plan round, List<VectorBuilder> builders) {
+    /** Makes a round's new rows the previous ones. */
+    private void collect(BatchStream batches) {
+      VectorBuilder[] builders = new VectorBuilder[plan.outputs().size()];
+      Arrays.setAll(
+          builders, column -> new VectorBuilder(plan.outputs().get(column).type(), previousRows));
       int rows = 0;
-      try (Execution nested = execution.nested()) {
-        BatchStream batches = ReadAhead.of(runner.open(round, previous, nested), nested);
-        for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-          workspace.reset();
-          Vector[] columns = batch.columns().toArray(Vector[]::new);
-          int known = seen == null ? 0 : seen.size();
-          int[] ids =
-              seen == null
-                  ? null
-                  : seen.insert(columns, batch.size(), batch.selection(), workspace);
-          int[] fresh = workspace.ints(batch.size());
-          int count = 0;
-          for (int row = 0; row < batch.size(); row++) {
-            if (Masks.get(batch.selection(), row) && (ids == null || ids[row] >= known)) {
-              fresh[count++] = row;
-            }
-          }
+      for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
+        workspace.reset();
+        int[] fresh = workspace.ints(batch.size());
+        int count = Masks.toRows(batch.selection(), batch.size(), fresh);
+        if (count > 0) {
+          Vector[] columns = batch.columns().toArray(new Vector[0]);
+          count = seen == null ? count : keepUnseen(seen, columns, batch, fresh, count);
           for (int column = 0; column < columns.length; column++) {
-            builders.get(column).appendRows(columns[column], fresh, 0, count);
+            builders[column].appendRows(columns[column], fresh, 0, count);
           }
           rows += count;
         }
       }
-      return rows;
+      previous = new ArrayList<>(builders.length);
+      for (VectorBuilder builder : builders) {
+        previous.add(builder.build());
+      }
+      previousRows = rows;
+    }
+
+    /** Keeps the first of some rows for each value that is new, and returns their number. */
+    private int keepUnseen(
+        GroupHashTable table, Vector[] columns, Batch batch, int[] rows, int count) {
+      int known = table.size();
+      int[] ids = table.insert(columns, batch.size(), batch.selection(), workspace);
+      long[] taken = workspace.mask(batch.size(), false);
+      int kept = 0;
+      for (int i = 0; i < count; i++) {
+        int id = ids[rows[i]] - known;
+        if (id >= 0 && !Masks.get(taken, id)) {
+          Masks.set(taken, id);
+          rows[kept++] = rows[i];
+        }
+      }
+      return kept;
     }
   }
 }

@@ -14,7 +14,6 @@ import dev.plimsoll.internal.optimize.Optimizer;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
-import dev.plimsoll.internal.plan.LimitedRecursion;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.scan.BatchStream;
@@ -35,7 +34,6 @@ public final class BatchedSubquery {
   private final Plan.WorkTable table;
   private final Plan plan;
   private final DataType type;
-  private final boolean takesSingleRows;
 
   /** Plans a subquery; {@code optimizer} makes the plan runnable. */
   public BatchedSubquery(Expr.Subquery subquery, UnaryOperator<Plan> optimizer) {
@@ -49,7 +47,6 @@ public final class BatchedSubquery {
               return columns.getLast().ref();
             });
 
-    takesSingleRows = LimitedRecursion.needsSingleRows(subquery.plan());
     table = new Plan.WorkTable(new Object(), columns, columns, Batch.DEFAULT_ROWS);
     plan = optimizer.apply(Optimizer.forRows(table, (Expr.Subquery) overColumns));
     type = subquery.type();
@@ -76,17 +73,15 @@ public final class BatchedSubquery {
     Arrays.fill(places, 0, size, -1);
     VectorBuilder values = new VectorBuilder(type, count);
 
-    int step = takesSingleRows ? 1 : count;
-    for (int first = 0; first < count; first += step) {
-      int[] some = Arrays.copyOfRange(rows, first, first + step);
+    if (count > 0) {
       List<Vector> columns =
-          new ArrayList<>(List.of(KeyHashing.longsOf(some, step, Workspace.unpooled())));
+          new ArrayList<>(List.of(KeyHashing.longsOf(rows, count, Workspace.unpooled())));
       for (Vector input : inputs) {
-        columns.add(new VectorBuilder(input.type(), step).appendRows(input, some, 0, step).build());
+        columns.add(
+            new VectorBuilder(input.type(), count).appendRows(input, rows, 0, count).build());
       }
-
       try (Execution nested = execution.nested()) {
-        Morsels outer = MemorySource.morsels(step, columns, step, execution.settings().kernels());
+        Morsels outer = MemorySource.morsels(count, columns, count, execution.settings().kernels());
         BatchStream results = ReadAhead.of(runner.openWith(plan, table, outer, nested), nested);
         for (Batch batch = results.next(); batch != null; batch = results.next()) {
           long[] ids = ((FixedWidthVector) batch.column(0)).longs();

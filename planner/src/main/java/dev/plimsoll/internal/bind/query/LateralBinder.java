@@ -10,7 +10,6 @@ import dev.plimsoll.internal.bind.scope.Scope;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
-import dev.plimsoll.internal.plan.LimitedRecursion;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.sql.Expression;
@@ -120,59 +119,13 @@ final class LateralBinder {
   }
 
   private BoundRelation subquery(BoundRelation right, TableRef.Join join) {
-    if (Collections.disjoint(Plans.outerColumns(right.plan()), left.plan().outputs())) {
-      return new JoinBinder(environment, left, right).join(join);
-    }
-    if (!isPlain(join)) {
+    if (!isPlain(join)
+        && !Collections.disjoint(Plans.outerColumns(right.plan()), left.plan().outputs())) {
       throw BindErrors.unsupported(
               "A LATERAL subquery takes a comma, CROSS JOIN, JOIN ... ON or LEFT JOIN ... ON")
           .at(join.position());
     }
-    return LimitedRecursion.needsSingleRows(right.plan())
-        ? throughList(right, join)
-        : new JoinBinder(environment, left, right).join(join);
-  }
-
-  /**
-   * Collects the matching rows for each left row as a list of structs, and takes that apart. Only a
-   * subquery in an expression can run for one row at a time.
-   */
-  private BoundRelation throughList(BoundRelation right, TableRef.Join join) {
-    int position = join.position();
-    List<Scope.Entry> entries = right.scope().entries();
-    Expr struct =
-        TermCoercion.nested(
-                BoundTerm.Nested.ROW,
-                entries.stream().map(Scope.Entry::term).toList(),
-                List.of(),
-                position)
-            .expr();
-    Plan matches =
-        new Plan.Project(
-            Plans.filter(right.plan(), List.of(condition(join, right))),
-            List.of(struct),
-            List.of(new Column("row", struct.type())));
-    Column row =
-        unnests.add(
-            new NamedExpr(GroupingBinder.listOf(matches, position), "lateral rows"), "lateral row");
-    List<Expr> fields = new ArrayList<>();
-    List<Column> columns = new ArrayList<>();
-    List<Scope.Entry> joined = new ArrayList<>(left.scope().entries());
-    for (Scope.Entry entry : entries) {
-      fields.add(
-          new FunctionBinder(environment.binding(), position)
-              .call(
-                  "struct_extract",
-                  List.of(BoundTerm.of(row.ref()), BoundTerm.of(Value.of(fields.size() + 1L))))
-              .expr());
-      columns.add(entry.column().copy());
-      joined.add(
-          new Scope.Entry(entry.table(), entry.name(), columns.getLast(), false, entry.reach()));
-    }
-    return new BoundRelation(
-        Plans.extend(
-            unnested(left.plan(), join.kind() == Plan.JoinKind.LEFT, position), fields, columns),
-        new Scope(joined));
+    return new JoinBinder(environment, left, right).join(join);
   }
 
   /** Returns the left rows with the elements of a function's lists, which alone are in scope. */

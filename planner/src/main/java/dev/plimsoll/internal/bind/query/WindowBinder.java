@@ -213,11 +213,7 @@ final class WindowBinder {
   private static Function<ProjectionBuilder, WindowCall.Frame> frame(
       Expression.@Nullable Frame frame, Ordering ordering, Clause clause) {
     if (frame == null) {
-      return _ ->
-          new WindowCall.Frame(
-              true,
-              new WindowCall.Bound(Side.UNBOUNDED_PRECEDING, null),
-              new WindowCall.Bound(Side.CURRENT_ROW, null));
+      return _ -> WindowCall.Frame.DEFAULT;
     }
     try {
 

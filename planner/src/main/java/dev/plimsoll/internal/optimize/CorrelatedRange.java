@@ -3,6 +3,7 @@ package dev.plimsoll.internal.optimize;
 import static dev.plimsoll.internal.plan.Plans.concat;
 
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.WindowKind;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
@@ -17,25 +18,37 @@ import dev.plimsoll.internal.plan.SortKey;
 import dev.plimsoll.internal.plan.WindowCall;
 import dev.plimsoll.kernels.Comparison;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unnests a subquery that looks at all inner rows on one side of an outer value or on both, such as
- * a running total, the latest earlier rows or the mean of all others. As a join that has
- * quadratically many pairs; a sort has none.
+ * Unnests a subquery that looks at all inner rows on one side of an outer value, on both, or
+ * between two. Examples are a running total, the latest earlier rows, the mean of all others and a
+ * rolling mean. As a join that has quadratically many pairs; a sort has none.
  *
  * @param rows the inner rows, which do not depend on the outer row
  * @param keys the equalities between them and the outer row
- * @param bound the one inequality, with the inner operand on its left
+ * @param bound an inequality, with the inner operand on its left
+ * @param floor a lower bound on the same operand, if {@code bound} is an upper one
  */
-record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, List<Expr> outputs) {
+record CorrelatedRange(
+    Plan rows,
+    List<Expr.Compare> keys,
+    Expr.Compare bound,
+    Expr.@Nullable Compare floor,
+    List<Expr> outputs) {
+  /**
+   * A band may be narrow, and then it is quick as a join. So it is sorted only if it could be slow.
+   */
+  private static final int LONG_BAND = 1024;
+
   private static final int LONG_RUN = 16;
 
   /** Returns a plan in this form, or null if it has another or is quicker as a join. */
-  static @Nullable OneSidedRange of(Plan plan, List<Column> variables) {
+  static @Nullable CorrelatedRange of(Plan plan, List<Column> variables) {
     boolean[] blocked = {DependentJoin.callsVolatile(plan)};
     CorrelatedSubquery inner =
         CorrelatedSubquery.of(
@@ -67,25 +80,40 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
           .add(new Expr.Compare(test.op(), own, outer != null ? outer : test.right()));
     }
     if (blocked[0]
-        || bounds.size() != 1
+        || bounds.isEmpty()
+        || (bounds.size() > 1 && !isBand(bounds))
         || inner.outputs().stream().anyMatch(output -> Exprs.usesAny(output, variables))) {
       return null;
     }
-    OneSidedRange range = new OneSidedRange(inner.rows(), keys, bounds.getFirst(), inner.outputs());
-    return range.hasLongRuns() ? range : null;
+    bounds.sort(Comparator.comparing(test -> test.op().holds(1)));
+    CardinalityEstimate estimate = CardinalityEstimate.of(inner.rows());
+    int longRun = bounds.size() == 1 ? LONG_RUN : LONG_BAND;
+    return keys.stream().anyMatch(key -> estimate.hasShortRuns(key.left(), longRun))
+        ? null
+        : new CorrelatedRange(
+            inner.rows(),
+            keys,
+            bounds.getFirst(),
+            bounds.size() == 1 ? null : bounds.getLast(),
+            inner.outputs());
+  }
+
+  private static boolean isBand(List<Expr.Compare> bounds) {
+    Expr.Compare one = bounds.getFirst();
+    Expr.Compare other = bounds.getLast();
+    return bounds.size() == 2
+        && one.op().holds(1) != other.op().holds(1)
+        && one.op().holds(-1) != other.op().holds(-1)
+        && one.left().type().layout() == Layout.FIXED_WIDTH
+        && other.left().type().layout() == Layout.FIXED_WIDTH
+        && Exprs.withoutWidening(one.left()).equals(Exprs.withoutWidening(other.left()));
   }
 
   /** Returns the inner rows that can match, with these columns and then those of the tests. */
   private Plan innerRows(List<Column> columns, List<Column> tested) {
     List<Expr> operands = tests().map(Expr.Compare::left).toList();
     return new Plan.Project(
-        Plans.filter(
-            rows,
-            operands.stream()
-                .<Expr>map(operand -> new Expr.Not(new Expr.IsNull(operand)))
-                .toList()),
-        concat(outputs, operands),
-        concat(columns, tested));
+        withoutNulls(rows, operands), concat(outputs, operands), concat(columns, tested));
   }
 
   private Stream<Expr.Compare> tests() {
@@ -107,70 +135,129 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
 
   /**
    * Sorts the domain's rows in among the inner ones, and takes each aggregate over the inner rows
-   * before them, or for {@code <>} over all but their peers. The result has the domain's columns
-   * and the grouping's.
+   * before them, over those in their band, or for {@code <>} over all but their peers. The result
+   * has the domain's columns and the grouping's. Returns null if a join is as quick.
    */
-  Plan totals(Plan.Aggregate group, Plan domain, Map<Column, Expr> bindings) {
+  @Nullable Plan totals(Plan.Aggregate group, Plan domain, Map<Column, Expr> bindings) {
+    if (!group.calls().stream().allMatch(this::canAccumulate)) {
+      return null;
+    }
+    if (floor == null) {
+      return totals(group, domain, bindings, Exprs.nullOf(DataType.BIGINT));
+    }
+    if (CardinalityEstimate.of(domain).rows()
+        < Math.min(LONG_BAND, CardinalityEstimate.of(rows).rows() / LONG_RUN)) {
+      return null;
+    }
+    // A frame holds both its ends. Among ordered keys, those of an open band are one step inside.
+    Expr least = SubqueryFunctions.orderedKey(floor.right(), floor.op().holds(0) ? 0 : 1);
+    Expr most = SubqueryFunctions.orderedKey(bound.right(), bound.op().holds(0) ? 0 : -1);
+    Expr isOpen =
+        new Expr.Compare(
+            floor.op().holds(0) && bound.op().holds(0) ? Comparison.LESS_OR_EQUAL : Comparison.LESS,
+            floor.right(),
+            bound.right());
+    Expr hasRoom =
+        Exprs.and(List.of(isOpen, new Expr.Compare(Comparison.LESS_OR_EQUAL, least, most)));
+    Expr.Compare ceiling =
+        new Expr.Compare(
+            Comparison.LESS_OR_EQUAL, SubqueryFunctions.orderedKey(bound.left(), 0), most);
+    return new CorrelatedRange(rows, keys, ceiling, floor, outputs)
+        .totals(
+            group,
+            new Plan.Filter(domain, Exprs.substitute(hasRoom, bindings)),
+            bindings,
+            Exprs.substitute(least, bindings));
+  }
+
+  private Plan totals(Plan.Aggregate group, Plan domain, Map<Column, Expr> bindings, Expr least) {
     List<Column> arguments = group.input().outputs();
     List<Column> tested = testedColumns();
     List<Column> values = domain.outputs();
+    Column start = new Column("start", DataType.BIGINT);
     Column isInner = new Column("inner", DataType.BOOLEAN);
-    List<Column> all = concat(concat(arguments, tested), concat(values, List.of(isInner)));
-
+    List<Column> all = concat(concat(arguments, tested), concat(values, List.of(start, isInner)));
     List<Expr> operands = outerOperands(bindings);
     Plan outer =
         new Plan.Project(
-            Plans.filter(
-                domain,
-                operands.stream()
-                    .<Expr>map(operand -> new Expr.Not(new Expr.IsNull(operand)))
-                    .toList()),
+            withoutNulls(domain, operands),
             concat(
                 concat(nulls(arguments), operands),
-                concat(Exprs.refs(values), List.of(Expr.FALSE))),
+                concat(Exprs.refs(values), List.of(least, Expr.FALSE))),
             copies(all));
     Plan inner =
         Plans.extend(
             innerRows(copies(arguments), copies(tested)),
-            concat(nulls(values), List.of(Expr.TRUE)),
+            concat(nulls(values), List.of(Exprs.nullOf(DataType.BIGINT), Expr.TRUE)),
             copies(all.subList(arguments.size() + tested.size(), all.size())));
-
+    Plan both = new Plan.Union(List.of(inner, outer), all);
+    List<Column> partition = tested.subList(0, keys.size());
+    List<SortKey> order = List.of(new SortKey(tested.getLast(), isLowerBound(), false));
+    WindowCall.Frame frame = WindowCall.Frame.RUNNING;
+    if (floor != null) {
+      // An inner row's result is not used. It takes the start of an earlier frame, so that the
+      // frames slide.
+      AggregateCall latest = SubqueryFunctions.aggregate(BuiltinAggregate.MAX, List.of(start));
+      Column from = start.copy();
+      both =
+          Plans.extend(
+              new Plan.Window(both, partition, order, List.of(over(latest, null, frame))),
+              List.of(
+                  new Expr.Coalesce(Exprs.refs(List.of(start, latest.output(), tested.getLast())))),
+              List.of(from));
+      frame =
+          new WindowCall.Frame(
+              true, new WindowCall.Bound(WindowCall.Side.PRECEDING, from), frame.end());
+    } else if (bound.op() == Comparison.NOT_EQUAL) {
+      frame =
+          new WindowCall.Frame(
+              WindowCall.Unit.RANGE,
+              frame.start(),
+              new WindowCall.Bound(WindowCall.Side.UNBOUNDED_FOLLOWING, null),
+              WindowCall.Exclusion.GROUP);
+    } else {
+      // The sign of a zero counts only after all keys, so equal values are ordered by their side.
+      order = concat(order, List.of(new SortKey(isInner, bound.op().holds(0), false)));
+    }
     List<WindowCall> calls = new ArrayList<>();
-    boolean bothSides = bound.op() == Comparison.NOT_EQUAL;
-    WindowCall.Frame frame =
-        new WindowCall.Frame(
-            bothSides ? WindowCall.Unit.RANGE : WindowCall.Unit.ROWS,
-            new WindowCall.Bound(WindowCall.Side.UNBOUNDED_PRECEDING, null),
-            new WindowCall.Bound(
-                bothSides ? WindowCall.Side.UNBOUNDED_FOLLOWING : WindowCall.Side.CURRENT_ROW,
-                null),
-            bothSides ? WindowCall.Exclusion.GROUP : WindowCall.Exclusion.NO_OTHERS);
     for (AggregateCall call : group.calls()) {
       // A call's own filter is NULL in the domain's rows.
-      calls.add(
-          new WindowCall(
-              call.output(),
-              WindowKind.AGGREGATE,
-              call.arguments(),
-              call.function(),
-              false,
-              call.filter() == null ? isInner : call.filter(),
-              false,
-              frame));
+      calls.add(over(call, call.filter() == null ? isInner : call.filter(), frame));
     }
-    // The sign of a zero counts only after all keys, so equal values are ordered by their side.
-    List<SortKey> order =
-        List.of(
-            new SortKey(tested.getLast(), isLowerBound(), false),
-            new SortKey(isInner, bound.op().holds(0), false));
-    Plan running =
-        new Plan.Window(
-            new Plan.Union(List.of(inner, outer), all),
-            tested.subList(0, keys.size()),
-            bothSides ? order.subList(0, 1) : order,
-            calls);
     return Plans.keep(
-        new Plan.Filter(running, new Expr.Not(isInner.ref())), concat(values, group.outputs()));
+        new Plan.Filter(
+            new Plan.Window(both, partition, order, calls), new Expr.Not(isInner.ref())),
+        concat(values, group.outputs()));
+  }
+
+  /** Returns whether an aggregate is about as quick over these frames as over a group. */
+  private boolean canAccumulate(AggregateCall call) {
+    DataType result = call.output().type();
+    boolean hasGap = bound.op() == Comparison.NOT_EQUAL;
+    // A list or a joined string is as long as its frame.
+    return call.order().isEmpty()
+        && !result.isNested()
+        && !(call.function().ordered() && (hasGap || result.layout() == Layout.BYTES))
+        && !(call.distinct() && (hasGap || floor != null));
+  }
+
+  private static WindowCall over(
+      AggregateCall call, @Nullable Column filter, WindowCall.Frame frame) {
+    return new WindowCall(
+        call.output(),
+        WindowKind.AGGREGATE,
+        call.arguments(),
+        call.function(),
+        call.distinct(),
+        filter,
+        false,
+        frame);
+  }
+
+  private static Plan withoutNulls(Plan plan, List<Expr> operands) {
+    return Plans.filter(
+        plan,
+        operands.stream().<Expr>map(operand -> new Expr.Not(new Expr.IsNull(operand))).toList());
   }
 
   /** Returns whether a sort's first row is the inner row that is nearest to the bound. */
@@ -178,6 +265,7 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
     SortKey first = sort.keys().getFirst();
     Expr value = outputs.get(sort.outputs().indexOf(first.column()));
     return bound.op() != Comparison.NOT_EQUAL
+        && floor == null
         && first.descending() != isLowerBound()
         && Exprs.withoutWidening(value).equals(Exprs.withoutWidening(bound.left()));
   }
@@ -254,12 +342,6 @@ record OneSidedRange(Plan rows, List<Expr.Compare> keys, Expr.Compare bound, Lis
             Exprs.and(terms));
     return new Plan.With(
         key, numbered, new Plan.Sort(joined, List.of(new SortKey(place, false, false))));
-  }
-
-  /** Returns whether a value of the keys may have enough rows to repay a sort. */
-  private boolean hasLongRuns() {
-    CardinalityEstimate estimate = CardinalityEstimate.of(rows);
-    return keys.stream().noneMatch(key -> estimate.hasShortRuns(key.left(), LONG_RUN));
   }
 
   private static List<Expr> nulls(List<Column> columns) {
