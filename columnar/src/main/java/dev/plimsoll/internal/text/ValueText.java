@@ -112,7 +112,8 @@ public final class ValueText {
     appendDate(day, out);
     appendClock(seconds + offset - 86_400 * day, Zone.nanosOfSecond(type, raw), out.append(' '));
     if (type.isZoned()) {
-      Zone.appendOffset(offset, out);
+      Zone.appendOffset(
+          offset - offset % 60, out); // DuckDB drops the seconds of a local mean time.
     }
   }
 

@@ -13,6 +13,7 @@ import dev.plimsoll.internal.store.log.Snapshot;
 import dev.plimsoll.internal.store.log.StoredQuery;
 import dev.plimsoll.internal.store.log.StoredSequence;
 import dev.plimsoll.internal.store.log.TableState;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class Namespace implements AutoCloseable {
   private final List<Savepoint> savepoints = new ArrayList<>();
   private final Supplier<Store> temporaryStore;
   private final Transaction stored;
+  private final Instant start;
   private @Nullable Transaction temporary;
 
   /** Most sessions have no temporary store, so it is asked for only if it exists or is needed. */
@@ -38,6 +40,11 @@ public final class Namespace implements AutoCloseable {
     this.temporaryStore = temporaryStore;
     this.temporary = exists ? temporaryStore.get().begin() : null;
     this.stored = store.begin();
+    this.start = Instant.now();
+  }
+
+  public Instant start() {
+    return start;
   }
 
   Transaction stored() {

@@ -30,6 +30,7 @@ import dev.plimsoll.internal.store.log.StoredQuery;
 import dev.plimsoll.internal.store.log.StoredSequence;
 import dev.plimsoll.internal.store.log.TableState;
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -222,6 +223,11 @@ final class SessionCatalog implements Catalog {
   @Override
   public Value setting(String name) {
     return SettingChanges.valueOf(execution.settings(), name);
+  }
+
+  @Override
+  public Instant transactionStart() {
+    return names.start();
   }
 
   @Override

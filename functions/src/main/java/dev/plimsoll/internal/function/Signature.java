@@ -37,7 +37,7 @@ public record Signature(String forms, List<String> aliases, Set<Trait> traits) {
     TAKES_LENGTH,
     /** An aggregate whose result DISTINCT does not change. */
     IGNORES_DUPLICATES,
-    /** An aggregate that ranks its values in ascending order. */
+    /** An aggregate that ranks its values, and takes a fraction that may count from either end. */
     RANKS_VALUES
   }
 

@@ -8,11 +8,13 @@ public enum SpecialForm implements FunctionDefinition {
   IF,
   TRY,
   UNNEST,
+  GENERATE_SUBSCRIPTS,
+  REGEXP_SPLIT_TO_TABLE,
   ARRAY,
   GROUPING;
 
   @Override
   public Signature signature() {
-    return Signature.POSITIONAL;
+    return this == GROUPING ? Signature.POSITIONAL.alias("grouping_id") : Signature.POSITIONAL;
   }
 }

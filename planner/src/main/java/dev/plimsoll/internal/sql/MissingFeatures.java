@@ -89,11 +89,17 @@ public final class MissingFeatures {
               "use list_filter with a lambda"),
           new Feature(
               "(SELECT|,) \\* !?~\\*?", "A star with a pattern match", "write COLUMNS('pattern')"),
+          new Feature("!?~ ~\\*?", "The operator ~~", "write LIKE or ILIKE"),
+          new Feature("(DECIMAL|DEC|NUMERIC) \\( \\)", "DECIMAL()", "leave out the parentheses"),
+          new Feature("ORDER BY \\*", "ORDER BY *", "write ORDER BY ALL"),
+          new Feature("AS \\w+ ARRAY", "ARRAY after a type", "write [] after it"),
           new Feature("EXPORT_STATE", "EXPORT_STATE", "aggregate the rows again"));
 
   private static final List<Feature> NAMES =
       List.of(
           new Feature("(duckdb|pragma|sqlite)_\\w+|pg_catalog\\..*", "", LOOK_AROUND),
+          new Feature("timetz", "", "use TIMESTAMPTZ or TIME"),
+          new Feature("uhugeint|bignum|varint", "", "use DECIMAL(38, 0)"),
           new Feature("getvariable", "", "use a macro without parameters"),
           new Feature("rowid", "", "use row_number() OVER ()"),
           new Feature(

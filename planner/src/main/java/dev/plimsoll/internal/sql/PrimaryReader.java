@@ -246,12 +246,13 @@ final class PrimaryReader {
             node.within,
             "WITHIN GROUP is the one order of mode or a percentile; other aggregates take ORDER BY after their arguments");
       }
-      if (order.size() != 1 || order.getFirst().direction().descending()) {
-        throw reading.unsupported(node.within, "WITHIN GROUP takes one ascending key");
+      if (order.size() != 1 || (name.equals("mode") && order.getFirst().direction().descending())) {
+        throw reading.unsupported(
+            node.within, "WITHIN GROUP takes one key, which for mode ascends");
       }
       arguments.addFirst(new Argument(null, order.getFirst().expression()));
       name = name.replace("percentile_", "quantile_");
-      order = List.of();
+      order = order.getFirst().direction().descending() ? order : List.of();
     }
     // DuckDB's name for an estimate gets the exact count.
     boolean estimates = name.equals("approx_count_distinct");

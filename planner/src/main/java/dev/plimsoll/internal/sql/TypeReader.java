@@ -157,10 +157,13 @@ final class TypeReader {
   private static DataType named(Identifier name) {
     DataType type = TYPES.get(name.text().toUpperCase(Locale.ROOT));
     if (type == null) {
-      throw new PlimsollException(
-              ErrorCode.UNKNOWN_NAME,
-              "There is no type " + name + Names.suggestion(name.text(), TYPES.keySet()))
-          .at(name.position());
+      PlimsollException missing = MissingFeatures.named(name);
+      throw missing != null
+          ? missing
+          : new PlimsollException(
+                  ErrorCode.UNKNOWN_NAME,
+                  "There is no type " + name + Names.suggestion(name.text(), TYPES.keySet()))
+              .at(name.position());
     }
     return type;
   }
@@ -201,6 +204,10 @@ final class TypeReader {
   private static DataType zoned(DataType type, DialectParser.@Nullable ZoneContext zone) {
     if (zone == null || zone.WITH() == null) {
       return type;
+    }
+    if (type.id() == TypeId.TIME) {
+      throw new PlimsollException(
+          ErrorCode.UNSUPPORTED, "TIME WITH TIME ZONE is not supported; use TIMESTAMPTZ or TIME");
     }
     require(type.isTimestamp(), "Only a timestamp can have a time zone");
     if (type.tick() > 1) {

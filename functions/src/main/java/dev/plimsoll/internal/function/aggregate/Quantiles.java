@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Picks quantiles from ranked values.
  *
- * @param fractions the decimals as written, so that 0.1 of eleven values is exactly the second
+ * @param fractions the decimals as written, so that 0.1 of eleven values is exactly the second. A
+ *     negative one counts from the greatest value.
  * @param continuous whether a quantile between two values is interpolated
  */
 record Quantiles(List<BigDecimal> fractions, boolean continuous, boolean asList) {
@@ -90,7 +91,7 @@ record Quantiles(List<BigDecimal> fractions, boolean continuous, boolean asList)
         || !(asList ? argument.type().element() : argument.type()).isNumeric()) {
       throw new PlimsollException(
           ErrorCode.INVALID_ARGUMENT,
-          "The fraction of " + name + " must be a constant from 0 to 1, or a list of them");
+          "The fraction of " + name + " must be a constant from -1 to 1, or a list of them");
     }
     List<BigDecimal> fractions = new ArrayList<>();
     if (constant.vector() instanceof ListVector list) {
@@ -105,12 +106,12 @@ record Quantiles(List<BigDecimal> fractions, boolean continuous, boolean asList)
 
   private static BigDecimal fraction(String name, Vector vector, int row) {
     BigDecimal fraction = decimal(vector, row);
-    if (fraction == null || fraction.signum() < 0 || fraction.compareTo(BigDecimal.ONE) > 0) {
+    if (fraction == null || fraction.abs().compareTo(BigDecimal.ONE) > 0) {
       throw new PlimsollException(
           ErrorCode.INVALID_ARGUMENT,
           "The fraction of "
               + name
-              + " must be from 0 to 1"
+              + " must be from -1 to 1"
               + (fraction == null ? "" : ", but is " + fraction));
     }
     return fraction;
@@ -161,7 +162,9 @@ record Quantiles(List<BigDecimal> fractions, boolean continuous, boolean asList)
     VectorBuilder target = asList ? out.child(0) : out;
     for (BigDecimal fraction : fractions) {
       if (continuous) {
-        BigDecimal position = fraction.multiply(BigDecimal.valueOf(count - 1));
+        BigDecimal position =
+            (fraction.signum() < 0 ? fraction.add(BigDecimal.ONE) : fraction)
+                .multiply(BigDecimal.valueOf(count - 1));
         interpolate(
             input,
             values,
@@ -169,15 +172,13 @@ record Quantiles(List<BigDecimal> fractions, boolean continuous, boolean asList)
             position.subtract(BigDecimal.valueOf(position.intValue())),
             target);
       } else {
-        values.appendAt(
-            Math.max(
-                0,
-                fraction
-                        .multiply(BigDecimal.valueOf(count))
-                        .setScale(0, RoundingMode.CEILING)
-                        .intValue()
-                    - 1),
-            target);
+        int rank =
+            fraction
+                .abs()
+                .multiply(BigDecimal.valueOf(count))
+                .setScale(0, RoundingMode.CEILING)
+                .intValue();
+        values.appendAt(fraction.signum() < 0 ? count - rank : Math.max(0, rank - 1), target);
       }
     }
     if (asList) {

@@ -2,11 +2,13 @@ package dev.plimsoll.internal.function.cast;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -27,6 +29,9 @@ final class NestedCasts {
   static @Nullable CastRule find(DataType from, DataType to, Zone zone) {
     if (from.id() == TypeId.STRUCT && to.id() == TypeId.STRUCT) {
       return structs(from, to, zone);
+    }
+    if (from.id() == TypeId.STRUCT && to.id() == TypeId.MAP) {
+      return structToMap(from, to, zone);
     }
     if (from.layout() != Layout.LIST
         || to.layout() != Layout.LIST
@@ -123,6 +128,45 @@ final class NestedCasts {
       spans[row] = Span.of(copies.size() - length, length);
     }
     return copies.build();
+  }
+
+  /** Makes a map from names to values of one type, and then casts its keys. */
+  private static @Nullable CastRule structToMap(DataType from, DataType to, Zone zone) {
+    DataType value = to.element().fields().getLast().type();
+    DataType byName = DataType.map(DataType.VARCHAR, value);
+    DataType uniform =
+        DataType.struct(
+            from.fields().stream().map(field -> new Field(field.name(), value)).toList());
+    CastRule values = structs(from, uniform, zone);
+    CastRule keys = find(byName, to, zone);
+    if (values == null || keys == null || from.fields().getFirst().name().isEmpty()) {
+      return null;
+    }
+    List<Vector> names =
+        from.fields().stream().map(field -> Value.of(field.name()).vector()).toList();
+    return new CastRule(
+        values.total() && keys.total(),
+        run -> {
+          List<Vector> members =
+              ((StructVector)
+                      values.apply(run.input, uniform, run.rows, run.lenient, run.workspace))
+                  .members();
+          VectorBuilder maps = new VectorBuilder(byName, run.size);
+          VectorBuilder entries = maps.child(0);
+          for (int row = 0; row < run.size; row++) {
+            if (!run.wants(row)) {
+              maps.appendNull();
+              continue;
+            }
+            for (int member = 0; member < members.size(); member++) {
+              entries.child(0).append(names.get(member), 0);
+              entries.child(1).append(members.get(member), row);
+              entries.endStruct();
+            }
+            maps.endList(members.size());
+          }
+          return keys.apply(maps.build(), to, run.rows, run.lenient, run.workspace);
+        });
   }
 
   private static @Nullable CastRule structs(DataType from, DataType to, Zone zone) {

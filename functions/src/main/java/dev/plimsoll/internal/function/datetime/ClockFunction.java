@@ -13,9 +13,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
 /**
- * The functions that read the clock. A statement reads it once, and each call is then a constant.
+ * The functions that read the clock. Each call is a constant: the start of the transaction, or of
+ * the statement.
  */
 public enum ClockFunction implements FunctionDefinition {
+  STATEMENT_TIMESTAMP(POSITIONAL),
   NOW(POSITIONAL.alias("get_current_timestamp", "transaction_timestamp")),
   TODAY(POSITIONAL),
   CURRENT_TIMESTAMP(POSITIONAL.with(Trait.NILADIC)),
@@ -39,7 +41,7 @@ public enum ClockFunction implements FunctionDefinition {
     return Casts.apply(
         Value.ofRaw(DataType.TIMESTAMPTZ, ChronoUnit.MICROS.between(Instant.EPOCH, now)),
         switch (this) {
-          case NOW, CURRENT_TIMESTAMP -> DataType.TIMESTAMPTZ;
+          case STATEMENT_TIMESTAMP, NOW, CURRENT_TIMESTAMP -> DataType.TIMESTAMPTZ;
           case LOCALTIMESTAMP -> DataType.TIMESTAMP;
           case TODAY, CURRENT_DATE -> DataType.DATE;
           case CURRENT_TIME -> DataType.TIME;

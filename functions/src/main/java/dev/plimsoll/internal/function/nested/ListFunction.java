@@ -37,7 +37,7 @@ import java.util.function.ObjIntConsumer;
 public enum ListFunction implements ScalarDefinition {
   LIST_VALUE(POSITIONAL.alias("list_pack").with(Trait.CONSTRUCTOR)),
   ARRAY_VALUE(POSITIONAL),
-  ARRAY_LENGTH(args("list | map").alias("cardinality")),
+  ARRAY_LENGTH(args("list, dimension? | map").alias("cardinality")),
   LIST_EXTRACT(args("list, index").alias("list_element", "array_extract")),
   LIST_SLICE(args("list, begin, end, step?").alias("array_slice")),
   LIST_CONTAINS(
@@ -58,7 +58,7 @@ public enum ListFunction implements ScalarDefinition {
   LIST_REVERSE_SORT(args("list, null_order?").alias("array_reverse_sort")),
   LIST_DISTINCT(args("list").alias("array_distinct")),
   FLATTEN(args("nested_list")),
-  ARRAY_TO_STRING(args("arr, sep")),
+  ARRAY_TO_STRING(args("arr, sep?").alias("array_to_string_comma_default")),
   RANGE(args("stop | start, stop, step?").with(Signature.Trait.TAKES_LENGTH)),
   GENERATE_SERIES(args("stop | start, stop, step?").with(Signature.Trait.TAKES_LENGTH));
 
@@ -79,9 +79,12 @@ public enum ListFunction implements ScalarDefinition {
     return switch (this) {
       case LIST_VALUE, ARRAY_VALUE -> pack(call, this == ARRAY_VALUE);
       case ARRAY_LENGTH ->
-          call.takes(call.type(0).id() == TypeId.MAP ? call.type(0) : Lists.parameter(call, 0))
-              .total()
-              .rows(BIGINT, row -> row.put(row.length(0)));
+          call.count() == 2
+              ? call.takes(Lists.parameter(call, 0), BIGINT).rows(BIGINT, ListFunction::dimension)
+              : call.takes(
+                      call.type(0).id() == TypeId.MAP ? call.type(0) : Lists.parameter(call, 0))
+                  .total()
+                  .rows(BIGINT, row -> row.put(row.length(0)));
       case LIST_EXTRACT -> extract(call);
       case LIST_SLICE -> slice(call);
       case LIST_CONTAINS ->
@@ -108,13 +111,31 @@ public enum ListFunction implements ScalarDefinition {
       case LIST_DISTINCT -> Lists.distinct(call);
       case FLATTEN -> Lists.flatten(call);
       case ARRAY_TO_STRING ->
-          call.takes(Lists.parameter(call, 0), VARCHAR).total().rows(VARCHAR, Lists::join);
+          call.takesAtLeast(1, Lists.parameter(call, 0), VARCHAR)
+              .total()
+              .calledOnNull()
+              .rows(VARCHAR, Lists::join);
       case RANGE, GENERATE_SERIES ->
           call.type(2).id() == TypeId.INTERVAL || call.type(0).isMoment()
               ? TimestampSeries.list(call, this == GENERATE_SERIES)
               : call.takesAtLeast(1, BIGINT, BIGINT, BIGINT)
                   .rows(DataType.list(BIGINT), row -> Lists.range(row, this == GENERATE_SERIES));
     };
+  }
+
+  /** Below the first dimension, only arrays have one length. */
+  private static void dimension(Row row) {
+    long length = row.length(0);
+    DataType type = row.vector(0).type();
+    for (long level = 1; level != row.raw(1); level++) {
+      type = type.element();
+      if (type.id() != TypeId.ARRAY) {
+        throw RowLoops.invalid(
+            "A " + row.vector(0).type() + " has no one length in its dimension " + row.raw(1));
+      }
+      length = type.length();
+    }
+    row.put(length);
   }
 
   private static ScalarFunction pack(Call call, boolean fixedLength) {

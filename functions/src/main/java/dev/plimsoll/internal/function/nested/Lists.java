@@ -226,11 +226,18 @@ public final class Lists {
   }
 
   static void join(Row row) {
+    if (row.isNull(0)) {
+      row.putNull();
+      return;
+    }
+    boolean hasSeparator = row.count() > 1 && !row.isNull(1);
     boolean started = false;
     for (int i = row.start(0); i < row.end(0); i++) {
       if (!Vector.isNullAt(row.elements(0), i)) {
-        if (started) {
+        if (started && hasSeparator) {
           row.copyToText(1);
+        } else if (started) {
+          row.text.append(',');
         }
         ValueText.append(row.elements(0), i, row.text);
         started = true;

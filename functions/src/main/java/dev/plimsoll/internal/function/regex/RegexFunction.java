@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * Functions on regular expressions. The string comes first, then the pattern, and the optional
@@ -89,11 +90,13 @@ public enum RegexFunction implements ScalarDefinition {
               VARCHAR,
               (row, regex) -> regex.replace(row));
       case REGEXP_EXTRACT ->
-          matching(
+          matchingOr(
               call.takesAtLeast(2, VARCHAR, VARCHAR, BIGINT, VARCHAR),
               3,
               VARCHAR,
-              (row, regex) -> regex.extract(row));
+              (row, regex) -> regex.extract(row),
+              2,
+              row -> row.put(""));
       case REGEXP_EXTRACT_ALL ->
           matching(
               call.takesAtLeast(2, VARCHAR, VARCHAR, BIGINT, VARCHAR),
@@ -101,11 +104,16 @@ public enum RegexFunction implements ScalarDefinition {
               strings,
               (row, regex) -> regex.extractAll(row));
       case REGEXP_SPLIT_TO_ARRAY ->
-          matching(
+          matchingOr(
               call.takesAtLeast(2, VARCHAR, VARCHAR, VARCHAR),
               2,
               strings,
-              (row, regex) -> regex.split(row));
+              (row, regex) -> regex.split(row),
+              1,
+              row -> {
+                row.out().child(0).append(row.vector(0), row.index);
+                row.out().endList(1);
+              });
     };
   }
 
@@ -129,13 +137,47 @@ public enum RegexFunction implements ScalarDefinition {
     return DataType.struct(fields);
   }
 
+  /**
+   * Like {@link #matching}, with a result for the rows in which only the argument {@code optional}
+   * is NULL.
+   */
+  private static ScalarFunction matchingOr(
+      Call call,
+      int flags,
+      DataType result,
+      BiConsumer<Row, Regex> function,
+      int optional,
+      Consumer<Row> ifNull) {
+    return call.calledOnNull()
+        .compiling(
+            result,
+            row ->
+                row.isNull(1) || (flags < row.count() && row.isNull(flags))
+                    ? new Regex("", "")
+                    : compile(row, flags),
+            (row, regex) -> {
+              for (int argument = 0; argument < row.count(); argument++) {
+                if (argument != optional && row.isNull(argument)) {
+                  row.putNull();
+                  return;
+                }
+              }
+              if (optional < row.count() && row.isNull(optional)) {
+                ifNull.accept(row);
+              } else {
+                function.accept(row, regex);
+              }
+            },
+            1,
+            flags);
+  }
+
+  private static Regex compile(Row row, int flags) {
+    return new Regex(row.string(1), flags < row.count() ? row.string(flags) : "");
+  }
+
   private static ScalarFunction matching(
       Call call, int flags, DataType result, BiConsumer<Row, Regex> function) {
-    return call.compiling(
-        result,
-        row -> new Regex(row.string(1), flags < row.count() ? row.string(flags) : ""),
-        function,
-        1,
-        flags);
+    return call.compiling(result, row -> compile(row, flags), function, 1, flags);
   }
 }

@@ -119,7 +119,10 @@ public enum StringFunction implements ScalarDefinition {
                   (row, translation) -> translation.apply(row),
                   1,
                   2);
-      case REPEAT -> call.takes(VARCHAR, BIGINT).rows(VARCHAR, Strings::repeat);
+      case REPEAT -> {
+        DataType type = call.type(0).id() == TypeId.BLOB ? DataType.BLOB : VARCHAR;
+        yield call.takes(type, BIGINT).rows(type, Strings::repeat);
+      }
       case OVERLAY ->
           call.takesAtLeast(3, VARCHAR, VARCHAR, BIGINT, BIGINT)
               .total()
@@ -150,7 +153,10 @@ public enum StringFunction implements ScalarDefinition {
           like(
               call.takesAtLeast(2, VARCHAR, VARCHAR, VARCHAR).totalIf(call.count() == 2),
               this == ILIKE);
-      case SPLIT -> strings(call, 2).perThread(DataType.list(VARCHAR), () -> split(call.name()));
+      case SPLIT ->
+          strings(call, 2)
+              .calledOnNull()
+              .perThread(DataType.list(VARCHAR), () -> split(call.name()));
       case SPLIT_PART ->
           call.takes(VARCHAR, VARCHAR, BIGINT).total().rows(VARCHAR, Strings::splitPart);
       case ASCII, UNICODE ->
@@ -264,7 +270,7 @@ public enum StringFunction implements ScalarDefinition {
       return new ListVector(
           DataType.list(VARCHAR),
           size,
-          null,
+          in[0].presence(),
           lists.spans(),
           new BytesVector(
               VARCHAR, spans.size(), null, RowLoops.longs(spans), ((BytesVector) in[0]).heap()));

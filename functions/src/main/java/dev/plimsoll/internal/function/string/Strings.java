@@ -218,13 +218,19 @@ public final class Strings {
     return next < row.end(0) ? next : -1;
   }
 
-  /** Gives a list of the spans of the parts. */
+  /** Gives a list of the spans of the parts. A NULL separates nothing. */
   static void split(Row row) {
+    if (row.isNull(0)) {
+      row.putNull();
+      return;
+    }
     VectorBuilder lists = row.out();
     VectorBuilder spans = lists.child(0);
     int first = spans.size();
     int at = row.start(0);
-    for (int found = separator(row, at); found >= 0; found = separator(row, at)) {
+    for (int found = row.isNull(1) ? -1 : separator(row, at);
+        found >= 0;
+        found = separator(row, at)) {
       spans.appendRaw(Span.of(at, found - at));
       at = found + row.length(1);
     }

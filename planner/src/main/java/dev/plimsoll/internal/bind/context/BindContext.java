@@ -186,23 +186,19 @@ public final class BindContext {
         : new Expr.Parameter(index, parameters.get(index).type());
   }
 
-  /** Returns the statement's timestamp, which is read once. */
-  public Instant now() {
+  /** Returns when the statement began, or else its transaction. */
+  public Instant start(boolean ofStatement) {
     reusable = false;
     if (now == null) {
       now = Instant.now();
     }
-    return now;
+    return ofStatement ? now : catalog.transactionStart();
   }
 
   /** Returns whether an expression has one value throughout a run. */
   public static boolean isConstant(Expr expr) {
-    return !Exprs.any(
-        expr,
-        part ->
-            part instanceof Expr.Ref
-                || part instanceof Expr.Subquery
-                || Exprs.isVolatileCall(part));
+    return Exprs.freeColumns(expr).isEmpty()
+        && !Exprs.any(expr, part -> part instanceof Expr.Subquery || Exprs.isVolatileCall(part));
   }
 
   /** Computes a constant. If it holds a parameter, the plan is good for these values only. */

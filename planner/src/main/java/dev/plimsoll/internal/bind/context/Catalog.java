@@ -5,6 +5,7 @@ import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.catalog.FunctionCatalog;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.scan.RowSource;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,8 @@ public interface Catalog {
 
   /** Returns the value of one of the session's settings. */
   Value setting(String name);
+
+  Instant transactionStart();
 
   /** Returns the version of the engine. */
   String version();

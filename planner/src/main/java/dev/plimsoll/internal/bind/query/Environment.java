@@ -13,7 +13,6 @@ import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.plan.Expr;
-import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.sql.Expression;
 import dev.plimsoll.internal.sql.Identifier;
@@ -88,8 +87,7 @@ public record Environment(
   @Override
   public Value constant(Expression expression, String what) {
     Expr expr = withoutOuter().clause(what, Scope.EMPTY).expr(expression);
-    if (!Exprs.freeColumns(expr).isEmpty()
-        || Exprs.any(expr, part -> part instanceof Expr.Subquery || Exprs.isVolatileCall(part))) {
+    if (!BindContext.isConstant(expr)) {
       throw BindErrors.invalid("Only a constant can stand in " + what).at(expression.position());
     }
     try {

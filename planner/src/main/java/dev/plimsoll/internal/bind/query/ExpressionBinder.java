@@ -278,7 +278,7 @@ final class ExpressionBinder {
     if (function instanceof ClockFunction clock) {
       CallArguments.requireCount(call, 0, 0);
       binding.volatileCalls().add(new Identifier(name, call.position()));
-      return BoundTerm.of(clock.valueAt(binding.now()));
+      return BoundTerm.of(clock.valueAt(binding.start(clock == ClockFunction.STATEMENT_TIMESTAMP)));
     }
     return function instanceof SpecialForm form
         ? specialForm(call, form, arguments)
@@ -319,11 +319,18 @@ final class ExpressionBinder {
       }
       case UNNEST -> {
         CallArguments.requireCount(call, 1, 1);
-        if (clause.unnests() == null) {
-          throw notAllowed("Calls of unnest");
-        }
-        yield clause.unnests().call(call, clause);
+        yield elements(call, arguments.getFirst());
       }
+      case GENERATE_SUBSCRIPTS -> {
+        CallArguments.requireCount(call, 2, 2);
+        Expression last = Expression.Call.of("array_length", position, arguments);
+        yield elements(
+            call,
+            Expression.Call.of(
+                "generate_series", position, List.of(new Expression.Numeral("1", position), last)));
+      }
+      case REGEXP_SPLIT_TO_TABLE ->
+          elements(call, Expression.Call.of("regexp_split_to_array", position, arguments));
       case GROUPING -> {
         if (clause.grouping() == null) {
           throw notAllowed("Calls of grouping");
@@ -343,6 +350,13 @@ final class ExpressionBinder {
             new Expr.Coalesce(TermCoercion.unify(clause.terms(arguments), call.name(), position)));
       }
     };
+  }
+
+  private BoundTerm elements(Expression.Call call, Expression list) {
+    if (clause.unnests() == null) {
+      throw notAllowed("Calls of " + call.name());
+    }
+    return clause.unnests().call(call, list, clause);
   }
 
   private BoundTerm listOfRows(Expression.Subquery subquery) {

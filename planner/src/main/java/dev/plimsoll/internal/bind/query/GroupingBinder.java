@@ -173,10 +173,10 @@ final class GroupingBinder {
     List<Expression> values = CallArguments.inOrder(call, aggregate);
     List<Expression.SortItem> order = call.modifiers().order();
     if (aggregate.has(Trait.RANKS_VALUES)
+        && values.size() == 2
         && !order.isEmpty()
         && order.getFirst().direction().descending()) {
-      throw BindErrors.unsupported(
-          call.name() + " ranks in ascending order; count the fraction from the other end");
+      values = List.of(values.getFirst(), fromTheTop(values.getLast(), clause));
     }
     List<BoundTerm> terms = clause.terms(values);
     List<Argument> arguments = new ArrayList<>();
@@ -191,6 +191,30 @@ final class GroupingBinder {
       operands.add(NamedExpr.of(expr, values.get(operands.size())));
     }
     return new Resolved(function, operands);
+  }
+
+  /** A negative fraction counts from the greatest value. Zero has no sign, so it becomes 1. */
+  private static Expression fromTheTop(Expression fraction, Clause clause) {
+    int at = fraction.position();
+    if (clause.term(fraction).type().isNested()) {
+      List<String> name = List.of("fraction");
+      return Expression.Call.of(
+          "list_transform",
+          at,
+          List.of(
+              fraction, new Expression.Lambda(name, negated(new Expression.Name(name, at)), at)));
+    }
+    return negated(fraction);
+  }
+
+  private static Expression negated(Expression fraction) {
+    int at = fraction.position();
+    return new Expression.Case(
+        fraction,
+        List.of(
+            new Expression.When(new Expression.Numeral("0", at), new Expression.Numeral("1", at))),
+        new Expression.Operation("-", List.of(fraction), at),
+        at);
   }
 
   /** Returns a call of an aggregate that takes its arguments' types as they are. */

@@ -44,8 +44,7 @@ public final class MacroBinder {
           "row",
           "struct_extract",
           "unnest",
-          "unpack",
-          "within_limit");
+          "unpack");
 
   private MacroBinder() {}
 

@@ -26,9 +26,8 @@ final class UnnestBinder {
   private final Map<Column, Integer> depths = new HashMap<>();
   private final CallDeduplicator written = new CallDeduplicator();
 
-  BoundTerm call(Expression.Call call, Clause clause) {
-    return written.result(
-        call, clause, () -> add(clause.operand(call.values().getFirst()), ExpressionText.of(call)));
+  BoundTerm call(Expression.Call call, Expression list, Clause clause) {
+    return written.result(call, clause, () -> add(clause.operand(list), ExpressionText.of(call)));
   }
 
   /** Adds a list, and returns the column of its elements. */
