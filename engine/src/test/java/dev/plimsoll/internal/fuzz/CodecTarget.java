@@ -28,7 +28,7 @@ final class CodecTarget implements Target {
           "CASE WHEN i % 500 = 7 THEN 'NaN' ELSE sin(i // 40) END::FLOAT AS f",
           "CASE WHEN i % 300 = 0 THEN 1 << 30 ELSE i // 3 * 60 END AS n",
           "CASE WHEN i % 7 > 0 THEN 'sité ' || i % 50 END AS s",
-          "'row ' || i * 7919 AS u",
+          "'row ' || i * 7919 AS u", "md5(i::VARCHAR)[1:18] AS h",
           "(i % 24)::DECIMAL(30,2) AS wide",
           "CASE WHEN i % 4 > 0 THEN [i % 5, NULL] END AS list");
 
@@ -38,7 +38,7 @@ final class CodecTarget implements Target {
           "SELECT count(*) FROM %s WHERE x > 3.5 OR f < 0.25 OR n BETWEEN 600 AND 6000",
           "SELECT count(*) FROM %s WHERE s = 'sité 7' OR u LIKE '%%77%%' OR upper(s) > 'SITÉ 4'",
           "SELECT count(*) FROM (SELECT DISTINCT round(x), s, f FROM %s)",
-          "FROM %s WHERE n = 6000 OR x = 0.37",
+          "FROM %s WHERE n = 6000 OR x = 0.37 OR h < '00a'",
           "FROM %s ORDER BY x DESC, u LIMIT 3",
           "SHOW STORAGE FROM %s");
 
