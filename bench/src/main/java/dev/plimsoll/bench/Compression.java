@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.List;
@@ -218,7 +219,7 @@ public final class Compression {
         try {
           earlier.execute("EXPLAIN " + query.sql());
           queries.add(query);
-        } catch (SQLSyntaxErrorException _) {
+        } catch (SQLSyntaxErrorException | SQLFeatureNotSupportedException _) {
           System.out.println("The earlier release cannot run " + query.name());
         }
       }

@@ -28,7 +28,8 @@ final class CodecTarget implements Target {
           "CASE WHEN i % 500 = 7 THEN 'NaN' ELSE sin(i // 40) END::FLOAT AS f",
           "CASE WHEN i % 300 = 0 THEN 1 << 30 ELSE i // 3 * 60 END AS n",
           "CASE WHEN i % 7 > 0 THEN 'sité ' || i % 50 END AS s",
-          "'row ' || i * 7919 AS u", "md5(i::VARCHAR)[1:18] AS h",
+          "'row ' || i * 7919 AS u",
+          "md5(i::VARCHAR)[1:18] AS h",
           "(i % 24)::DECIMAL(30,2) AS wide",
           "CASE WHEN i % 4 > 0 THEN [i % 5, NULL] END AS list");
 

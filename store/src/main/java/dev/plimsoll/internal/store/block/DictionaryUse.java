@@ -59,12 +59,13 @@ final class DictionaryUse {
 
   /**
    * Estimates how many distinct values a column has, from the codes of one block. This is Chao's
-   * estimator, which looks at the values seen once and twice, so frequent ones do not mislead it.
+   * estimator, which looks at the values seen once and twice, so frequent ones do not mislead it. A
+   * run, such as a NULL makes, counts once.
    */
   static double population(long[] codes, int distinct) {
     int[] counts = new int[distinct];
-    for (long code : codes) {
-      counts[(int) code]++;
+    for (int row = 0; row < codes.length; row++) {
+      counts[(int) codes[row]] += row > 0 && codes[row] == codes[row - 1] ? 0 : 1;
     }
     double once = 0;
     double twice = 0;

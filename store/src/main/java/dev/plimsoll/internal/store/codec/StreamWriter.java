@@ -132,7 +132,7 @@ public final class StreamWriter {
 
   /** Writes with the codec of the block before, unless it is old or does much worse now. */
   private boolean tryLatestChoice(long[] values, LaneFormat format) {
-    Choice latest = policy.choices.remove(place);
+    Choice latest = policy.choices.remove(key(format));
     if (latest == null || latest.blocksLeft == 0) {
       return false;
     }
@@ -142,8 +142,13 @@ public final class StreamWriter {
       start.rewind(this);
       return false;
     }
-    policy.choices.put(place, new Choice(latest.codec, latest.cost, latest.blocksLeft - 1));
+    policy.choices.put(key(format), new Choice(latest.codec, latest.cost, latest.blocksLeft - 1));
     return true;
+  }
+
+  /** A dictionary's codes take the place of floats, but not their choice. */
+  private long key(LaneFormat format) {
+    return 2 * place + (format == LaneFormat.INT64 ? 0 : 1);
   }
 
   private static double tolerated(double costPerValue, int count) {
@@ -196,7 +201,7 @@ public final class StreamWriter {
     }
     if (!trial) {
       double cost = (double) start.costSince(this) / values.length;
-      policy.choices.put(place, new Choice(best, cost, BLOCKS_PER_CHOICE));
+      policy.choices.put(key(format), new Choice(best, cost, BLOCKS_PER_CHOICE));
     }
   }
 

@@ -209,6 +209,20 @@ class CodecTest {
     assertTrue(column.bitsPerValue() <= mostBits, cascade + " takes " + column.bitsPerValue());
   }
 
+  @Test
+  void laterBlocksAreNotMisledByTheFirst() {
+    SplittableRandom random = new SplittableRandom(5);
+    // The first block's values are tried as plain floats, which is no choice for their codes.
+    Vector roots = doubles(_ -> Math.sqrt(random.nextInt(16)));
+    assertChosen("dictionary(packed)", 4.1, roots, roots);
+    // A NULL repeats the value before it, which does not make values recur.
+    long[] present = new long[Masks.words(BLOCK)];
+    Arrays.fill(present, 0x7f7f_7f7f_7f7f_7f7fL);
+    Vector[] noise = new Vector[2];
+    Arrays.setAll(noise, _ -> doubles(_ -> random.nextGaussian()).withPresence(present));
+    assertChosen("plain", 65.1, noise);
+  }
+
   private static Vector doubles(IntToDoubleFunction value) {
     return Columns.longs(
         DataType.DOUBLE, BLOCK, row -> Double.doubleToRawLongBits(value.applyAsDouble(row)));
