@@ -240,6 +240,12 @@ final class ExpressionReader {
                   List.of(left, right, new Expression.Text("i", position))),
               operator.getText().length() - 2,
               position);
+      case Operation.LIKE, Operation.ILIKE ->
+          new Operation(operator.getText(), List.of(left, right), position);
+      case "!" + Operation.LIKE, "!" + Operation.ILIKE ->
+          new Expression.Not(
+              new Operation(operator.getText().substring(1), List.of(left, right), position),
+              position);
       case "->" -> Call.of("json_extract", position, List.of(left, right));
       case "->>" -> Call.of("json_extract_string", position, List.of(left, right));
       case "@>" -> Call.of("list_has_all", position, List.of(left, right));

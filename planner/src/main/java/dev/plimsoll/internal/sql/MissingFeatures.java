@@ -89,7 +89,31 @@ public final class MissingFeatures {
               "use list_filter with a lambda"),
           new Feature(
               "(SELECT|,) \\* !?~\\*?", "A star with a pattern match", "write COLUMNS('pattern')"),
-          new Feature("!?~ ~\\*?", "The operator ~~", "write LIKE or ILIKE"),
+          new Feature(
+              "^ALTER TABLE IF EXISTS",
+              "ALTER TABLE IF EXISTS",
+              "look in information_schema.tables first"),
+          new Feature(
+              "^(BEGIN|START)( TRANSACTION)? READ",
+              "A transaction's access mode",
+              "write BEGIN alone"),
+          new Feature(
+              CREATE + "RECURSIVE VIEW", "RECURSIVE VIEW", "put WITH RECURSIVE in the view"),
+          new Feature("^DROP .* RESTRICT", "RESTRICT", "leave it out, as it is the default"),
+          new Feature(
+              "^COPY .* (CSV|DELIMITER|HEADER)",
+              "A COPY option outside parentheses",
+              "write (FORMAT csv, HEADER)"),
+          new Feature(
+              "^PIVOT_(WIDER|LONGER)", "PIVOT_WIDER or PIVOT_LONGER", "write PIVOT or UNPIVOT"),
+          new Feature("WITH (NO )?DATA", "WITH NO DATA", "end the query with LIMIT 0"),
+          new Feature("ON COMMIT", "ON COMMIT", "a temporary table keeps its rows"),
+          new Feature(
+              "USING COMPRESSION", "USING COMPRESSION", "each block gets the codec that suits it"),
+          new Feature(
+              "(FROM|JOIN) \\w+ :",
+              "An alias before its table",
+              "write the table, AS and the alias"),
           new Feature("(DECIMAL|DEC|NUMERIC) \\( \\)", "DECIMAL()", "leave out the parentheses"),
           new Feature("ORDER BY \\*", "ORDER BY *", "write ORDER BY ALL"),
           new Feature("AS \\w+ ARRAY", "ARRAY after a type", "write [] after it"),

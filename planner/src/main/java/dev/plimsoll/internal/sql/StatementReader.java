@@ -305,11 +305,22 @@ final class StatementReader {
   }
 
   private List<Query.Assignment> assignments(DialectParser.AssignmentsContext node) {
-    return ReaderContext.each(
-        node.assignment(),
-        each ->
-            new Query.Assignment(
-                reading.identifier(each.name()), expressions.expression(each.expression())));
+    List<Query.Assignment> assignments = new ArrayList<>();
+    for (DialectParser.AssignmentContext each : node.assignment()) {
+      Expression value = expressions.expression(each.expression());
+      List<DialectParser.NameContext> columns =
+          each.names() == null ? List.of(each.name()) : each.names().name();
+      List<Expression> values = columns.size() == 1 ? List.of(value) : Expressions.members(value);
+      if (values.size() != columns.size()) {
+        throw SyntaxErrors.at(
+            each.start,
+            "SET names " + columns.size() + " columns, so it needs as many values in parentheses");
+      }
+      for (int i = 0; i < columns.size(); i++) {
+        assignments.add(new Query.Assignment(reading.identifier(columns.get(i)), values.get(i)));
+      }
+    }
+    return assignments;
   }
 
   private SqlStatement.MergeArm mergeArm(DialectParser.MergeArmContext node) {

@@ -137,7 +137,7 @@ columnChange
   ;
 
 assignments : SET assignment (',' assignment)* ;
-assignment : name EQ expression ;
+assignment : (name | names) EQ expression ;
 mergeArm : WHEN NOT? MATCHED (BY (SOURCE | TARGET))? (AND expression)? THEN mergeAction ;
 
 mergeAction
@@ -405,7 +405,8 @@ MINUS : '-' ;
 STAR : '*' ;
 TILDE : '~' ;
 OPERATOR : '/' | '//' | '%' | '^' | '**' | '||' | '&' | '|' | '<<' | '>>'
-  | '->>' | '@>' | '<@' | '&&' | '^@' | '<->' | '<=>' | '!~' | '~*' | '!~*' ;
+  | '->>' | '@>' | '<@' | '&&' | '^@' | '<->' | '<=>' | '!~' | '~*' | '!~*'
+  | '!'? '~~' '*'? ;
 ARROW : '->' ;
 COLON : ':' ;
 SEMICOLON : ';' ;
