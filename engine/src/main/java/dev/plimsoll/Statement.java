@@ -5,8 +5,8 @@ import dev.plimsoll.internal.session.Prepared;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parsed statement. A query on tables keeps its plan between runs. Threads may run one statement
- * at once.
+ * A parsed statement. One on tables keeps its plan between runs. Threads may run one statement at
+ * once.
  */
 public final class Statement {
   private final Prepared prepared;

@@ -9,11 +9,14 @@ import dev.plimsoll.bench.harness.Times;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 import org.apache.arrow.memory.RootAllocator;
@@ -23,7 +26,8 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBResultSet;
 
 /**
- * Times a start from cold, fetching and appending, beside DuckDB.
+ * Times a start from cold, fetching, appending and the small statements of a service, beside
+ * DuckDB.
  *
  * <p>The arguments are a pattern for the jobs (all), the runs (15), and the launcher ({@code
  * ./plimsoll}).
@@ -32,6 +36,8 @@ public final class FrontEnds {
   private static final int THREADS = 2;
   private static final int FETCHED_ROWS = 200_000;
   private static final int APPENDED_ROWS = 1_000_000;
+  private static final int KEYED_ROWS = 100_000;
+  private static final int STATEMENTS = 200;
   private static final String TARGET =
       "CREATE OR REPLACE TABLE target (id BIGINT, k INTEGER, x DOUBLE, s VARCHAR)";
 
@@ -46,6 +52,7 @@ public final class FrontEnds {
     void run() throws Exception;
   }
 
+  private final SplittableRandom random = new SplittableRandom(3);
   private final String only;
   private final int runs;
 
@@ -67,6 +74,7 @@ public final class FrontEnds {
       bench.start(duck, folder, arguments.length > 2 ? arguments[2] : "./plimsoll");
       bench.fetch(ours, duck);
       bench.append(ours, duck);
+      bench.serve(ours, duck);
     } finally {
       Folders.delete(folder);
     }
@@ -147,6 +155,74 @@ public final class FrontEnds {
                     }
                   }
                 }));
+  }
+
+  private void serve(Peer ours, Peer duck) throws Exception {
+    for (Peer peer : List.of(ours, duck)) {
+      peer.execute(
+          """
+          CREATE TABLE item (id BIGINT PRIMARY KEY, name VARCHAR, price DOUBLE);
+          INSERT INTO item SELECT range, 'item ' || range %% 1000, range / 4 FROM range(%d);
+          CREATE SEQUENCE ids;
+          CREATE TABLE sale (
+            id BIGINT DEFAULT nextval('ids') PRIMARY KEY, item BIGINT CHECK (item >= 0))"""
+              .formatted(KEYED_ROWS));
+    }
+    Map<String, String> statements = new LinkedHashMap<>();
+    statements.put("lookups", "SELECT name, price FROM item WHERE id = ?");
+    statements.put("inserts", "INSERT INTO sale (item) VALUES (?) RETURNING id");
+    statements.put("updates", "UPDATE item SET price = price + 1 WHERE id = ?");
+    statements.put(
+        "upserts", "INSERT INTO item VALUES (?, 'new', 1) ON CONFLICT DO UPDATE SET price = 1");
+    for (Map.Entry<String, String> entry : statements.entrySet()) {
+      String sql = entry.getValue();
+      compare(
+          STATEMENTS + " prepared " + entry.getKey(),
+          () -> repeat(ours, sql, true),
+          () -> repeat(duck, sql, true));
+    }
+    String upsert = "INSERT OR REPLACE INTO item VALUES (?, 'new', 1)";
+    compare(
+        STATEMENTS + " upserts in a batch", () -> batch(ours, upsert), () -> batch(duck, upsert));
+    String lookup = "SELECT name, price FROM item WHERE id = ";
+    compare(
+        STATEMENTS + " lookups as text",
+        () -> repeat(ours, lookup, false),
+        () -> repeat(duck, lookup, false));
+  }
+
+  /** Runs a statement for scattered keys, in a transaction that is rolled back. */
+  private double repeat(Peer peer, String sql, boolean prepared) throws Exception {
+    peer.execute("BEGIN");
+    try (PreparedStatement statement =
+        peer.connection().prepareStatement(prepared ? sql : sql + "?")) {
+      return time(
+          () -> {
+            for (int key : random.ints(STATEMENTS, 0, KEYED_ROWS).toArray()) {
+              statement.setLong(1, key);
+              if (!prepared) {
+                peer.time(sql + key);
+              } else if (statement.execute() && !statement.getResultSet().next()) {
+                throw new IllegalStateException("No row came from " + sql);
+              }
+            }
+          });
+    } finally {
+      peer.execute("ROLLBACK");
+    }
+  }
+
+  private double batch(Peer peer, String sql) throws Exception {
+    peer.execute("BEGIN");
+    try (PreparedStatement statement = peer.connection().prepareStatement(sql)) {
+      for (int key : random.ints(STATEMENTS, 0, 2 * KEYED_ROWS).toArray()) {
+        statement.setLong(1, key);
+        statement.addBatch();
+      }
+      return time(statement::executeBatch);
+    } finally {
+      peer.execute("ROLLBACK");
+    }
   }
 
   private static double fill(Peer peer, Work work) throws Exception {

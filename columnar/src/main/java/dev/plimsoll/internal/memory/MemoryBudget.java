@@ -81,7 +81,7 @@ public final class MemoryBudget {
   }
 
   /** Notes that each thread of the current query may hold a buffer of this size. */
-  public static void noteWorkspace(long bytes) {
+  public static void noteThreadBuffer(long bytes) {
     if (bytes >= STEP_BYTES && CURRENT.isBound()) {
       MemoryBudget budget = CURRENT.get();
       budget.bufferOfEachThread.accumulateAndGet(bytes, Math::max);

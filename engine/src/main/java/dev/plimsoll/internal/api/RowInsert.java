@@ -6,17 +6,23 @@ import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
+import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.session.Prepared;
+import dev.plimsoll.internal.session.Session;
 import dev.plimsoll.internal.sql.Expression;
 import dev.plimsoll.internal.sql.Identifier;
 import dev.plimsoll.internal.sql.Query;
 import dev.plimsoll.internal.sql.SqlStatement;
 import dev.plimsoll.internal.sql.TableRef;
+import dev.plimsoll.internal.store.log.TableState;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An INSERT of one row of parameters and constants, many runs of which make one append. */
+/** An INSERT of one row of parameters and constants, many runs of which make one statement. */
 public final class RowInsert {
   /** The name of the rows in a statement that reads Java values. */
   public static final String SOURCE = "rows from Java";
@@ -35,7 +41,6 @@ public final class RowInsert {
   public static @Nullable RowInsert of(Prepared prepared) {
     if (!(prepared.parsed().statement() instanceof SqlStatement.Insert insert)
         || insert.byName()
-        || insert.onConflict() != null
         || !(insert.query() instanceof Query.Values values)
         || values.rows().size() != 1) {
       return null;
@@ -48,6 +53,45 @@ public final class RowInsert {
             && row.stream().allMatch(item -> parameterOf(item) >= 0 || needsNoRow(item))
         ? new RowInsert(prepared, insert, row)
         : null;
+  }
+
+  public boolean isUpsert() {
+    return insert.onConflict() != null;
+  }
+
+  public boolean ignoresConflicts() {
+    SqlStatement.OnConflict conflict = insert.onConflict();
+    return conflict != null && !conflict.replaces() && conflict.assignments().isEmpty();
+  }
+
+  /** Returns the table as a session sees it, or null if there is none. */
+  public @Nullable TableState table(Session session) {
+    String name = insert.table().text();
+    return session
+        .inspect(names -> Optional.ofNullable(names.holding(name).relation(name)))
+        .filter(TableState.class::isInstance)
+        .map(TableState.class::cast)
+        .orElse(null);
+  }
+
+  /**
+   * Returns whether an upsert's rows affect each other only where they share a key: it changes no
+   * key, and reads nothing but the two rows that meet.
+   */
+  public boolean hasIndependentRows(TableState table) {
+    Set<String> keyColumns =
+        table.keys().stream()
+            .flatMap(key -> table.columnsOf(key).stream())
+            .map(column -> Names.fold(column.name()))
+            .collect(Collectors.toSet());
+    try {
+      return requireNonNull(insert.onConflict()).assignments().stream()
+              .noneMatch(assignment -> keyColumns.contains(assignment.column().folded()))
+          && !forAll(List.of()).describe(List.of()).hasSubquery();
+    } catch (PlimsollException _) {
+      // It uses a parameter outside its row too, or fails whichever way it runs.
+      return false;
+    }
   }
 
   /** Returns each parameter's column, and the type that its value is first cast to. */
@@ -107,7 +151,9 @@ public final class RowInsert {
         Query.Select.of(
             items, new TableRef.Named(new Identifier(SOURCE, insert.query().position()), null));
     return prepared
-        .rewritten(new SqlStatement.Insert(insert.target(), insert.columns(), false, rows, null))
+        .rewritten(
+            new SqlStatement.Insert(
+                insert.target(), insert.columns(), false, rows, insert.onConflict()))
         .reading(SOURCE, ArraySource.ofRows(parameters(), runs));
   }
 

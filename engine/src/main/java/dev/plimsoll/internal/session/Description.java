@@ -94,6 +94,11 @@ public final class Description {
     return bound instanceof BoundStatement.Query(Plan plan) && computesWithParameter(plan);
   }
 
+  public boolean hasSubquery() {
+    Plan rows = BoundStatement.rowsOf(bound);
+    return rows != null && Plans.anyExpression(rows, Expr.Subquery.class::isInstance);
+  }
+
   /** Returns the type that a parameter is stored as, cast to or compared with, or the NULL type. */
   public DataType parameterType(int index) {
     return parameterTypes[index];

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcConnection extends ConnectionOptions {
 
+  private static final String TRIAL = Names.quote("part of a batch");
+
   private final String url;
   private final SharedDatabase database;
   private final Session session;
@@ -78,8 +80,8 @@ public final class JdbcConnection extends ConnectionOptions {
     if (readOnly && StatementKinds.changesTables(statement)) {
       throw new SQLNonTransientException("The connection is read-only", "25006");
     }
-    if (!autoCommit && !session.inTransaction()) {
-      run("BEGIN");
+    if (!autoCommit) {
+      beginUnlessOpen();
     }
   }
 
@@ -112,6 +114,33 @@ public final class JdbcConnection extends ConnectionOptions {
           }
         }
       }
+    }
+  }
+
+  /** Work that tells whether its changes should stay. */
+  @FunctionalInterface
+  interface Trial {
+    boolean run() throws SQLException;
+  }
+
+  /** Runs a part of a batch, and undoes it if it says so. Returns whether it stays. */
+  boolean tentatively(Trial trial) throws SQLException {
+    beginUnlessOpen();
+    run("SAVEPOINT " + TRIAL);
+    try {
+      boolean stays = trial.run();
+      if (!stays) {
+        run("ROLLBACK TO SAVEPOINT " + TRIAL);
+      }
+      return stays;
+    } finally {
+      run("RELEASE SAVEPOINT " + TRIAL);
+    }
+  }
+
+  private synchronized void beginUnlessOpen() throws SQLException {
+    if (!session.inTransaction()) {
+      run("BEGIN");
     }
   }
 
@@ -255,9 +284,7 @@ public final class JdbcConnection extends ConnectionOptions {
       throw new SQLNonTransientException(
           "Cannot set a savepoint while auto-commit is on", ErrorCode.TRANSACTION_STATE.sqlState());
     }
-    if (!session.inTransaction()) {
-      run("BEGIN");
-    }
+    beginUnlessOpen();
     JdbcSavepoint savepoint = new JdbcSavepoint(this, ++savepoints, name);
     run("SAVEPOINT " + savepoint.sqlName());
     return savepoint;

@@ -12,6 +12,8 @@ import dev.plimsoll.internal.frontend.Internals;
 import dev.plimsoll.internal.jdbc.base.SqlExceptions;
 import dev.plimsoll.internal.session.Description;
 import dev.plimsoll.internal.session.Prepared;
+import dev.plimsoll.internal.session.Session;
+import dev.plimsoll.internal.store.log.TableState;
 import java.sql.*;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -99,22 +101,32 @@ final class JdbcPreparedStatement extends ParameterSetters {
       if (batch.isEmpty()) {
         return new long[0];
       }
-      if (rowInsert != null) {
+      if (rowInsert != null && !rowInsert.isUpsert()) {
         return insertAll(rowInsert);
       }
-      TimeParameters times = new TimeParameters(prepared);
-      return getConnection()
-          .atomically(
-              () ->
-                  runEach(
-                      batch.size(),
-                      i ->
-                          update(
-                              statement,
-                              SqlExceptions.translated(() -> times.settle(batch.get(i))))));
+      return getConnection().atomically(() -> runEach(batch.size(), entries()));
     } finally {
       batch.clear();
     }
+  }
+
+  /** Returns the way to run the batch's entries. */
+  private BatchEntry entries() throws SQLException {
+    TimeParameters times = new TimeParameters(prepared);
+    BatchEntry single =
+        i -> update(statement, SqlExceptions.translated(() -> times.settle(batch.get(i))));
+    RowInsert upsert = rowInsert;
+    if (upsert == null || wantsKeys() || batch.size() < UpsertBatch.MIN_ENTRIES) {
+      return single;
+    }
+    Session session = Internals.of(getConnection().session());
+    return SqlExceptions.translated(
+        () -> {
+          TableState table = upsert.table(session);
+          return table != null && upsert.hasIndependentRows(table)
+              ? new UpsertBatch(this, upsert, settleBatch(upsert), table.liveRows(), single)
+              : single;
+        });
   }
 
   private long[] insertAll(RowInsert insert) throws SQLException {

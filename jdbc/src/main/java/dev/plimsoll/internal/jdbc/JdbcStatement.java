@@ -114,6 +114,10 @@ class JdbcStatement extends StatementOptions {
     }
   }
 
+  final boolean wantsKeys() {
+    return keys != null;
+  }
+
   /** Says which keys the executions from now on return. */
   final void wantKeys(@Nullable GeneratedKeys wanted) {
     keys = wanted;

@@ -124,7 +124,7 @@ final class JsonSource implements RowSource {
 
     @Override
     public void start(int morsel) {
-      MemoryBudget.noteWorkspace(Math.min(bounds[morsel + 1] - bounds[morsel], MAX_BATCH_BYTES));
+      MemoryBudget.noteThreadBuffer(Math.min(bounds[morsel + 1] - bounds[morsel], MAX_BATCH_BYTES));
       in =
           JsonRecordReader.open(
               file,

@@ -149,7 +149,7 @@ final class ParquetScan implements Morsels {
         Math.clamp(Math.min(COLUMN_BYTES / widest, BATCH_BYTES / total), 1, request.batchRows());
     Runtime runtime = Runtime.getRuntime();
     long room = runtime.maxMemory() / 2 / Math.min(morsels.size(), runtime.availableProcessors());
-    MemoryBudget.noteWorkspace(Math.min(held, room));
+    MemoryBudget.noteThreadBuffer(Math.min(held, room));
     return new Steps(
         batchRows, held <= room ? 0 : Math.clamp(room / 2 / total, batchRows, MAX_STRIPE_ROWS));
   }
