@@ -73,6 +73,15 @@ class PlanShapeTest {
   }
 
   @Test
+  void aLeftJoinThatKeepsOnlyItsPaddingMakesNoPairs() {
+    String latest = "SELECT count(*), min(f.v) FROM f LEFT JOIN f g ON g.v > f.v WHERE ";
+    assertEquals(List.of("1 999"), Sql.lines(session, latest + "g.v IS NULL"));
+    assertTrue(plan(latest + "g.v IS NULL").contains("Join anti"));
+    assertEquals(List.of("1 999"), Sql.lines(session, latest + "g.k IS NULL"));
+    assertTrue(plan(latest + "g.k IS NULL").contains("Join mark"));
+  }
+
+  @Test
   void anAggregateOverABandIsAWindow() {
     String query =
         "SELECT sum((SELECT avg(b.range) FROM range(2000) b WHERE b.range BETWEEN a.range - 500 AND a.range)) FROM range(2000) a";
@@ -85,6 +94,8 @@ class PlanShapeTest {
         "WITH j AS (SELECT v, n FROM f JOIN d ON f.k = d.k) SELECT (SELECT max(v) FROM j), ";
     assertTrue(plan(with + "sum(n) FROM j").contains("common joins"));
     assertFalse(plan(with + "sum(n) FROM j WHERE v > 5").contains("common joins"));
+    assertTrue(
+        plan(with.replace("d.k)", "d.k WHERE n > 1)") + "sum(n) FROM j").contains("common joins"));
   }
 
   @Test

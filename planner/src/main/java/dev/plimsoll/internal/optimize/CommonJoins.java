@@ -27,12 +27,12 @@ final class CommonJoins {
   private CommonJoins() {}
 
   static Plan apply(Plan plan) {
-    if (!new CommonJoins().mayRepeat(plan)) {
+    if (new CommonJoins().count(plan) < 2) {
       return plan;
     }
     Plan pushed = pushFiltersInSubqueries(plan);
     CommonJoins common = new CommonJoins();
-    List<Plan> copies = common.mayRepeat(pushed) ? common.largestRepeatedJoin() : List.of();
+    List<Plan> copies = common.count(pushed) > 1 ? common.largestRepeatedJoin() : List.of();
     if (copies.isEmpty()) {
       return plan;
     }
@@ -58,10 +58,13 @@ final class CommonJoins {
         : Plans.mapInputsAndSubqueries(plan, part -> replace(part, readers));
   }
 
-  private boolean mayRepeat(Plan plan) {
+  /** Collects what may repeat, and returns how many joins are among that. */
+  private long count(Plan plan) {
     collect(plan, false, false);
     return bySize.values().stream()
-        .anyMatch(same -> same.size() > 1 && same.stream().anyMatch(Plan.Join.class::isInstance));
+        .flatMap(List::stream)
+        .filter(Plan.Join.class::isInstance)
+        .count();
   }
 
   /**

@@ -112,13 +112,17 @@ final class CrossProducts {
 
   /** Returns whether some inner joins seem to give many times the rows of their relations. */
   static boolean multipliesRows(Plan joins) {
-    return CardinalityEstimate.of(joins).rows()
-        > MAX_GROWTH * rows(InnerJoins.of(joins, true).relations());
+    return multiplies(joins, InnerJoins.of(joins, true).relations());
+  }
+
+  static boolean multiplies(Plan join, List<Plan> relations) {
+    return CardinalityEstimate.of(join).rows() > MAX_GROWTH * rows(relations);
   }
 
   /** {@link JoinOrder} gives the last join the conditions of the filter above it. */
   private static boolean isLastJoinEnough(Plan plan) {
     return plan instanceof Plan.Filter filter
+        && JoinOrder.canJoinOn(filter.condition())
         && InnerJoins.startAt(filter.input(), false)
         && count(filter.input(), false) == 1
         && InnerJoins.of(filter.input(), false).crossProducts(InnerJoins::hasKey) == 1

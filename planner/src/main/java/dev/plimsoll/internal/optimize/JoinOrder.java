@@ -170,21 +170,20 @@ final class JoinOrder {
   }
 
   private void joinBest(List<Term> above) {
-    Candidate best = best();
-    if (parts.size() == 2) {
-      // The last join sees the same pairs of rows as the filter above it, so it may take computed
-      // keys and bounds from there.
-      boolean hasKey = best.hasKey;
-      above.stream()
-          .filter(
-              term ->
-                  !Exprs.isVolatile(term.condition) && !Exprs.hasCorrelatedSubquery(term.condition))
-          .filter(term -> !hasKey || ownersOf(term).size() == 2)
-          .forEach(terms::add);
-      above.removeAll(terms);
-      best = best();
+    // The last join sees the same pairs of rows as the filter above it, so it may take computed
+    // keys and bounds from there.
+    // It takes all terms or none, as one may reject the rows in which another fails.
+    if (parts.size() == 2
+        && above.stream().anyMatch(term -> ownersOf(term).size() == 2)
+        && above.stream().allMatch(term -> canJoinOn(term.condition))) {
+      terms.addAll(above);
+      above.clear();
     }
-    join(best);
+    join(best());
+  }
+
+  static boolean canJoinOn(Expr condition) {
+    return !Exprs.isVolatile(condition) && !Exprs.hasCorrelatedSubquery(condition);
   }
 
   private List<Part> ownersOf(Term term) {

@@ -199,7 +199,10 @@ public final class ExpressionText {
     for (int i = 0; i < items.size(); i++) {
       Expression.Direction direction = items.get(i).direction();
       write(i == 0 ? prefix.concat("ORDER BY ") : ", ", items.get(i).expression());
-      write(direction.descending() ? " DESC" : "", direction.nullsFirst() ? " NULLS FIRST" : "");
+      write(direction.descending() ? " DESC" : "");
+      if (!direction.nullsByDefault()) {
+        write(direction.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+      }
     }
   }
 

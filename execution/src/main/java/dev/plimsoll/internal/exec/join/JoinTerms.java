@@ -49,8 +49,8 @@ record JoinTerms(
       List<Expr> options = optionsOf(term);
       if (options.size() > 1
           && options.size() <= MAX_OPTIONS
-          && options.stream()
-              .allMatch(option -> sorter.sort(Exprs.conjuncts(option)).narrows(whole))) {
+          && whole.isNarrowedBy(
+              options.stream().map(option -> sorter.sort(Exprs.conjuncts(option))).toList())) {
         boolean disjoint = JoinSemantics.of(join.kind()).pairs() || Exprs.mayFail(term);
         List<Expr> common = whole.all().filter(other -> !other.equals(term)).toList();
         List<JoinTerms> alternatives = new ArrayList<>();
@@ -82,12 +82,20 @@ record JoinTerms(
         : List.of(term);
   }
 
-  /** Returns whether these terms of one option find fewer pairs than the whole condition's do. */
-  private boolean narrows(JoinTerms whole) {
-    return !keys.isEmpty()
-        || (whole.keys.isEmpty()
-            && whole.bounds.isEmpty()
-            && (!bounds.isEmpty() || rest.isEmpty()));
+  /**
+   * Returns whether an index for each option finds fewer pairs than one for these terms. An option
+   * such as {@code b.until IS NULL}, which tests each side alone, gives just its matches.
+   */
+  private boolean isNarrowedBy(List<JoinTerms> options) {
+    boolean addsKey = options.stream().anyMatch(option -> !option.keys.isEmpty());
+    boolean addsBound = options.stream().anyMatch(option -> !option.bounds.isEmpty());
+    boolean needsBound = keys.isEmpty() && bounds.size() < 2;
+    return options.stream()
+            .allMatch(
+                option ->
+                    !option.keys.isEmpty()
+                        || (option.bounds.isEmpty() ? option.rest.isEmpty() : needsBound))
+        && (addsKey || (needsBound && (addsBound || bounds.isEmpty())));
   }
 
   static boolean usesOnly(Expr operand, List<Column> own, List<Column> other) {
