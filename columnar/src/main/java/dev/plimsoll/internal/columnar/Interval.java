@@ -21,4 +21,9 @@ public record Interval(int months, int days, long nanos) {
     return Int128.product((long) months * DAYS_PER_MONTH + days, NANOS_PER_DAY)
         .plus(Int128.of(nanos));
   }
+
+  /** Returns the low word of the {@link #length}, which is quicker and enough for a hash. */
+  public long wrappedLength() {
+    return ((long) months * DAYS_PER_MONTH + days) * NANOS_PER_DAY + nanos;
+  }
 }

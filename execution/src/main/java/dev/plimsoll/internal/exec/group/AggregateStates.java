@@ -3,6 +3,7 @@ package dev.plimsoll.internal.exec.group;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.CompressedText;
 import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * sum does a mean's.
  */
 final class AggregateStates {
+  private static final int SPARSE = 3;
+
   private record Fed(GroupSpec.Call call, Accumulator accumulator) {}
 
   private final List<Fed> fed = new ArrayList<>();
@@ -124,7 +127,7 @@ final class AggregateStates {
       if (Masks.isEmpty(left, batch.size())) {
         continue;
       }
-      Vector[] arguments = GroupSpec.columns(batch, state.call.arguments());
+      Vector[] arguments = argumentsOf(state.call, batch, left, workspace);
       if (ids == null) {
         OutOfLine.run(
             () -> state.accumulator.addAll(group, arguments, batch.size(), left, workspace));
@@ -132,6 +135,21 @@ final class AggregateStates {
         OutOfLine.run(() -> state.accumulator.add(ids, arguments, batch.size(), left, workspace));
       }
     }
+  }
+
+  /** Returns vectors that are right in some rows. If those are few, it decodes no other strings. */
+  private static Vector[] argumentsOf(
+      GroupSpec.Call call, Batch batch, long[] rows, Workspace workspace) {
+    boolean few = SPARSE * Masks.count(rows, batch.size()) < batch.selectedCount();
+    Vector[] arguments = new Vector[call.arguments().size()];
+    for (int i = 0; i < arguments.length; i++) {
+      int column = call.arguments().get(i);
+      arguments[i] =
+          few && batch.encoded(column) instanceof CompressedText text
+              ? text.decode(rows, workspace)
+              : batch.column(column);
+    }
+    return arguments;
   }
 
   private static long[] contenders(

@@ -31,6 +31,9 @@ public final class GroupHashTable {
 
   private static final int REBUILD_ROWS = 1024;
 
+  /** More keys seldom fit one code, and finding that out takes a table for each. */
+  private static final int MAX_PACKED_KEYS = 16;
+
   /** Fewer keys are looked up before another thread has woken. */
   private static final int PARALLEL_KEYS = 1 << 14;
 
@@ -205,7 +208,7 @@ public final class GroupHashTable {
       return ids;
     }
     int sizeBefore = size;
-    if (size == 0 && !hint.hashes) {
+    if (size == 0 && !hint.hashes && keys.length <= MAX_PACKED_KEYS) {
       chooseCoder(keys, count);
     }
     Vector[] coded = numbered(keys, count, true, workspace);

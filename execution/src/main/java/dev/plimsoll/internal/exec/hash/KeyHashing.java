@@ -5,9 +5,11 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Int128;
+import dev.plimsoll.internal.columnar.Interval;
 import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.StructVector;
+import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
@@ -20,6 +22,7 @@ import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.Prefetch;
+import java.util.Arrays;
 
 /** The hash and the equality of whole rows of keys, a column at a time. NULL equals NULL. */
 public final class KeyHashing {
@@ -41,8 +44,13 @@ public final class KeyHashing {
 
   private static void combine(long[] hashes, long[] next, int count) {
     for (int i = 0; i < count; i++) {
-      hashes[i] = ValueOrder.combine(hashes[i], next[i]);
+      hashes[i] = combine(hashes[i], next[i]);
     }
+  }
+
+  /** One multiplication keeps rows apart. Whoever needs even bits mixes the result. */
+  static long combine(long start, long next) {
+    return (start ^ (start >>> 29)) * 0xbf58_476d_1ce4_e5b9L + next;
   }
 
   private static long[] hash(Vector key, int count, long[] out, Workspace workspace) {
@@ -60,9 +68,14 @@ public final class KeyHashing {
   }
 
   private static void hashWide(WideVector key, int count, long[] out) {
+    long[] high = key.high();
+    long[] low = key.low();
+    boolean intervals = key.type().id() == TypeId.INTERVAL;
     for (int i = 0; i < count; i++) {
-      Int128 value = ValueOrder.wideKey(key, i);
-      out[i] = ValueOrder.combine(value.high(), value.low());
+      out[i] =
+          intervals
+              ? Interval.unpack(new Int128(high[i], low[i])).wrappedLength()
+              : combine(high[i], low[i]);
     }
   }
 
@@ -119,14 +132,25 @@ public final class KeyHashing {
     if (left instanceof BytesVector bytes) {
       prefetch(bytes, size);
     }
-    long[] out =
-        left instanceof ListVector lists
-            ? ListKeys.equal(lists, (ListVector) right, both, workspace)
-            : VectorComparison.select(Comparison.EQUAL, left, right, both, workspace);
+    long[] out = equal(left, right, both, workspace);
     for (int word = 0; word < Masks.words(size); word++) {
       out[word] |= rows[word] & ~(leftValues[word] | rightValues[word]);
     }
     return Masks.trim(out, size);
+  }
+
+  private static long[] equal(Vector left, Vector right, long[] rows, Workspace workspace) {
+    if (left instanceof ListVector lists) {
+      return ListKeys.equal(lists, (ListVector) right, rows, workspace);
+    }
+    // Keys with one hash nearly always have the same bits.
+    if (left instanceof WideVector one
+        && right instanceof WideVector other
+        && Arrays.equals(one.low(), 0, one.size(), other.low(), 0, one.size())
+        && Arrays.equals(one.high(), 0, one.size(), other.high(), 0, one.size())) {
+      return Masks.slice(rows, 0, one.size(), workspace.mask(one.size()));
+    }
+    return VectorComparison.select(Comparison.EQUAL, left, right, rows, workspace);
   }
 
   /** Fetches the start of each string, if they lie scattered in a large heap. */

@@ -1,16 +1,19 @@
 package dev.plimsoll.internal.exec.hash;
 
 import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
+import dev.plimsoll.kernels.internal.OutOfLine;
 import java.util.Arrays;
 
 /** The hash and the equality of lists, computed on blocks of their elements. */
 final class ListKeys {
   private static final int BLOCK = 1 << 14;
+  private static final int SHORT = 4;
 
   /** Keeps the order of a list's elements in its hash, which is a sum. */
   private static final long PLACE_STEP = 0x9e37_79b9_7f4a_7c15L;
@@ -88,19 +91,7 @@ final class ListKeys {
 
   /** Lists the next elements of the rows in the mask, and returns whether there are any. */
   private boolean advance() {
-    int listed = 0;
-    int at = place;
-    for (; row < size; row++, at = 0) {
-      int length = Masks.get(rows, row) ? lists.length(row) : 0;
-      for (; at < length && listed < BLOCK; at++) {
-        owners[listed] = row;
-        places[listed++] = at;
-      }
-      if (at < length) {
-        break;
-      }
-    }
-    place = at;
+    int listed = OutOfLine.getAsInt(() -> list(lists.spans(), rows, owners, places));
     count = listed;
     if (listed > 0 && ++blocks > 1) {
       room = blocks == 2 ? new Workspace(room.kernels()) : room;
@@ -109,10 +100,39 @@ final class ListKeys {
     return listed > 0;
   }
 
+  private int list(long[] spans, long[] wanted, int[] ownersOut, int[] placesOut) {
+    int listed = 0;
+    int owner = row;
+    int at = place;
+    for (; owner < size; owner++, at = 0) {
+      int length = Span.length(spans[owner]) & -(int) (wanted[owner >>> 6] >>> owner & 1);
+      if (at == 0 && length <= SHORT && listed <= BLOCK - SHORT) {
+        // Writing too many spares a branch on the length.
+        for (int i = 0; i < SHORT; i++) {
+          ownersOut[listed + i] = owner;
+          placesOut[listed + i] = i;
+        }
+        listed += length;
+        continue;
+      }
+      for (; at < length && listed < BLOCK; at++) {
+        ownersOut[listed] = owner;
+        placesOut[listed++] = at;
+      }
+      if (at < length) {
+        break;
+      }
+    }
+    row = owner;
+    place = at;
+    return listed;
+  }
+
   private Vector elementsOf(ListVector source) {
     int[] picks = room.ints(count);
+    long[] spans = source.spans();
     for (int i = 0; i < count; i++) {
-      picks[i] = source.offset(owners[i]) + places[i];
+      picks[i] = Span.offset(spans[owners[i]]) + places[i];
     }
     return Vectors.gather(source.elements(), picks, count, room);
   }

@@ -9,7 +9,6 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Interval;
 import dev.plimsoll.internal.columnar.Value;
-import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -134,7 +133,7 @@ class GroupHashTableTest {
 
   /** Returns keys that all have one hash, and lie too far apart to be packed. */
   private static Vector[] colliding(long... firsts) {
-    long[] seconds = Arrays.stream(firsts).map(first -> -ValueOrder.combine(first, 0)).toArray();
+    long[] seconds = Arrays.stream(firsts).map(first -> -KeyHashing.combine(first, 0)).toArray();
     return new Vector[] {
       new FixedWidthVector(DataType.BIGINT, firsts.length, null, firsts),
       new FixedWidthVector(DataType.BIGINT, firsts.length, null, seconds)
@@ -169,7 +168,7 @@ class GroupHashTableTest {
               execution);
       Vector[] other = {
         KeyShape.DOUBLE.value(1).vector(),
-        Value.of(ValueOrder.combine(0, 0) - ValueOrder.combine(LaneOrder.CANONICAL_NAN, 0)).vector()
+        Value.of(KeyHashing.combine(0, 0) - KeyHashing.combine(LaneOrder.CANONICAL_NAN, 0)).vector()
       };
       assertEquals(
           0, single.newReader().find(other, 1, workspace.mask(1, true), rows, heads, workspace));

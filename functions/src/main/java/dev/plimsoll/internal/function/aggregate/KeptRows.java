@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 final class KeptRows {
   private static final long MIN_BYTES_TO_COMPACT = 1 << 16;
 
+  /**
+   * Builders double, so with this they hold about twice the live values when they are compacted.
+   */
+  private static final int GROWTH_TO_COMPACT = 3;
+
   private final List<DataType> types;
 
   private final int stride;
@@ -206,20 +211,21 @@ final class KeptRows {
     if (builtBytes() <= bytesToCompact + words.length) {
       return;
     }
+    int[] groups = new int[scores.length];
+    int count = Masks.toRows(filled, scores.length, groups);
+    int[] rows = new int[count];
     for (int column = 0; column < builders.length; column++) {
       if (builders[column] != null) {
-        VectorBuilder kept = new VectorBuilder(types.get(column));
-        for (int group = 0; group < scores.length; group++) {
-          if (has(group)) {
-            kept.append(columns[column], row(group, column));
-            words[group * stride + column] = kept.size() - 1L;
-          }
+        for (int i = 0; i < count; i++) {
+          rows[i] = (int) words[groups[i] * stride + column];
+          words[groups[i] * stride + column] = i;
         }
-        builders[column] = kept;
+        builders[column] =
+            new VectorBuilder(types.get(column), count).appendRows(columns[column], rows, 0, count);
         refresh(column);
       }
     }
-    bytesToCompact = Math.max(MIN_BYTES_TO_COMPACT, 2 * builtBytes());
+    bytesToCompact = Math.max(MIN_BYTES_TO_COMPACT, GROWTH_TO_COMPACT * builtBytes());
   }
 
   private long builtBytes() {
