@@ -96,14 +96,15 @@ public final class DistanceMeter {
   /** Sums the squared differences, or the products, of each pair. */
   private double[] sums(
       boolean differences, long[] left, int[] leftAt, long[] right, int[] rightAt, int pairs) {
+    if (dimension < KernelBackend.PARTIAL_SUMS) {
+      return shortSums(differences, left, leftAt, right, rightAt, pairs);
+    }
     if (partials.length < pairs * KernelBackend.PARTIAL_SUMS) {
       partials = new double[pairs * KernelBackend.PARTIAL_SUMS];
     }
     double[] parts = partials;
     int whole = dimension & -KernelBackend.PARTIAL_SUMS;
-    if (whole == 0) {
-      Arrays.fill(parts, 0, pairs * KernelBackend.PARTIAL_SUMS, 0);
-    } else if (differences) {
+    if (differences) {
       kernels.backend().sumSquaredDifferences(left, leftAt, right, rightAt, pairs, whole, parts);
     } else {
       kernels.backend().sumProducts(left, leftAt, right, rightAt, pairs, whole, parts);
@@ -120,6 +121,37 @@ public final class DistanceMeter {
     return sums;
   }
 
+  /** Each partial sum has at most one term, so none needs memory. They start from 0.0. */
+  private double[] shortSums(
+      boolean differences, long[] left, int[] leftAt, long[] right, int[] rightAt, int pairs) {
+    double[] sums = new double[pairs];
+    for (int pair = 0; pair < pairs; pair++) {
+      int x = leftAt[pair];
+      int y = rightAt[pair];
+      double sum =
+          twoTerms(differences, left, x, right, y, 0) + twoTerms(differences, left, x, right, y, 2);
+      if (dimension > 4) {
+        sum +=
+            twoTerms(differences, left, x, right, y, 4)
+                + twoTerms(differences, left, x, right, y, 6);
+      }
+      sums[pair] = sum + 0.0;
+    }
+    return sums;
+  }
+
+  private double twoTerms(
+      boolean differences, long[] left, int leftAt, long[] right, int rightAt, int i) {
+    return (i < dimension ? term(differences, left[leftAt + i], right[rightAt + i]) : 0)
+        + (i + 1 < dimension ? term(differences, left[leftAt + i + 1], right[rightAt + i + 1]) : 0);
+  }
+
+  private static double term(boolean differences, long left, long right) {
+    double x = Double.longBitsToDouble(left);
+    double y = Double.longBitsToDouble(right);
+    return differences ? (x - y) * (x - y) : x * y;
+  }
+
   /** Adds one element's term of each pair, as a loop over a short vector's elements is slow. */
   private void addTerms(
       boolean differences,
@@ -132,9 +164,8 @@ public final class DistanceMeter {
     double[] parts = partials;
     int part = i % KernelBackend.PARTIAL_SUMS;
     for (int pair = 0; pair < pairs; pair++) {
-      double x = element(left, leftAt[pair] + i);
-      double y = element(right, rightAt[pair] + i);
-      parts[pair * KernelBackend.PARTIAL_SUMS + part] += differences ? (x - y) * (x - y) : x * y;
+      parts[pair * KernelBackend.PARTIAL_SUMS + part] +=
+          term(differences, left[leftAt[pair] + i], right[rightAt[pair] + i]);
     }
   }
 

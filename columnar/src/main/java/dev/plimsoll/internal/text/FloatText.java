@@ -13,6 +13,14 @@ import org.jspecify.annotations.Nullable;
 public final class FloatText {
   private static final int FIRST_PLAIN_EXPONENT = -4;
   private static final int LAST_PLAIN_EXPONENT = 15;
+  private static final long[] POWERS_OF_FIVE = new long[21];
+
+  static {
+    POWERS_OF_FIVE[0] = 1;
+    for (int i = 1; i < POWERS_OF_FIVE.length; i++) {
+      POWERS_OF_FIVE[i] = 5 * POWERS_OF_FIVE[i - 1];
+    }
+  }
 
   /** The digits of each FLOAT16 magnitude met so far. A race only repeats the search. */
   private static final class Halves {
@@ -59,7 +67,8 @@ public final class FloatText {
     if (Double.doubleToRawLongBits(value) < 0) {
       out.append('-');
     }
-    if (type.id() == TypeId.DOUBLE && tryAppendShort(Math.abs(value), out)) {
+    if (type.id() == TypeId.DOUBLE
+        && (tryAppendShort(Math.abs(value), out) || tryAppendPlain(Math.abs(value), out))) {
       return;
     }
     // The search for digits ends only on a value of the type.
@@ -94,6 +103,45 @@ public final class FloatText {
     }
     out.appendUnsigned((long) millionths / 1_000_000, 1)
         .appendBillionths((int) ((long) millionths % 1_000_000) * 1000);
+    return true;
+  }
+
+  /**
+   * Finds the digits of a number that needs no exponent, as Giulietti's Schubfach does. In this
+   * range the scaled number is exact in 128 bits, and no candidate lies on an end of its rounding
+   * interval.
+   */
+  private static boolean tryAppendPlain(double magnitude, TextBuffer out) {
+    long fraction = Double.doubleToRawLongBits(magnitude) & ((1L << 52) - 1);
+    // Below a power of two the interval is narrower.
+    if (!(magnitude >= 1e-4 && magnitude < 1e15) || fraction == 0) {
+      return false;
+    }
+    // With this many decimals, the interval is from 1 to 10 units wide. 1233 / 4096 is log10(2).
+    int exponent = Math.getExponent(magnitude) - 52;
+    int decimals = -((exponent * 1233) >> 12);
+    int shift = -exponent - decimals;
+    long width = POWERS_OF_FIVE[decimals];
+    long significand = fraction | 1L << 52;
+    long low = significand * width;
+    long whole = Math.multiplyHigh(significand, width) << -shift | low >>> shift;
+    long rest = low & ((1L << shift) - 1);
+    long pastTen = ((whole % 10) << shift) + rest;
+    long digits =
+        2 * pastTen < width
+            ? whole - whole % 10
+            : 2 * ((10L << shift) - pastTen) < width
+                ? whole - whole % 10 + 10
+                : whole + ((rest + (whole & 1) + (1L << (shift - 1)) - 1) >>> shift);
+    long units = (long) magnitude;
+    out.appendUnsigned(units, 1)
+        .append('.')
+        .appendUnsigned(digits - ((units * width) << decimals), decimals);
+    int end = out.length();
+    while (out.array()[end - 1] == '0' && out.array()[end - 2] != '.') {
+      end--;
+    }
+    out.truncate(end);
     return true;
   }
 

@@ -55,6 +55,20 @@ class TextTest {
   }
 
   @Test
+  void plainDoublesHaveTheDigitsOfTheJdk() {
+    for (int i = 0; i < 200_000; i++) {
+      // Few significant bits give exact decimals, and ties between two candidates.
+      long significand =
+          (random.nextLong() >>> 11 | 1L << 52) & (-1L << (i % 2 * random.nextInt(53)));
+      double value = Math.scalb((double) (significand + i % 3 / 2), random.nextInt(-65, -2));
+      BigDecimal expected = BigDecimal.valueOf(value).stripTrailingZeros();
+      assertEquals(
+          expected.setScale(Math.max(1, expected.scale())).toPlainString(),
+          print(DataType.DOUBLE, value));
+    }
+  }
+
+  @Test
   void halvesPrintInTheFewestDigitsThatReadBack() {
     for (int bits = 1; bits < 0x7c00; bits += bits % 1024 == 0 ? 1 : 31) {
       float value = Float.float16ToFloat((short) bits);

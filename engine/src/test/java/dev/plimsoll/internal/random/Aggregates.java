@@ -93,6 +93,53 @@ final class Aggregates {
           new Entry("skewness(%s)", NUMBER, NONE, DOUBLE, some(x -> ExactStatistics.shape(x, 3))),
           new Entry(
               "kurtosis_pop(%s)", NUMBER, NONE, DOUBLE, some(x -> ExactStatistics.shape(x, 4))),
+          new Entry("kurtosis(%s)", NUMBER, NONE, DOUBLE, some(ExactStatistics::sampleKurtosis)),
+          new Entry("mad(%s)", Type::isFloat, NONE, DOUBLE, some(ExactStatistics::medianDeviation)),
+          new Entry(
+              "entropy(%s)", ANY, NONE, DOUBLE, x -> ExactStatistics.entropy(counts(x).values())),
+          new Entry(
+              "histogram(%s)",
+              type -> type.isFloat() || type.is("text"),
+              NONE,
+              UNKNOWN,
+              some(
+                  x ->
+                      counts(x).entrySet().stream()
+                          .map(
+                              entry ->
+                                  List.of(
+                                      Values.key(entry.getKey()),
+                                      BigInteger.valueOf(entry.getValue())))
+                          .toList())),
+          new Entry(
+              "weighted_avg(%s, %3$s)", NUMBER, NONE, DOUBLE, some(ExactStatistics::weightedMean)),
+          new Entry(
+              "regr_sxy(%s, %3$s)", NUMBER, NONE, DOUBLE, some(ExactStatistics::sumOfProducts)),
+          new Entry(
+              "regr_sxx(%s, %3$s)",
+              NUMBER,
+              NONE,
+              DOUBLE,
+              some(
+                  x ->
+                      ExactStatistics.variance(
+                          doubles(x, 1), 0, v -> v.times(Ratio.of(x.size()))))),
+          new Entry(
+              "regr_avgy(%s, %3$s)",
+              NUMBER, NONE, DOUBLE, some(x -> ExactStatistics.quotient(doubles(x, 0), x.size()))),
+          new Entry(
+              "arg_max(%s, %3$s, 3 ORDER BY %2$s)",
+              ANY,
+              NONE,
+              UNKNOWN,
+              some(
+                  x ->
+                      x.stream()
+                          .map(pair -> (List<?>) pair)
+                          .sorted((one, other) -> Values.compare(other.get(1), one.get(1)))
+                          .limit(3)
+                          .map(List::getFirst)
+                          .toList())),
           new Entry("product(%s)", NUMBER, NONE, DOUBLE, some(ExactStatistics::product)),
           new Entry(
               "sem(%s)",
@@ -202,7 +249,7 @@ final class Aggregates {
   }
 
   /** Skips NULLs, and gives NULL if nothing is left. */
-  private static Function<List<Object>, Object> some(Function<List<Object>, Object> meaning) {
+  static Function<List<Object>, Object> some(Function<List<Object>, Object> meaning) {
     return values -> present(values).isEmpty() ? null : meaning.apply(present(values));
   }
 
@@ -224,9 +271,19 @@ final class Aggregates {
     return sum;
   }
 
-  private static Object mode(List<Object> values) {
+  /** Returns one side of each pair, as a DOUBLE. */
+  private static List<Object> doubles(List<Object> pairs, int side) {
+    return pairs.stream().map(pair -> Types.DOUBLE.cast(((List<?>) pair).get(side))).toList();
+  }
+
+  private static Map<Object, Integer> counts(List<Object> values) {
     Map<Object, Integer> counts = new TreeMap<>(Values::compare);
-    values.forEach(value -> counts.merge(value, 1, Integer::sum));
+    present(values).forEach(value -> counts.merge(value, 1, Integer::sum));
+    return counts;
+  }
+
+  private static Object mode(List<Object> values) {
+    Map<Object, Integer> counts = counts(values);
     int most = Collections.max(counts.values());
     return values.stream().filter(value -> counts.get(value) == most).findFirst().orElseThrow();
   }

@@ -2,7 +2,11 @@ package dev.plimsoll.internal.random;
 
 import dev.plimsoll.internal.random.Values.Real;
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
@@ -12,6 +16,7 @@ import java.util.stream.Stream;
 /** The float rules for sums, moments and quantiles, in fractions. Lists have no NULL. */
 final class ExactStatistics {
   private static final Real NAN = Real.of(Double.NaN, 64);
+  private static final BigDecimal LN_2 = Series.ln(BigDecimal.TWO);
 
   private ExactStatistics() {}
 
@@ -43,6 +48,26 @@ final class ExactStatistics {
 
   /** Returns the sample skewness for a power of 3, and the population's excess kurtosis for 4. */
   static Real shape(List<Object> values, int power) {
+    return shape(values, power, excess -> excess);
+  }
+
+  static Real sampleKurtosis(List<Object> values) {
+    int n = values.size();
+    return n < 4
+        ? null
+        : shape(
+            values,
+            4,
+            excess ->
+                excess
+                    .times(Ratio.of(n + 1))
+                    .plus(Ratio.of(6))
+                    .times(Ratio.of(n - 1))
+                    .over(Ratio.of(n - 2))
+                    .over(Ratio.of(n - 3)));
+  }
+
+  private static Real shape(List<Object> values, int power, UnaryOperator<Ratio> ofExcess) {
     int n = values.size();
     if (n < (power == 3 ? 3 : 2)) {
       return null;
@@ -71,7 +96,7 @@ final class ExactStatistics {
     Ratio ratio = high.over(second.times(second));
     return rounded(
         power == 4
-            ? ratio.minus(Ratio.of(3))
+            ? ofExcess.apply(ratio.minus(Ratio.of(3)))
             : ratio
                 .times(high)
                 .over(second)
@@ -93,6 +118,59 @@ final class ExactStatistics {
             Math.copySign(
                 factors.stream().map(Ratio::of).reduce(Ratio::times).orElseThrow().round(64), kind),
             64);
+  }
+
+  static Object medianDeviation(List<Object> values) {
+    BigDecimal half = new BigDecimal("0.5");
+    double median = ((Real) quantile(values, half)).value();
+    return quantile(
+        values.stream()
+            .<Object>map(value -> Real.of(Math.abs(((Real) value).value() - median), 64))
+            .toList(),
+        half);
+  }
+
+  /** Each value's bits of information are rounded, and their mean is exact. */
+  static Real entropy(Collection<Integer> counts) {
+    int total = counts.stream().mapToInt(count -> count).sum();
+    Map<Integer, Double> bits = new HashMap<>(Map.of(total, 0.0));
+    Ratio sum = Ratio.of(0);
+    for (int count : counts) {
+      double information =
+          bits.computeIfAbsent(
+              count,
+              _ ->
+                  Series.ln(new BigDecimal((double) total / count))
+                      .divide(LN_2, new MathContext(40))
+                      .doubleValue());
+      sum = sum.plus(Ratio.of(information).times(Ratio.of(count)));
+    }
+    return rounded(sum.over(Ratio.of(Math.max(total, 1))));
+  }
+
+  static Real weightedMean(List<Object> pairs) {
+    return ofPairs(
+        pairs,
+        (values, weights) -> {
+          List<Ratio> w = asDoubles(weights);
+          List<Ratio> x = asDoubles(values);
+          Ratio total = sum(w.stream());
+          Ratio sign = Ratio.of(total.top().signum());
+          return total.top().signum() == 0
+              ? NAN
+              : rounded(
+                  sum(IntStream.range(0, x.size()).mapToObj(i -> x.get(i).times(w.get(i))))
+                      .times(sign)
+                      .over(total.times(sign)));
+        });
+  }
+
+  static Real sumOfProducts(List<Object> pairs) {
+    return ofPairs(pairs, (y, x) -> rounded(comoment(y, x)));
+  }
+
+  private static List<Ratio> asDoubles(List<Object> numbers) {
+    return numbers.stream().map(value -> Ratio.of(Types.DOUBLE.cast(value))).toList();
   }
 
   static Real covariance(List<Object> pairs) {
@@ -132,8 +210,8 @@ final class ExactStatistics {
 
   /** Returns the sum of the products of the distances from the means, of numbers cast to DOUBLE. */
   private static Ratio comoment(List<Object> left, List<Object> right) {
-    List<Ratio> x = left.stream().map(value -> Ratio.of(Types.DOUBLE.cast(value))).toList();
-    List<Ratio> y = right.stream().map(value -> Ratio.of(Types.DOUBLE.cast(value))).toList();
+    List<Ratio> x = asDoubles(left);
+    List<Ratio> y = asDoubles(right);
     Ratio count = Ratio.of(x.size());
     return sum(IntStream.range(0, x.size()).mapToObj(i -> x.get(i).times(y.get(i))))
         .times(count)

@@ -12,6 +12,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -19,9 +20,11 @@ import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Scalar functions and their meanings. A new one is an entry in {@link #ALL}. */
 @SuppressWarnings("UnnecessaryLambda") // Named, they keep the entries short.
@@ -211,6 +214,35 @@ final class Functions {
                                   e != null && x.get(2) != null && Values.compare(e, x.get(2)) == 0)
                           .count()),
               Trait.SEES_NULL),
+          entry(
+              "list_position([%s, NULL, %s], %s)",
+              ANY,
+              _ -> Types.INTEGER,
+              (_, x) -> position(Arrays.asList(x.get(0), null, x.get(1)), x.get(2)),
+              Trait.SEES_NULL),
+          entry(
+              "list_contains([%s, %s], 'a')",
+              TEXT, _ -> Types.BOOLEAN, (_, x) -> x.contains("a"), Trait.SEES_NULL),
+          entry(
+              "list_contains([%s, %s], 0)",
+              Type::isFloat,
+              _ -> Types.BOOLEAN,
+              (_, x) -> x.stream().anyMatch(e -> e != null && number(e) == 0),
+              Trait.SEES_NULL),
+          entry(
+              "list_max([%s, %s])",
+              ANY, SAME, (_, x) -> Aggregates.extreme(x, -1), Trait.SEES_NULL, Trait.OWN),
+          ofPresent("list_sum([%s, %s, %s])", x -> ExactStatistics.quotient(x, 1)),
+          ofPresent("list_avg([%s, %s, %s])", x -> ExactStatistics.quotient(x, x.size())),
+          entry(
+              "split(%s, 'a')[2]",
+              TEXT,
+              SAME,
+              (_, x) ->
+                  Stream.of(((String) x.getFirst()).split("a", -1))
+                      .skip(1)
+                      .findFirst()
+                      .orElse(null)),
           real("list_reduce([%s, %s], lambda p, q: p - q)", (x, y) -> x - y),
           entry("list_select([%s, %s], [2])[1]", ANY, SAME, (_, x) -> x.get(1), Trait.SEES_NULL),
           entry(
@@ -251,6 +283,26 @@ final class Functions {
                 meaning.applyAsDouble(number(x.getFirst()), number(x.getLast())),
                 type.equals(Types.DOUBLE) ? 64 : 32),
         traits);
+  }
+
+  /** An aggregate of the floats that are not NULL. */
+  private static Entry ofPresent(String template, Function<List<Object>, Object> meaning) {
+    return entry(
+        template,
+        Type::isFloat,
+        _ -> Types.DOUBLE,
+        (_, x) -> Aggregates.some(meaning).apply(x),
+        Trait.SEES_NULL,
+        Trait.OWN);
+  }
+
+  private static BigInteger position(List<Object> elements, Object sought) {
+    for (int i = 0; i < elements.size(); i++) {
+      if (Values.compare(elements.get(i), sought) == 0) {
+        return BigInteger.valueOf(i + 1);
+      }
+    }
+    return null;
   }
 
   private static Entry whole(String template, BinaryOperator<BigInteger> meaning) {

@@ -10,6 +10,7 @@ import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.kernels.LaneOrder;
+import dev.plimsoll.kernels.Masks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -75,13 +76,12 @@ public final class ElementSearch {
   public static int scan(Vector elements, int from, int to, Vector values, int index) {
     if (elements instanceof FixedWidthVector own
         && values instanceof FixedWidthVector sought
-        && own.presence() == null
         && !sought.isNull(index)
         && own.type().order() == sought.type().order()) {
       LaneOrder order = own.type().order();
       long key = order.key(sought.longs()[index]);
       for (int i = from; i < to; i++) {
-        if (order.key(own.longs()[i]) == key) {
+        if (order.key(own.longs()[i]) == key && !own.isNull(i)) {
           return i;
         }
       }
@@ -89,12 +89,13 @@ public final class ElementSearch {
     }
     if (elements instanceof BytesVector own
         && values instanceof BytesVector sought
-        && own.presence() == null
-        && !sought.isNull(index)) {
+        && !Vector.isNullAt(sought, index)) {
+      long[] presence = own.presence();
       long[] spans = own.spans();
       long span = sought.spans()[index];
       for (int i = from; i < to; i++) {
-        if (ValueOrder.equalBytes(own.heap(), spans[i], sought.heap(), span)) {
+        if ((presence == null || Masks.get(presence, i))
+            && ValueOrder.equalBytes(own.heap(), spans[i], sought.heap(), span)) {
           return i;
         }
       }

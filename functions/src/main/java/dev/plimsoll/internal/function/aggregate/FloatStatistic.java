@@ -15,6 +15,7 @@ import dev.plimsoll.kernels.Statistic;
 import dev.plimsoll.kernels.StoredDoubles;
 import dev.plimsoll.kernels.internal.OutOfLine;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An exact statistic of one float argument, or of two. */
@@ -147,6 +148,20 @@ public final class FloatStatistic implements Accumulator.Portable {
   @Override
   public long retainedBytes() {
     return moments.retainedBytes();
+  }
+
+  @Override
+  public @Nullable Vector ofRanges(
+      List<Vector> arguments,
+      long @Nullable [] counted,
+      int[] starts,
+      int[] ends,
+      int count,
+      Workspace workspace) {
+    return counted == null && (statistic == Statistic.SUM || statistic == Statistic.MEAN)
+        ? ShortSums.of(
+            statistic, (FixedWidthVector) arguments.getFirst(), starts, ends, count, workspace)
+        : null;
   }
 
   @Override

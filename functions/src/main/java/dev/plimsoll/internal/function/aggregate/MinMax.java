@@ -236,7 +236,10 @@ final class MinMax extends ArrayAccumulator implements Accumulator.Portable {
     return new FixedWidthVector(type, count, presence, values);
   }
 
-  /** A sparse table: each range is two that overlap, whose length is a power of two. */
+  /**
+   * Ranges that overlap much use a sparse table, in which each is two whose length is a power of
+   * two.
+   */
   @Override
   public @Nullable Vector ofRanges(
       List<Vector> arguments,
@@ -248,12 +251,17 @@ final class MinMax extends ArrayAccumulator implements Accumulator.Portable {
     int first = Integer.MAX_VALUE;
     int end = 0;
     int lengths = 1;
+    long total = 0;
     for (int i = 0; i < count; i++) {
       first = Math.min(first, starts[i]);
       end = Math.max(end, ends[i]);
       lengths |= ends[i] - starts[i];
+      total += ends[i] - starts[i];
     }
     int span = end - first;
+    if (total <= 2L * span && counted == null && arguments.getFirst().presence() == null) {
+      return scan(longs(arguments.getFirst()), starts, ends, count, workspace);
+    }
     long[][] levels = new long[Integer.SIZE - Integer.numberOfLeadingZeros(lengths)][];
     if ((long) span * levels.length > (long) TABLE_CELLS_PER_RANGE * count) {
       return null;
@@ -267,6 +275,22 @@ final class MinMax extends ArrayAccumulator implements Accumulator.Portable {
       widen(levels[level - 1], 1 << (level - 1), span - (1 << level) + 1, levels[level]);
     }
     return lookUp(levels, first, starts, ends, count, workspace);
+  }
+
+  private Vector scan(long[] values, int[] starts, int[] ends, int count, Workspace workspace) {
+    long[] out = workspace.longs(count);
+    long[] presence = workspace.mask(count, true);
+    for (int i = 0; i < count; i++) {
+      long score = WORST;
+      for (int row = starts[i], end = ends[i]; row < end; row++) {
+        score = Math.max(score, order.place(values[row]) ^ flip);
+      }
+      out[i] = order.laneOfPlace(score ^ flip);
+      if (starts[i] == ends[i]) {
+        Masks.clear(presence, i);
+      }
+    }
+    return new FixedWidthVector(type, count, presence, out);
   }
 
   /** Rows that do not count get the lowest score. Returns false if another has it too. */

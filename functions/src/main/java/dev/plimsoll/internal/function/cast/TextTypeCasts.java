@@ -29,9 +29,7 @@ final class TextTypeCasts {
       return from.id() == TypeId.VARCHAR
           ? new CastRule(false, TextTypeCasts::checkJson)
           : new CastRule(
-              true,
-              run ->
-                  TextCasts.write(run, (row, out) -> JsonValues.append(run.input, row, zone, out)));
+              true, run -> TextCasts.write(run, JsonValues.writer(run.input, zone)::append));
     }
     if (from.id() == TypeId.JSON) {
       CastRule rest = Casts.find(JsonReader.textTypeFor(to), to, zone);

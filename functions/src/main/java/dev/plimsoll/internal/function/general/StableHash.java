@@ -160,7 +160,9 @@ final class StableHash {
     long hash = 0xe17a_1465L ^ (length * 0xc6a4_a793_5bd1_e995L);
     int at = offset;
     int end = offset + length;
-    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+    // Unlike a counted loop, this one is not unrolled, which would cost short strings more than it
+    // saves.
+    for (int wordsEnd = offset + (length & -Long.BYTES); at != wordsEnd; at += Long.BYTES) {
       hash = (hash ^ ByteArrays.getLong(heap, at)) * FACTOR;
     }
     long rest = 0;

@@ -10,11 +10,13 @@ import static dev.plimsoll.internal.function.Signature.args;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
-import dev.plimsoll.internal.function.Row;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
+import dev.plimsoll.internal.function.ScalarFunction.Body;
 import dev.plimsoll.internal.function.Signature;
+import dev.plimsoll.internal.function.Variation;
 import dev.plimsoll.internal.function.json.JsonLookup.Reader;
 import dev.plimsoll.internal.function.jsontext.JsonReader;
 import dev.plimsoll.internal.function.jsontext.JsonShape;
@@ -26,6 +28,7 @@ import dev.plimsoll.internal.text.TextBuffer;
 import dev.plimsoll.internal.text.TextParser;
 import dev.plimsoll.internal.text.Zone;
 import java.util.Arrays;
+import java.util.function.BiFunction;
 
 /** Functions that look into JSON text, or write it. */
 public enum JsonFunction implements ScalarDefinition {
@@ -55,7 +58,7 @@ public enum JsonFunction implements ScalarDefinition {
 
   @Override
   public ScalarFunction resolve(Call call) {
-    Zone zone = Zone.current();
+
     return switch (this) {
       case JSON_EXTRACT, JSON -> atPath(call, DataType.JSON, orNull(JsonReader::appendJson));
       case JSON_EXTRACT_STRING -> atPath(call, VARCHAR, orNull(JsonFunction::text));
@@ -82,21 +85,42 @@ public enum JsonFunction implements ScalarDefinition {
                     row.put(shape.check() >= 0);
                   });
       case TO_JSON ->
-          call.require(call.count() == 1, "one value")
-              .total()
-              .rows(
-                  DataType.JSON,
-                  row -> {
-                    JsonValues.append(row.vector(0), row.index, zone, row.text);
-                    row.putText();
-                  });
+          writing(
+              call.require(call.count() == 1, "one value").total(),
+              (in, zone) -> JsonValues.writer(in[0], zone));
       case JSON_ARRAY ->
-          call.calledOnNull().total().rows(DataType.JSON, row -> container(row, false, zone));
+          writing(call.calledOnNull().total(), (in, zone) -> container(in, false, zone));
       case JSON_OBJECT ->
-          call.require(call.count() % 2 == 0, "keys and values in turn")
-              .calledOnNull()
-              .rows(DataType.JSON, row -> container(row, true, zone));
+          writing(
+              call.require(call.count() % 2 == 0, "keys and values in turn").calledOnNull(),
+              (in, zone) -> container(in, true, zone));
     };
+  }
+
+  private static ScalarFunction writing(
+      Call call, BiFunction<Vector[], Zone, JsonValues.Writer> writers) {
+    Zone zone =
+        call.arguments().stream().anyMatch(argument -> argument.type().holdsZoned())
+            ? call.zone(DataType.TIMESTAMPTZ)
+            : Zone.UTC;
+    return call.perThread(
+            DataType.JSON,
+            () -> {
+              JsonValues.Writer[] writer = new JsonValues.Writer[1];
+              Body loop =
+                  RowLoops.rows(
+                      call.name(),
+                      DataType.JSON,
+                      row -> {
+                        writer[0].append(row.index, row.text);
+                        row.putText();
+                      });
+              return (in, size, rows, workspace) -> {
+                writer[0] = writers.apply(in, zone);
+                return loop.apply(in, size, rows, workspace);
+              };
+            })
+        .varying(new Variation(1, false));
   }
 
   private static Reader orNull(Reader reader) {
@@ -166,22 +190,26 @@ public enum JsonFunction implements ScalarDefinition {
     out.endList(count);
   }
 
-  private static void container(Row row, boolean object, Zone zone) {
-    row.text.append(object ? '{' : '[');
-    for (int i = 0; i < row.count(); i++) {
-      boolean isKey = object && i % 2 == 0;
-      if (i > 0) {
-        row.text.append(object && !isKey ? ':' : ',');
+  private static JsonValues.Writer container(Vector[] items, boolean object, Zone zone) {
+    JsonValues.Writer[] writers = new JsonValues.Writer[items.length];
+    Arrays.setAll(
+        writers,
+        i -> object && i % 2 == 0 ? key(items[i], zone) : JsonValues.writer(items[i], zone));
+    return (row, out) -> {
+      out.append(object ? '{' : '[');
+      for (int i = 0; i < writers.length; i++) {
+        writers[i].append(row, i == 0 ? out : out.append(object && i % 2 == 1 ? ':' : ','));
       }
-      if (!isKey) {
-        JsonValues.append(row.vector(i), row.index, zone, row.text);
-      } else if (row.isNull(i)) {
+      out.append(object ? '}' : ']');
+    };
+  }
+
+  private static JsonValues.Writer key(Vector keys, Zone zone) {
+    return (row, out) -> {
+      if (Vector.isNullAt(keys, row)) {
         throw RowLoops.invalid("A key of json_object cannot be NULL");
-      } else {
-        JsonValues.appendString(row.vector(i), row.index, zone, row.text);
       }
-    }
-    row.text.append(object ? '}' : ']');
-    row.putText();
+      JsonValues.appendString(keys, row, zone, out);
+    };
   }
 }

@@ -12,6 +12,7 @@ import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.text.TextBuffer;
 import dev.plimsoll.internal.text.ValueText;
 import dev.plimsoll.internal.text.Zone;
+import dev.plimsoll.kernels.Masks;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
@@ -20,24 +21,40 @@ import java.util.List;
 public final class JsonValues {
   private JsonValues() {}
 
+  /** Appends rows of one vector. */
+  @FunctionalInterface
+  public interface Writer {
+    void append(int row, TextBuffer out);
+  }
+
   /** A float that is not finite becomes a string, as in a JSON file. */
-  public static void append(Vector vector, int row, Zone zone, TextBuffer out) {
-    if (Vector.isNullAt(vector, row)) {
-      out.append("null");
-      return;
-    }
-    switch (vector) {
-      case FixedWidthVector values -> appendRaw(values.type(), values.longs()[row], zone, out);
-      case BytesVector json when json.type().id() == TypeId.JSON -> {
-        int end = json.offset(row) + json.length(row);
-        JsonText.appendMinified(
-            json.heap(), JsonText.start(json.heap(), json.offset(row), end), end, out);
-      }
-      case ListVector list -> appendList(list, row, zone, out);
-      case StructVector struct -> appendStruct(struct, row, zone, out);
-      case WideVector wide when wide.type().isNumeric() -> ValueText.append(wide, row, out);
-      case WideVector _, BytesVector _ -> appendString(vector, row, zone, out);
-    }
+  public static Writer writer(Vector vector, Zone zone) {
+    Writer values =
+        switch (vector) {
+          case FixedWidthVector fixed ->
+              (row, out) -> appendRaw(fixed.type(), fixed.longs()[row], zone, out);
+          case BytesVector json when json.type().id() == TypeId.JSON ->
+              (row, out) -> {
+                int end = json.offset(row) + json.length(row);
+                JsonText.appendMinified(
+                    json.heap(), JsonText.start(json.heap(), json.offset(row), end), end, out);
+              };
+          case ListVector list -> ofLists(list, zone);
+          case StructVector struct -> ofStructs(struct, zone);
+          case WideVector wide when wide.type().isNumeric() ->
+              (row, out) -> ValueText.append(wide, row, out);
+          case WideVector _, BytesVector _ -> (row, out) -> appendString(vector, row, zone, out);
+        };
+    long[] presence = vector.presence();
+    return presence == null
+        ? values
+        : (row, out) -> {
+          if (Masks.get(presence, row)) {
+            values.append(row, out);
+          } else {
+            out.append("null");
+          }
+        };
   }
 
   private static void appendRaw(DataType type, long raw, Zone zone, TextBuffer out) {
@@ -51,40 +68,48 @@ public final class JsonValues {
     }
   }
 
-  private static void appendStruct(StructVector struct, int row, Zone zone, TextBuffer out) {
+  private static Writer ofStructs(StructVector struct, Zone zone) {
     List<Field> fields = struct.type().fields();
     boolean named = !fields.getFirst().name().isEmpty();
-    out.append(named ? '{' : '[');
-    for (int i = 0; i < fields.size(); i++) {
-      if (i > 0) {
-        out.append(',');
-      }
+    TextBuffer[] leads = new TextBuffer[fields.size()];
+    Writer[] members = new Writer[fields.size()];
+    for (int i = 0; i < members.length; i++) {
+      leads[i] = new TextBuffer().append(i > 0 ? ',' : named ? '{' : '[');
       if (named) {
-        quote(fields.get(i).name(), out);
-        out.append(':');
+        quote(fields.get(i).name(), leads[i]);
+        leads[i].append(':');
       }
-      append(struct.members().get(i), row, zone, out);
+      members[i] = writer(struct.members().get(i), zone);
     }
-    out.append(named ? '}' : ']');
+    return (row, out) -> {
+      for (int i = 0; i < members.length; i++) {
+        members[i].append(row, out.append(leads[i].array(), 0, leads[i].length()));
+      }
+      out.append(named ? '}' : ']');
+    };
   }
 
-  private static void appendList(ListVector list, int row, Zone zone, TextBuffer out) {
+  private static Writer ofLists(ListVector list, Zone zone) {
     boolean isMap = list.type().id() == TypeId.MAP;
-    out.append(isMap ? '{' : '[');
-    for (int i = 0; i < list.length(row); i++) {
-      if (i > 0) {
-        out.append(',');
+    Writer items =
+        isMap
+            ? ofEntries(((StructVector) list.elements()).members(), zone)
+            : writer(list.elements(), zone);
+    return (row, out) -> {
+      out.append(isMap ? '{' : '[');
+      for (int i = 0; i < list.length(row); i++) {
+        items.append(list.offset(row) + i, i > 0 ? out.append(',') : out);
       }
-      Vector values = list.elements();
-      if (isMap) {
-        List<Vector> entry = ((StructVector) values).members();
-        appendString(entry.getFirst(), list.offset(row) + i, zone, out);
-        out.append(':');
-        values = entry.getLast();
-      }
-      append(values, list.offset(row) + i, zone, out);
-    }
-    out.append(isMap ? '}' : ']');
+      out.append(isMap ? '}' : ']');
+    };
+  }
+
+  private static Writer ofEntries(List<Vector> entry, Zone zone) {
+    Writer values = writer(entry.getLast(), zone);
+    return (row, out) -> {
+      appendString(entry.getFirst(), row, zone, out);
+      values.append(row, out.append(':'));
+    };
   }
 
   /** Appends a value's text as a JSON string. */

@@ -7,6 +7,7 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
@@ -99,7 +100,7 @@ public enum DistanceFunction implements ScalarDefinition {
       long[] rows,
       Workspace workspace) {
     long[] out = workspace.longs(size);
-    long[] presence = workspace.mask(size, false);
+    long[] presence = workspace.mask(size, true);
     LaneFormat width = result.id() == TypeId.FLOAT ? LaneFormat.FLOAT32 : LaneFormat.FLOAT64;
     int[] picked = workspace.ints(size);
     int[] leftAt = workspace.ints(size);
@@ -108,12 +109,9 @@ public enum DistanceFunction implements ScalarDefinition {
     // Each turn takes a run of rows with one dimension, which is nearly always all of them.
     for (int from = 0, to = 0; from < count; from = to) {
       int dimension = left.length(picked[from]);
-      for (; to < count && left.length(picked[to]) == dimension; to++) {
-        if (right.length(picked[to]) != dimension) {
-          throw wrongDimension(name, dimension, right.length(picked[to]));
-        }
-        leftAt[to - from] = left.offset(picked[to]);
-        rightAt[to - from] = right.offset(picked[to]);
+      to = listRun(left.spans(), right.spans(), dimension, picked, from, count, leftAt, rightAt);
+      if (to == from) {
+        throw wrongDimension(name, dimension, right.length(picked[from]));
       }
       double[] measured =
           new DistanceMeter(workspace.kernels(), distance, dimension)
@@ -123,15 +121,51 @@ public enum DistanceFunction implements ScalarDefinition {
                   RowLoops.longs(right.elements()),
                   rightAt,
                   to - from);
-      for (int i = 0; i < measured.length; i++) {
-        int row = picked[from + i];
-        if (!Double.isNaN(measured[i]) && !hasNull(left, row) && !hasNull(right, row)) {
-          out[row] = width.round(measured[i]);
-          Masks.set(presence, row);
-        }
+      store(measured, picked, from, width, out, presence);
+    }
+    clearWithNull(left, picked, count, presence);
+    clearWithNull(right, picked, count, presence);
+    return new FixedWidthVector(result, size, presence, out);
+  }
+
+  /** Lists where the vectors of a dimension start, and returns the end of their run of rows. */
+  private static int listRun(
+      long[] left,
+      long[] right,
+      int dimension,
+      int[] rows,
+      int from,
+      int count,
+      int[] leftAt,
+      int[] rightAt) {
+    for (int i = from; i < count; i++) {
+      long one = left[rows[i]];
+      long other = right[rows[i]];
+      if (Span.length(one) != dimension || Span.length(other) != dimension) {
+        return i;
+      }
+      leftAt[i - from] = Span.offset(one);
+      rightAt[i - from] = Span.offset(other);
+    }
+    return count;
+  }
+
+  private static void store(
+      double[] measured, int[] rows, int from, LaneFormat width, long[] out, long[] presence) {
+    for (int i = 0; i < measured.length; i++) {
+      out[rows[from + i]] = width.round(measured[i]);
+      if (Double.isNaN(measured[i])) {
+        Masks.clear(presence, rows[from + i]);
       }
     }
-    return new FixedWidthVector(result, size, presence, out);
+  }
+
+  private static void clearWithNull(ListVector lists, int[] rows, int count, long[] presence) {
+    for (int i = lists.elements().presence() == null ? count : 0; i < count; i++) {
+      if (hasNull(lists, rows[i])) {
+        Masks.clear(presence, rows[i]);
+      }
+    }
   }
 
   private static boolean hasNull(ListVector list, int row) {

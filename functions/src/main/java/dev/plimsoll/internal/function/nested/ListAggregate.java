@@ -8,6 +8,7 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.ListVector;
+import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -91,6 +92,25 @@ public record ListAggregate(
     return aggregate;
   }
 
+  private static @Nullable Vector ofRanges(
+      Accumulator accumulator, ListVector lists, long[] rows, Workspace workspace) {
+    int size = lists.size();
+    int first = Masks.next(rows, 0, size);
+    if (first < 0) {
+      return null;
+    }
+    long[] spans = lists.spans();
+    long empty = Span.of(lists.offset(first), 0);
+    int[] starts = workspace.ints(size);
+    int[] ends = workspace.ints(size);
+    for (int row = 0; row < size; row++) {
+      long span = Masks.get(rows, row) ? spans[row] : empty;
+      starts[row] = Span.offset(span);
+      ends[row] = Span.end(span);
+    }
+    return accumulator.ofRanges(List.of(lists.elements()), null, starts, ends, size, workspace);
+  }
+
   /** Makes each list a group, and feeds their elements a batch at a time. */
   private static Vector apply(
       AggregateFunction aggregate,
@@ -101,6 +121,10 @@ public record ListAggregate(
       Workspace workspace) {
     ListVector lists = (ListVector) in[0];
     Accumulator accumulator = aggregate.accumulators().get();
+    Vector direct = in.length == firstExtra ? ofRanges(accumulator, lists, rows, workspace) : null;
+    if (direct != null) {
+      return direct.withPresence(Vectors.present(direct, rows, workspace));
+    }
     accumulator.ensureGroups(size);
     Workspace scratch = new Workspace(workspace.kernels());
     int[] elements = workspace.ints(Batch.DEFAULT_ROWS);

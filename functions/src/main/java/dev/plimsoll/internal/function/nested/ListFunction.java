@@ -322,16 +322,7 @@ public enum ListFunction implements ScalarDefinition {
    */
   private static ScalarFunction finding(Call call, DataType result, ObjIntConsumer<Row> function) {
     return call.specializing(
-        call.rows(
-            result,
-            row -> {
-              int found =
-                  row.isNull(0)
-                      ? -1
-                      : ElementSearch.scan(
-                          row.elements(0), row.start(0), row.end(0), row.vector(1), row.index);
-              function.accept(row, found < 0 ? -1 : found - row.start(0));
-            }),
+        call.batch(result, new ListSearch(result)),
         constants -> {
           ElementSearch search = new ElementSearch(constants, 0);
           int start = constants.start(0);

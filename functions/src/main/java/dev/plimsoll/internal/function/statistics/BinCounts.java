@@ -34,7 +34,7 @@ final class BinCounts extends ListedRows {
   @Override
   void addRows(int[] groups, Vector[] arguments, int[] rows, int count, Workspace workspace) {
     int[] found = workspace.ints(count);
-    bins.classify(arguments[0], rows, count, found);
+    bins.classify(arguments[0], rows, count, found, workspace);
     for (int i = 0; i < count; i++) {
       counts[groups[rows[i]] * width + found[i]]++;
     }

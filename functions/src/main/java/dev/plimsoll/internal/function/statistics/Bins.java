@@ -14,6 +14,7 @@ import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
+import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.Integers;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.sort.RowSort;
@@ -34,6 +35,9 @@ final class Bins {
   final int count;
   private final boolean exact;
 
+  /** The keys of fixed-width bounds. */
+  private final long[] bounds;
+
   /** With {@code exact}, a bin holds only the values that equal its bound. */
   Bins(ListVector list, boolean exact) {
     this.exact = exact;
@@ -53,6 +57,10 @@ final class Bins {
     count = sorted.size();
     appendOther(sorted, rows.length == 0 ? null : Value.of(given, rows[rows.length - 1]));
     names = Vectors.canonicalize(sorted.build());
+    bounds =
+        names instanceof FixedWidthVector fixed
+            ? Arrays.stream(fixed.longs(), 0, count).map(type.order()::key).toArray()
+            : new long[0];
   }
 
   /**
@@ -83,18 +91,17 @@ final class Bins {
   }
 
   /** Writes the bin of each of some rows. */
-  void classify(Vector values, int[] rows, int size, int[] out) {
+  void classify(Vector values, int[] rows, int size, int[] out, Workspace workspace) {
     if (values instanceof FixedWidthVector fixed && count > 0) {
-      LaneOrder order = type.order();
-      long[] longs = fixed.longs();
-      long[] keys = Arrays.stream(RowLoops.longs(names), 0, count).map(order::key).toArray();
-      for (int i = 0; i < size; i++) {
-        long key = order.key(longs[rows[i]]);
-        int bin = 0;
-        for (int span = keys.length; span > 1; span -= span >> 1) {
-          bin += (span >> 1) & below(keys[bin + (span >> 1) - 1], key);
-        }
-        out[i] = exact && keys[bin] != key ? count : bin - below(keys[bin], key);
+      long[] keys = workspace.longs(size);
+      ListedRows.toKeys(type.order(), fixed.longs(), rows, size, keys);
+      Arrays.fill(out, 0, size, 0);
+      // All rows take each step of the binary search together, so that none waits for a load.
+      for (int span = count + 1; span > 1; span -= span >> 1) {
+        step(span >> 1, keys, size, out);
+      }
+      for (int i = 0; exact && i < size; i++) {
+        out[i] = out[i] < count && bounds[out[i]] == keys[i] ? out[i] : count;
       }
       return;
     }
@@ -112,8 +119,15 @@ final class Bins {
     }
   }
 
+  private void step(int half, long[] keys, int size, int[] bins) {
+    for (int i = 0; i < size; i++) {
+      bins[i] += half & below(bounds[bins[i] + half - 1], keys[i]);
+    }
+  }
+
   /** Returns all ones if the first is less, and else zero, without a branch. */
   private static int below(long left, long right) {
-    return Long.compareUnsigned(left ^ Long.MIN_VALUE, right ^ Long.MIN_VALUE) >> 31;
+    // Half the difference, rounded down, cannot overflow.
+    return (int) ((((left ^ right) >> 1) - (~left & right)) >> 63);
   }
 }

@@ -6,11 +6,13 @@ import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
+import dev.plimsoll.internal.function.aggregate.AggregateResults;
 import dev.plimsoll.kernels.internal.OutOfLine;
 import dev.plimsoll.kernels.internal.sum.Estimate;
 import dev.plimsoll.kernels.internal.sum.Superaccumulator;
 import java.math.BigInteger;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Skewness and kurtosis, from the exact sums of the first four powers.
@@ -69,47 +71,48 @@ final class HigherMoments extends ListedRows {
   @Override
   void addRows(int[] groups, Vector[] arguments, int[] rows, int count, Workspace workspace) {
     long[] values = RowLoops.longs(arguments[0]);
-    int[] places = workspace.ints(count);
-    OutOfLine.run(() -> findBins(groups, values, rows, count, places));
-    long[] sums = words;
-    for (int i = 0; i < count; i++) {
-      int at = places[i];
-      addPowers(sums, at, values[rows[i]]);
-      if ((sums[at] & (ROWS_PER_CARRY - 1)) == 0) {
-        carry(sums, at);
-      }
+    int[] rare = workspace.ints(count);
+    int left = OutOfLine.getAsInt(() -> addCommon(groups, values, rows, count, rare));
+    for (int i = 0; i < left; i++) {
+      addRare(groups[rare[i]], values[rare[i]]);
     }
   }
 
-  private void findBins(int[] groups, long[] values, int[] rows, int count, int[] places) {
-    if (findCommon(groups, values, rows, count, places)) {
-      return;
-    }
-    for (int i = 0; i < count; i++) {
-      if (places[i] < 0) {
-        int key = key(values[rows[i]]);
-        places[i] = bin(groups[rows[i]], key);
-        int slot = slot(groups[rows[i]], key);
-        // A rare bin does not take a fuller one's slot.
-        if (common[slot] == 0 || words[places[i]] >= words[(int) common[slot]]) {
-          common[slot] = (key + 1L) << 32 | places[i];
-        }
-      }
-    }
-  }
-
-  /** Gives the other rows a negative place, and returns whether there are none. */
-  private boolean findCommon(int[] groups, long[] values, int[] rows, int count, int[] places) {
+  /** Adds the rows that fall in their groups' common bins. Lists the others, and counts them. */
+  private int addCommon(int[] groups, long[] values, int[] rows, int count, int[] rare) {
     long[] known = common;
-    int signs = 0;
+    long[] sums = words;
+    int left = 0;
     for (int i = 0; i < count; i++) {
-      int key = key(values[rows[i]]);
-      long entry = known[slot(groups[rows[i]], key)];
-      int place = (int) entry | (-((int) (entry >>> 32) ^ (key + 1)) >> 31);
-      places[i] = place;
-      signs |= place;
+      int row = rows[i];
+      long bits = values[row];
+      int key = key(bits);
+      long entry = known[slot(groups[row], key)];
+      if ((int) (entry >>> 32) == key + 1) {
+        add(sums, (int) entry, bits);
+      } else {
+        rare[left++] = row;
+      }
     }
-    return signs >= 0;
+    return left;
+  }
+
+  private void addRare(int group, long bits) {
+    int key = key(bits);
+    int at = bin(group, key);
+    add(words, at, bits);
+    int slot = slot(group, key);
+    // A rare bin does not take a fuller one's slot.
+    if (common[slot] == 0 || words[at] >= words[(int) common[slot]]) {
+      common[slot] = (key + 1L) << 32 | at;
+    }
+  }
+
+  private void add(long[] sums, int at, long bits) {
+    addPowers(sums, at, bits);
+    if ((sums[at] & (ROWS_PER_CARRY - 1)) == 0) {
+      carry(sums, at);
+    }
   }
 
   private static int slot(int group, int key) {
@@ -132,39 +135,48 @@ final class HigherMoments extends ListedRows {
 
   private void addPowers(long[] sums, int at, long bits) {
     long x = units(bits);
-    long square0 = low(x, x);
-    long square1 = high(x, x);
+    // With both factors moved up four bits, a product's high word is its upper limb.
+    long wide = x << 4;
+    long square0 = (x * x) & LIMB;
+    long square1 = Math.multiplyHigh(wide, wide);
+    long wide0 = square0 << 4;
+    long wide1 = square1 << 4;
+    if (shape != Shape.SKEWNESS) {
+      sums[at + 13] += Math.multiplyHigh(wide1, wide1);
+      sums[at + 12] += 2 * Math.multiplyHigh(wide0, wide1) + low(square1, square1);
+      sums[at + 11] += Math.multiplyHigh(wide0, wide0) + 2 * low(square0, square1);
+      sums[at + 10] += low(square0, square0);
+    }
+    sums[at + 8] += Math.multiplyHigh(wide1, wide);
     sums[at]++;
     sums[at + 1] += x;
     sums[at + 3] += square0;
     sums[at + 4] += square1;
     sums[at + 6] += low(square0, x);
-    sums[at + 7] += high(square0, x) + low(square1, x);
-    sums[at + 8] += high(square1, x);
-    if (shape != Shape.SKEWNESS) {
-      sums[at + 10] += low(square0, square0);
-      sums[at + 11] += high(square0, square0) + 2 * low(square0, square1);
-      sums[at + 12] += 2 * high(square0, square1) + low(square1, square1);
-      sums[at + 13] += high(square1, square1);
-    }
+    sums[at + 7] += Math.multiplyHigh(wide0, wide) + low(square1, x);
   }
 
   private static long low(long left, long right) {
     return (left * right) & LIMB;
   }
 
-  private static long high(long left, long right) {
-    return Math.multiplyHigh(left << 4, right << 4);
-  }
-
   /** Brings all but the top limb of each power back to 56 bits. */
   private static void carry(long[] sums, int at) {
-    for (int power = 1; power <= 4; power++) {
-      for (int word = at + STARTS[power]; word < at + STARTS[power + 1] - 1; word++) {
-        sums[word + 1] += sums[word] >> LIMB_BITS;
-        sums[word] &= LIMB;
-      }
-    }
+    carryLimb(sums, at + 1);
+    carryLimb(sums, at + 3);
+    carryLimb(sums, at + 4);
+    carryLimb(sums, at + 6);
+    carryLimb(sums, at + 7);
+    carryLimb(sums, at + 8);
+    carryLimb(sums, at + 10);
+    carryLimb(sums, at + 11);
+    carryLimb(sums, at + 12);
+    carryLimb(sums, at + 13);
+  }
+
+  private static void carryLimb(long[] sums, int word) {
+    sums[word + 1] += sums[word] >> LIMB_BITS;
+    sums[word] &= LIMB;
   }
 
   @Override
@@ -184,14 +196,26 @@ final class HigherMoments extends ListedRows {
 
   @Override
   public Vector finish(int firstGroup, int count, Workspace workspace) {
+    return finish(shape, firstGroup, count);
+  }
+
+  @Override
+  public @Nullable AggregateResults resultsOf(Accumulator other) {
+    return other instanceof HigherMoments wanted
+            && (shape != Shape.SKEWNESS || wanted.shape == shape)
+        ? (first, count, _) -> finish(wanted.shape, first, count)
+        : null;
+  }
+
+  private Vector finish(Shape wanted, int firstGroup, int count) {
     VectorBuilder out = new VectorBuilder(DataType.DOUBLE, count);
     for (int group = firstGroup; group < firstGroup + count; group++) {
-      append(group, out);
+      append(wanted, group, out);
     }
     return out.build();
   }
 
-  private void append(int group, VectorBuilder out) {
+  private void append(Shape wanted, int group, VectorBuilder out) {
     long count = 0;
     long finest = NOT_FINITE;
     boolean finite = true;
@@ -203,7 +227,7 @@ final class HigherMoments extends ListedRows {
       }
     }
     if (count
-        < switch (shape) {
+        < switch (wanted) {
           case SKEWNESS -> 3;
           case SAMPLE_KURTOSIS -> 4;
           case POPULATION_KURTOSIS -> 2;
@@ -215,7 +239,7 @@ final class HigherMoments extends ListedRows {
       out.appendDouble(Double.NaN);
       return;
     }
-    double proved = tryRound(group, (double) count);
+    double proved = tryRound(wanted, group, (double) count);
     if (!Double.isNaN(proved)) {
       out.appendDouble(proved);
       return;
@@ -230,7 +254,7 @@ final class HigherMoments extends ListedRows {
     BigInteger m2 = s2.subtract(s1Squared);
     if (m2.signum() == 0) {
       out.appendNull();
-    } else if (shape == Shape.SKEWNESS) {
+    } else if (wanted == Shape.SKEWNESS) {
       BigInteger m3 = s3.subtract(s1.multiply(times(s2, 3).subtract(times(s1Squared, 2))));
       out.appendDouble(
           Superaccumulator.roundRatio(
@@ -246,7 +270,7 @@ final class HigherMoments extends ListedRows {
               .add(s1Squared.multiply(times(s2, 6).subtract(times(s1Squared, 3))));
       BigInteger square = m2.multiply(m2);
       out.appendDouble(
-          shape == Shape.POPULATION_KURTOSIS
+          wanted == Shape.POPULATION_KURTOSIS
               ? Superaccumulator.roundRatio(m4.subtract(times(square, 3)), square, 0, false)
               : Superaccumulator.roundRatio(
                   times(times(m4, count + 1).subtract(times(square, 3 * (count - 1))), count - 1),
@@ -257,7 +281,7 @@ final class HigherMoments extends ListedRows {
   }
 
   /** Returns the result if estimates of the sums prove it, and otherwise NaN. */
-  private double tryRound(int group, double rows) {
+  private double tryRound(Shape wanted, int group, double rows) {
     long coarsest = 0;
     for (int bin = bins.first(group); bin >= 0; bin = bins.next(bin)) {
       coarsest = Math.max(coarsest, bins.key(bin));
@@ -267,7 +291,7 @@ final class HigherMoments extends ListedRows {
     Estimate squares = estimate(group, 2, coarsest).over(rows);
     Estimate cubes = estimate(group, 3, coarsest).over(rows);
     Estimate m2 = squares.minus(meanSquared);
-    if (shape == Shape.SKEWNESS) {
+    if (wanted == Shape.SKEWNESS) {
       Estimate m3 = cubes.minus(mean.times(squares.times(3).minus(meanSquared.times(2))));
       Estimate correction = Estimate.of(rows).times(rows - 1).root().over(rows - 2);
       return m3.over(m2.times(m2.root())).times(correction).tryRound();
@@ -278,7 +302,7 @@ final class HigherMoments extends ListedRows {
             .minus(mean.times(cubes).times(4))
             .plus(meanSquared.times(squares.times(6).minus(meanSquared.times(3))))
             .over(m2.times(m2));
-    return shape == Shape.POPULATION_KURTOSIS
+    return wanted == Shape.POPULATION_KURTOSIS
         ? ratio.minus(Estimate.of(3)).tryRound()
         : ratio
             .times(rows + 1)
@@ -361,7 +385,7 @@ final class HigherMoments extends ListedRows {
 
       @Override
       public void appendResult(VectorBuilder out) {
-        frame.append(0, out);
+        frame.append(shape, 0, out);
       }
     };
   }

@@ -4,6 +4,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.aggregate.ArrayAccumulator;
+import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.OutOfLine;
 
@@ -18,5 +19,12 @@ abstract class ListedRows extends ArrayAccumulator {
     int[] listed = workspace.ints(size);
     int count = Masks.toRows(Vectors.present(arguments[0], rows, workspace), size, listed);
     OutOfLine.run(() -> addRows(groups, arguments, listed, count, workspace));
+  }
+
+  /** Writes the keys of some rows' raw values, end to end. */
+  static void toKeys(LaneOrder order, long[] values, int[] rows, int count, long[] keys) {
+    for (int i = 0; i < count; i++) {
+      keys[i] = order.key(values[rows[i]]);
+    }
   }
 }

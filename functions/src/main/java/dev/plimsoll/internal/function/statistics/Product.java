@@ -41,28 +41,59 @@ final class Product {
     count += to - from;
     steps += to - from;
     for (int start = from; start < to; start += RUN) {
-      double runHigh = high;
-      double runLow = low;
-      long exponents = 0;
-      long signs = 0;
-      for (int i = start, end = Math.min(to, start + RUN); i < end; i++) {
-        long bits = values[i];
-        signs += bits >>> 63;
-        int field = (int) (bits >>> 52) & 0x7ff;
-        if (field == 0 || field == 0x7ff) {
-          bits = unusual(bits, 1);
-          field = (int) (bits >>> 52) & 0x7ff;
-        }
-        exponents += field - 0x3ff;
-        double factor = Double.longBitsToDouble((bits & FRACTION) | ONE);
-        double product = runHigh * factor;
-        runLow = Math.fma(runLow, factor, Math.fma(runHigh, factor, -product));
-        runHigh = product;
+      int end = Math.min(to, start + RUN);
+      if (areModerate(values, start, end)) {
+        multiplyModerate(values, start, end);
+      } else {
+        multiplyAny(values, start, end);
       }
-      exponent += exponents;
-      negatives += signs;
-      normalize(runHigh, runLow);
     }
+  }
+
+  /** Returns whether all are from 1/8 up to 32, so that a run of them stays in range as it is. */
+  private static boolean areModerate(long[] values, int from, int to) {
+    long all = 0;
+    for (int i = from; i < to; i++) {
+      all |= values[i] - (ONE - (3L << 52));
+    }
+    return all >>> 55 == 0;
+  }
+
+  /** Two chains of factors keep the processor busy. */
+  private void multiplyModerate(long[] values, int from, int to) {
+    double oneHigh = high;
+    double oneLow = low;
+    int odd = (to - from) & 1;
+    double otherHigh = odd == 0 ? 1 : Double.longBitsToDouble(values[from]);
+    double otherLow = 0;
+    for (int i = from + odd; i < to; i += 2) {
+      double one = Double.longBitsToDouble(values[i]);
+      double other = Double.longBitsToDouble(values[i + 1]);
+      oneLow = lowOfProduct(oneHigh, oneLow, one);
+      oneHigh *= one;
+      otherLow = lowOfProduct(otherHigh, otherLow, other);
+      otherHigh *= other;
+    }
+    normalize(
+        oneHigh * otherHigh, Math.fma(oneHigh, otherLow, lowOfProduct(oneHigh, oneLow, otherHigh)));
+  }
+
+  private static double lowOfProduct(double high, double low, double factor) {
+    return Math.fma(low, factor, Math.fma(high, factor, -(high * factor)));
+  }
+
+  /** Takes the signs and the exponents out, which leaves moderate factors. */
+  private void multiplyAny(long[] values, int from, int to) {
+    long[] significands = new long[to - from];
+    for (int i = from; i < to; i++) {
+      long bits = values[i];
+      negatives += bits >>> 63;
+      int field = (int) (bits >>> 52) & 0x7ff;
+      long normal = field == 0 || field == 0x7ff ? unusual(bits, 1) : bits;
+      exponent += ((normal >>> 52) & 0x7ff) - 0x3ff;
+      significands[i - from] = (normal & FRACTION) | ONE;
+    }
+    multiplyModerate(significands, 0, significands.length);
   }
 
   /** Takes out a factor that was put in. */

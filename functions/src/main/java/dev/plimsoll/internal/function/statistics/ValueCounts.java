@@ -14,7 +14,6 @@ import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.sort.RowSort;
 import dev.plimsoll.kernels.Elementary;
-import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
 import dev.plimsoll.kernels.internal.sum.Superaccumulator;
 import java.util.Arrays;
@@ -89,19 +88,12 @@ final class ValueCounts extends ListedRows {
     if (arguments[0] instanceof BytesVector text) {
       internAll(text, rows, count, keys, workspace);
     } else {
-      toKeys(RowLoops.longs(arguments[0]), rows, count, keys);
+      toKeys(type.order(), RowLoops.longs(arguments[0]), rows, count, keys);
     }
     if (!dense.tryAdd(groups, rows, keys, count)) {
       for (int i = 0; i < count; i++) {
         count(groups[rows[i]], keys[i], 1);
       }
-    }
-  }
-
-  private void toKeys(long[] values, int[] rows, int count, long[] keys) {
-    LaneOrder order = type.order();
-    for (int i = 0; i < count; i++) {
-      keys[i] = order.key(values[rows[i]]);
     }
   }
 

@@ -228,6 +228,11 @@ public final class Strings {
     VectorBuilder spans = lists.child(0);
     int first = spans.size();
     int at = row.start(0);
+    if (!row.isNull(1) && row.length(1) == 1 && row.end(0) <= row.heap(0).length - Long.BYTES) {
+      splitAtByte(row.heap(0), at, row.end(0), row.heap(1)[row.start(1)], spans);
+      lists.endList(spans.size() - first);
+      return;
+    }
     for (int found = row.isNull(1) ? -1 : separator(row, at);
         found >= 0;
         found = separator(row, at)) {
@@ -236,6 +241,22 @@ public final class Strings {
     }
     spans.appendRaw(Span.of(at, row.end(0) - at));
     lists.endList(spans.size() - first);
+  }
+
+  /** Finds the separators among 64 bytes at a time. The heap has a word to spare after the text. */
+  private static void splitAtByte(
+      byte[] text, int from, int to, byte separator, VectorBuilder spans) {
+    int part = from;
+    for (int block = from; block < to; block += Long.SIZE) {
+      for (long hits = Utf8.places(text, block, Math.min(Long.SIZE, to - block), separator);
+          hits != 0;
+          hits &= hits - 1) {
+        int found = block + Long.numberOfTrailingZeros(hits);
+        spans.appendRaw(Span.of(part, found - part));
+        part = found + 1;
+      }
+    }
+    spans.appendRaw(Span.of(part, to - part));
   }
 
   static void splitPart(Row row) {

@@ -95,8 +95,7 @@ public final class Utf8 {
           (word(text, at) ^ first)
               | (word(text, at + length / 2) ^ middle)
               | (word(text, at + length - 1) ^ last);
-      long hits = ~(((differences & ~HIGH_BITS) + ~HIGH_BITS) | differences) & HIGH_BITS;
-      for (; hits != 0; hits &= hits - 1) {
+      for (long hits = zeroBytes(differences); hits != 0; hits &= hits - 1) {
         int hit = at + (Long.numberOfTrailingZeros(hits) >>> 3);
         if (hit >= starts) {
           return -1;
@@ -112,6 +111,22 @@ public final class Utf8 {
       }
     }
     return -1;
+  }
+
+  /** Returns a bit for each of 1 to 64 bytes that has a value. It reads whole words. */
+  static long places(byte[] text, int from, int count, byte value) {
+    long sought = (value & 0xff) * ONES;
+    long places = 0;
+    for (int at = 0, end = (count + 7) & -Long.BYTES; at != end; at += Long.BYTES) {
+      // The product gathers the eight marks in its top byte.
+      places |= (zeroBytes(word(text, from + at) ^ sought) * 0x0002_0408_1020_4081L) >>> 56 << at;
+    }
+    return places & (-1L >>> -count);
+  }
+
+  /** Sets the top bit of each byte that is zero, and no other. */
+  private static long zeroBytes(long word) {
+    return ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS;
   }
 
   /** Appends text in one letter case, a character for a character, whatever the locale. */
