@@ -120,9 +120,7 @@ public final class StoredTable implements RowSource {
     return IntStream.range(0, fragment.blockCount())
         .anyMatch(
             block ->
-                filter.mayMatch(
-                    (column, domain) ->
-                        domain.overlaps(fragment.column(state.columns().get(column)).zone(block))));
+                fragment.mayMatch(block, filter, state.columns()));
   }
 
   @Override

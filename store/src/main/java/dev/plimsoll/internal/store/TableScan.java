@@ -188,9 +188,7 @@ final class TableScan implements Morsels {
 
   private boolean mayMatch(RowFilter filter, Fragment fragment, int block) {
     return !request.useStatistics()
-        || filter.mayMatch(
-            (column, domain) ->
-                domain.overlaps(fragment.column(table.columns().get(column)).zone(block)));
+        || fragment.mayMatch(block, filter, table.columns());
   }
 
   boolean usesStatistics() {

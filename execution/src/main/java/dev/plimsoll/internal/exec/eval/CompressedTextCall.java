@@ -28,6 +28,9 @@ final class CompressedTextCall implements Evaluator {
   private final Evaluator general;
   private final ScalarFunction.Body body;
 
+/** A search for a part that most rows have only adds to decoding them. */
+private final Backoff searches = new Backoff();
+
   private CompressedTextCall(UnaryCall call, TextUse use, Evaluator operand, Evaluator general) {
     this.call = call;
     this.use = use;
@@ -78,13 +81,14 @@ final class CompressedTextCall implements Evaluator {
   }
 
   private long @Nullable [] search(CompressedText text, long[] rows, Workspace workspace) {
-    long[] found = text.containing(use.part(), workspace);
+    long[] found = searches.isPausing() ? null : text.containing(use.part(), workspace);
     if (found == null) {
       return null;
     }
     int size = text.size();
     Masks.and(found, text.present(rows, workspace), size, found);
     if (use.result() == TextUse.Result.NEEDS_PART && !Masks.isEmpty(found, size)) {
+if (3 * Masks.count(found, size) > Masks.count(rows, size)) { searches.failed(); } else { searches.succeeded(); }
       long[] passed = workspace.mask(size);
       long[] results = RowLoops.longs(apply(text.decode(found, workspace), found, workspace));
       workspace.kernels().inRange(LaneOrder.SIGNED, results, 1, 1, size, passed);

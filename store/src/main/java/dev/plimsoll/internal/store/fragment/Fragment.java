@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.store.fragment;
 
+import dev.plimsoll.internal.domain.RowFilter;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
@@ -134,7 +135,12 @@ public final class Fragment {
     return known;
   }
 
-  /** Returns whether the file holds a column that the table has dropped. */
+  /** Returns whether a block's statistics allow a row that passes a filter on a table's columns. */
+public boolean mayMatch(int block, RowFilter filter, List<StoredColumn> current) {
+ return filter.mayMatch((position, domain) -> domain.overlaps(column(current.get(position)).zone(block)));
+}
+
+/** Returns whether the file holds a column that the table has dropped. */
   public boolean holdsMoreThan(List<StoredColumn> current) {
     return current.stream().filter(column -> outlines.containsKey(column.id())).count()
         < outlines.size();
