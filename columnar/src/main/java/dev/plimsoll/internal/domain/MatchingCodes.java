@@ -66,11 +66,9 @@ final class MatchingCodes {
     DictionaryColumn.PackedCodes packed = column.packedCodes();
     if (edges.length == 0) {
       Masks.fill(out, size, inverted);
-    } else if (packed == null
-        || edges.length > 2 * maxRanges
-        || !trySelectRanges(packed, size, out, workspace)) {
-      lookUp(verdicts, column.codes(), size, out);
-    }
+} else if (packed == null || !(edges.length <= 2 * maxRanges ? trySelectRanges(packed, size, out, workspace) : packed.tryLookUp(verdicts, out))) {
+  lookUp(verdicts, column.codes(), size, Masks.fill(out, size, false));
+}
     return true;
   }
 

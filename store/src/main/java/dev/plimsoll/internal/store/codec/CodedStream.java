@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.store.codec;
 
+import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Masks;
@@ -40,7 +41,10 @@ public abstract class CodedStream {
     return false;
   }
 
-  /** Returns the cascade, such as {@code alp(packed)}. */
+  /** Is {@link DictionaryColumn.PackedCodes#tryLookUp} for the values less {@code first}. */
+public boolean tryLookUp(int from, int length, long first, byte[] table, long[] out) { return false; }
+
+/** Returns the cascade, such as {@code alp(packed)}. */
   public abstract String describe();
 
   public static String describe(Codec codec, CodedStream... inputs) {
