@@ -118,7 +118,10 @@ public enum StatisticalAggregate implements AggregateDefinition {
     }
     DataType value = types.getFirst();
     DataType edge = list.type().element();
-    boolean keepsType = (value.isFloat() && edge.isNumeric()) || edge.id() == TypeId.VARCHAR;
+    boolean keepsType =
+        (value.isFloat() && edge.isNumeric())
+            || (value.id() == TypeId.DATE && edge.isMoment())
+            || edge.id() == TypeId.VARCHAR;
     DataType type =
         keepsType
             ? value
