@@ -37,7 +37,9 @@ public final class Session implements AutoCloseable {
   @CanIgnoreReturnValue
   public long execute(String sql, @Nullable Object... parameters) {
     try (Result result = query(sql, parameters)) {
-      result.forEach(_ -> {});
+      while (result.next() != null) {
+        // Only the errors matter.
+      }
       return result.changedRows();
     }
   }

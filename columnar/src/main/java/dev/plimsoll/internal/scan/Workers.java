@@ -56,6 +56,7 @@ public final class Workers {
   private final MemoryBudget memory;
   private volatile @Nullable RuntimeException stop;
   private boolean settled;
+  private volatile boolean closed;
 
   /** The user's thread, while it works for the query. */
   private volatile @Nullable Thread caller;
@@ -106,7 +107,7 @@ public final class Workers {
 
   /** Makes all work fail with this error at its next batch. */
   public synchronized void cancel(RuntimeException reason) {
-    if (!settled || isClosing(reason)) {
+    if (!settled) {
       stop = reason;
     }
   }
@@ -127,15 +128,19 @@ public final class Workers {
    */
   public synchronized void settle() {
     settled = true;
-    stop = isClosing(stop) ? stop : null;
+    stop = null;
   }
 
-  private static boolean isClosing(@Nullable RuntimeException reason) {
-    return reason instanceof PlimsollException known && known.code() == ErrorCode.CLOSED;
+  /** Stops all work for good. Every statement ends so, and makes no error unless work is left. */
+  public void close() {
+    closed = true;
   }
 
   /** Throws if the query was cancelled. Long loops call this now and then. */
   public void checkCancelled() {
+    if (closed) {
+      throw new PlimsollException(ErrorCode.CLOSED, "The result is closed");
+    }
     RuntimeException reason = stop;
     if (reason != null) {
       throw reason;

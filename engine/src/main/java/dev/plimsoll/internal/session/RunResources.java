@@ -49,7 +49,7 @@ final class RunResources {
   }
 
   void close() {
-    execution.workers().cancel(new PlimsollException(ErrorCode.CLOSED, "The result is closed"));
+    execution.workers().close();
     synchronized (this) {
       if (closed) {
         return;

@@ -53,7 +53,7 @@ final class SessionCatalog implements Catalog {
   private final Execution execution;
   private final Map<List<?>, RowSource> files;
   private final Map<String, Integer> references = new HashMap<>();
-  private final RejectedRows rejected = new RejectedRows();
+  private @Nullable RejectedRows rejected;
   private final Map<String, @Nullable Relation> consulted = new HashMap<>();
   private boolean gaveTransient;
   private boolean gaveSequence;
@@ -270,7 +270,7 @@ final class SessionCatalog implements Catalog {
                     options,
                     execution.workers(),
                     session.inferenceCache(),
-                    rejected)));
+                    rejected())));
   }
 
   @Override
@@ -285,13 +285,20 @@ final class SessionCatalog implements Catalog {
                 "The table's columns changed during COPY, so nothing was copied");
           }
           return owned(
-              FileTables.copySource(path, options, columns, execution.workers(), rejected));
+              FileTables.copySource(path, options, columns, execution.workers(), rejected()));
         });
+  }
+
+  private RejectedRows rejected() {
+    if (rejected == null) {
+      rejected = new RejectedRows();
+    }
+    return rejected;
   }
 
   private RowSource owned(RowSource source) {
     execution.own(source::close);
-    session.keepRejects(rejected.table());
+    session.keepRejects(rejected().table());
     return source;
   }
 }

@@ -23,13 +23,12 @@ final class StarvationGuard {
   /** Comes before a transaction takes its snapshot. It may wait. */
   void beforeBegin(Workers workers) {
     List<TableLock> wanted;
-    Duration hold;
+    long holdNanos;
     synchronized (this) {
       wanted = conflicts >= OPTIMISTIC_ATTEMPTS ? locks : List.of();
-      hold =
-          Collections.min(
-              List.of(Duration.ofNanos(lastNanos).multipliedBy(2).plus(SLACK), MAX_HOLD));
+      holdNanos = Math.min(2 * lastNanos + SLACK.toNanos(), MAX_HOLD.toNanos());
     }
+    Duration hold = Duration.ofNanos(holdNanos);
     for (TableLock lock : wanted) {
       lock.releaseAfter(hold);
       lock.acquire(workers);
