@@ -20,11 +20,14 @@ public final class DictionaryColumn implements EncodedColumn {
     /** Like {@link EncodedColumn#trySelect}, for an inclusive range of codes. */
     boolean trySelect(int low, int high, long[] out, Workspace workspace);
 
-/**
- * Like {@link #trySelect}, for the codes that have a 1 in a table of 0s and 1s, whose length is a power of two.
- */
-default boolean tryLookUp(byte[] table, long[] out) { return false; }
-}
+    /**
+     * Like {@link #trySelect}, for the codes that have a 1 in a table of 0s and 1s, whose length is
+     * a power of two.
+     */
+    default boolean tryLookUp(byte[] table, long[] out) {
+      return false;
+    }
+  }
 
   /** With at most one row in this many wanted, only those are looked up. */
   private static final int SPARSE = 8;
@@ -103,10 +106,13 @@ default boolean tryLookUp(byte[] table, long[] out) { return false; }
 
           @Override
           public boolean trySelect(int low, int high, long[] out, Workspace workspace) {
-            return own.trySelect(low, high, out, workspace); }
+            return own.trySelect(low, high, out, workspace);
+          }
 
-@Override
-public boolean tryLookUp(byte[] table, long[] out) { return codes == null && own.tryLookUp(table, out); }
+          @Override
+          public boolean tryLookUp(byte[] table, long[] out) {
+            return codes == null && own.tryLookUp(table, out);
+          }
         },
         size,
         otherPresence);

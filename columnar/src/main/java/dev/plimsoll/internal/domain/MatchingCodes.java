@@ -66,9 +66,12 @@ final class MatchingCodes {
     DictionaryColumn.PackedCodes packed = column.packedCodes();
     if (edges.length == 0) {
       Masks.fill(out, size, inverted);
-} else if (packed == null || !(edges.length <= 2 * maxRanges ? trySelectRanges(packed, size, out, workspace) : packed.tryLookUp(verdicts, out))) {
-  lookUp(verdicts, column.codes(), size, Masks.fill(out, size, false));
-}
+    } else if (packed == null
+        || !(edges.length <= 2 * maxRanges
+            ? trySelectRanges(packed, size, out, workspace)
+            : packed.tryLookUp(verdicts, out))) {
+      lookUp(verdicts, column.codes(), size, Masks.fill(out, size, false));
+    }
     return true;
   }
 

@@ -3,7 +3,6 @@ package dev.plimsoll.internal.session;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.store.TableLock;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 
 /**

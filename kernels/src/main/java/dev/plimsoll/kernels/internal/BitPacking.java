@@ -275,37 +275,38 @@ public final class BitPacking {
   }
 
   /**
- * Writes the mask of the values in whole groups of a unit, of a width below 16, for which a table
- * has a 1 and not a 0. Its length is a power of two, and {@code base} is added to each value.
- */
-public static void lookUp(long[] words, int width, int from, int count, int base, byte[] table, long[] out, int at) {
-  int first = window(width, from);
-  int last = table.length - 1;
-  for (int window = first; window < first + window(width, count); window++) {
-    int row = rowStart(width, first, window);
-    int shift = shift(width, window);
-    long below = below(width, window);
-    long here = here(width, window);
-    long one = 0;
-    long two = 0;
-    long three = 0;
-    long four = 0;
-    for (int i = ROW_WORDS - 1; i >= 0; i--) {
-      long fields = fields(words, row + i, shift, here, below);
-      one = one << 1 | table[((int) (fields & 0xffff) + base) & last];
-      two = two << 1 | table[(((int) fields >>> 16) + base) & last];
-      three = three << 1 | table[((int) ((fields >>> 32) & 0xffff) + base) & last];
-      four = four << 1 | table[((int) (fields >>> 48) + base) & last];
+   * Writes the mask of the values in whole groups of a unit, of a width below 16, for which a table
+   * has a 1 and not a 0. Its length is a power of two, and {@code base} is added to each value.
+   */
+  public static void lookUp(
+      long[] words, int width, int from, int count, int base, byte[] table, long[] out, int at) {
+    int first = window(width, from);
+    int last = table.length - 1;
+    for (int window = first; window < first + window(width, count); window++) {
+      int row = rowStart(width, first, window);
+      int shift = shift(width, window);
+      long below = below(width, window);
+      long here = here(width, window);
+      long one = 0;
+      long two = 0;
+      long three = 0;
+      long four = 0;
+      for (int i = ROW_WORDS - 1; i >= 0; i--) {
+        long fields = fields(words, row + i, shift, here, below);
+        one = one << 1 | table[((int) (fields & 0xffff) + base) & last];
+        two = two << 1 | table[(((int) fields >>> 16) + base) & last];
+        three = three << 1 | table[((int) ((fields >>> 32) & 0xffff) + base) & last];
+        four = four << 1 | table[((int) (fields >>> 48) + base) & last];
+      }
+      int word = at + 4 * (window - first);
+      out[word] = one;
+      out[word + 1] = two;
+      out[word + 2] = three;
+      out[word + 3] = four;
     }
-    int word = at + 4 * (window - first);
-    out[word] = one;
-    out[word + 1] = two;
-    out[word + 2] = three;
-    out[word + 3] = four;
   }
-}
 
-/** Returns the bits of a window's fields that come from the next row. */
+  /** Returns the bits of a window's fields that come from the next row. */
   public static long below(int width, int window) {
     return ((1L << spill(width, window)) - 1) * ones(fieldBits(width));
   }

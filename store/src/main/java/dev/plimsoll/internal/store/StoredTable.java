@@ -118,9 +118,7 @@ public final class StoredTable implements RowSource {
     }
     Fragment fragment = Fragment.of(entry, files);
     return IntStream.range(0, fragment.blockCount())
-        .anyMatch(
-            block ->
-                fragment.mayMatch(block, filter, state.columns()));
+        .anyMatch(block -> fragment.mayMatch(block, filter, state.columns()));
   }
 
   @Override

@@ -187,8 +187,7 @@ final class TableScan implements Morsels {
   }
 
   private boolean mayMatch(RowFilter filter, Fragment fragment, int block) {
-    return !request.useStatistics()
-        || fragment.mayMatch(block, filter, table.columns());
+    return !request.useStatistics() || fragment.mayMatch(block, filter, table.columns());
   }
 
   boolean usesStatistics() {

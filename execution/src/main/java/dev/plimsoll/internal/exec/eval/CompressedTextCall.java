@@ -28,8 +28,8 @@ final class CompressedTextCall implements Evaluator {
   private final Evaluator general;
   private final ScalarFunction.Body body;
 
-/** A search for a part that most rows have only adds to decoding them. */
-private final Backoff searches = new Backoff();
+  /** A search for a part that most rows have only adds to decoding them. */
+  private final Backoff searches = new Backoff();
 
   private CompressedTextCall(UnaryCall call, TextUse use, Evaluator operand, Evaluator general) {
     this.call = call;
@@ -88,7 +88,11 @@ private final Backoff searches = new Backoff();
     int size = text.size();
     Masks.and(found, text.present(rows, workspace), size, found);
     if (use.result() == TextUse.Result.NEEDS_PART && !Masks.isEmpty(found, size)) {
-if (3 * Masks.count(found, size) > Masks.count(rows, size)) { searches.failed(); } else { searches.succeeded(); }
+      if (3 * Masks.count(found, size) > Masks.count(rows, size)) {
+        searches.failed();
+      } else {
+        searches.succeeded();
+      }
       long[] passed = workspace.mask(size);
       long[] results = RowLoops.longs(apply(text.decode(found, workspace), found, workspace));
       workspace.kernels().inRange(LaneOrder.SIGNED, results, 1, 1, size, passed);

@@ -87,10 +87,13 @@ final class DictionaryBlock extends Block {
 
           @Override
           public boolean trySelect(int low, int high, long[] out, Workspace workspace) {
-            return slice.reading(() -> codes.trySelect(from, count, low, high, out, workspace)); }
+            return slice.reading(() -> codes.trySelect(from, count, low, high, out, workspace));
+          }
 
-@Override
-public boolean tryLookUp(byte[] table, long[] out) { return slice.reading(() -> codes.tryLookUp(from, count, 0, table, out)); }
+          @Override
+          public boolean tryLookUp(byte[] table, long[] out) {
+            return slice.reading(() -> codes.tryLookUp(from, count, 0, table, out));
+          }
         },
         count,
         presence(from, count, slice.workspace()));

@@ -158,10 +158,14 @@ final class FixedWidthBlock extends Block {
           return slice.reading(
               () ->
                   alp.integers.trySelect(
-                      slice.from(), size(), first + low, first + high, out, workspace)); }
+                      slice.from(), size(), first + low, first + high, out, workspace));
+        }
 
-@Override
-public boolean tryLookUp(byte[] table, long[] out) { return slice.reading(() -> alp.integers.tryLookUp(slice.from(), size(), range.first(), table, out)); }
+        @Override
+        public boolean tryLookUp(byte[] table, long[] out) {
+          return slice.reading(
+              () -> alp.integers.tryLookUp(slice.from(), size(), range.first(), table, out));
+        }
       };
     }
 

@@ -42,9 +42,11 @@ public abstract class CodedStream {
   }
 
   /** Is {@link DictionaryColumn.PackedCodes#tryLookUp} for the values less {@code first}. */
-public boolean tryLookUp(int from, int length, long first, byte[] table, long[] out) { return false; }
+  public boolean tryLookUp(int from, int length, long first, byte[] table, long[] out) {
+    return false;
+  }
 
-/** Returns the cascade, such as {@code alp(packed)}. */
+  /** Returns the cascade, such as {@code alp(packed)}. */
   public abstract String describe();
 
   public static String describe(Codec codec, CodedStream... inputs) {

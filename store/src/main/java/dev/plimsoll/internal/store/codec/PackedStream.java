@@ -255,23 +255,25 @@ final class PackedStream extends CodedStream {
   }
 
   @Override
-public boolean tryLookUp(int from, int length, long first, byte[] table, long[] out) {
-  for (int done = 0, step; done < length; done += step) {
-    int unit = (from + done) / UNIT;
-    int start = (from + done) % UNIT;
-    int width = widths[unit];
-    step = Math.min(length - done, UNIT - start);
-    if (isTail(unit) || (start | step) % GROUP != 0 || width == 0 || width >= Short.SIZE) { return false; }
-    long[] rows = copyRows(unit, start, step, SCRATCH.get());
-    int base = (int) (bases[unit] - first);
-    int count = step;
-    int at = done >>> 6;
-    OutOfLine.run(() -> BitPacking.lookUp(rows, width, start, count, base, table, out, at));
+  public boolean tryLookUp(int from, int length, long first, byte[] table, long[] out) {
+    for (int done = 0, step; done < length; done += step) {
+      int unit = (from + done) / UNIT;
+      int start = (from + done) % UNIT;
+      int width = widths[unit];
+      step = Math.min(length - done, UNIT - start);
+      if (isTail(unit) || (start | step) % GROUP != 0 || width == 0 || width >= Short.SIZE) {
+        return false;
+      }
+      long[] rows = copyRows(unit, start, step, SCRATCH.get());
+      int base = (int) (bases[unit] - first);
+      int count = step;
+      int at = done >>> 6;
+      OutOfLine.run(() -> BitPacking.lookUp(rows, width, start, count, base, table, out, at));
+    }
+    return true;
   }
-  return true;
-}
 
-private void selectGroups(
+  private void selectGroups(
       int from, int length, long low, long high, long[] out, int at, Workspace workspace) {
     int unit = from / UNIT;
     int width = widths[unit];

@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.store.fragment;
 
-import dev.plimsoll.internal.domain.RowFilter;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
@@ -13,6 +12,7 @@ import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.domain.Key;
+import dev.plimsoll.internal.domain.RowFilter;
 import dev.plimsoll.internal.formats.io.Prefetcher;
 import dev.plimsoll.internal.store.block.Block;
 import dev.plimsoll.internal.store.file.CheckedFile;
@@ -136,11 +136,12 @@ public final class Fragment {
   }
 
   /** Returns whether a block's statistics allow a row that passes a filter on a table's columns. */
-public boolean mayMatch(int block, RowFilter filter, List<StoredColumn> current) {
- return filter.mayMatch((position, domain) -> domain.overlaps(column(current.get(position)).zone(block)));
-}
+  public boolean mayMatch(int block, RowFilter filter, List<StoredColumn> current) {
+    return filter.mayMatch(
+        (position, domain) -> domain.overlaps(column(current.get(position)).zone(block)));
+  }
 
-/** Returns whether the file holds a column that the table has dropped. */
+  /** Returns whether the file holds a column that the table has dropped. */
   public boolean holdsMoreThan(List<StoredColumn> current) {
     return current.stream().filter(column -> outlines.containsKey(column.id())).count()
         < outlines.size();

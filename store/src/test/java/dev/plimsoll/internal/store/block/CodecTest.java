@@ -1,6 +1,5 @@
 package dev.plimsoll.internal.store.block;
 
-import dev.plimsoll.kernels.LaneOrder;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -24,6 +23,7 @@ import dev.plimsoll.internal.store.codec.StreamWriter;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Kernels;
 import dev.plimsoll.kernels.LaneFormat;
+import dev.plimsoll.kernels.LaneOrder;
 import dev.plimsoll.kernels.Magnitudes;
 import dev.plimsoll.kernels.Masks;
 import java.lang.foreign.MemorySegment;
@@ -199,11 +199,14 @@ class CodecTest {
       int[] out = new int[4096];
       stream.decodeInts(1024, 4096, 2, last - 2, out, workspace);
       IntStream.range(0, 4096).forEach(i -> assertEquals(codes[1024 + i] - 2, out[i]));
-byte[] table = new byte[2 * Integer.highestOneBit(last)];
-IntStream.range(0, table.length).forEach(code -> table[code] = (byte) (LaneOrder.mix(code) & 1));
-long[] found = new long[64];
-assertEquals(width > 0 && width < 16, stream.tryLookUp(1024, 4096, 2, table, found));
-for (int i = 0; width > 0 && width < 16 && i < 4096; i++) { assertEquals(table[out[i]] == 1, Masks.get(found, i)); }
+      byte[] table = new byte[2 * Integer.highestOneBit(last)];
+      IntStream.range(0, table.length)
+          .forEach(code -> table[code] = (byte) (LaneOrder.mix(code) & 1));
+      long[] found = new long[64];
+      assertEquals(width > 0 && width < 16, stream.tryLookUp(1024, 4096, 2, table, found));
+      for (int i = 0; width > 0 && width < 16 && i < 4096; i++) {
+        assertEquals(table[out[i]] == 1, Masks.get(found, i));
+      }
       assertThrows(
           RuntimeException.class, () -> stream.decodeInts(1024, 4096, 2, last - 3, out, workspace));
     }
