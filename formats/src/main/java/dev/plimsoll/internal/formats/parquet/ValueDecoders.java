@@ -160,7 +160,8 @@ final class ValueDecoders {
     ByteStreams(LeafType type, ByteReader in) {
       this.type = type;
       this.streamLength = in.remaining() / type.width();
-      this.firstStream = in.split(streamLength);
+      // Every value has a byte in each stream, and only bytes that are taken are decompressed.
+      this.firstStream = in.split(in.remaining()).split(streamLength);
     }
 
     @Override

@@ -137,6 +137,23 @@ class ParquetSourceTest {
     }
   }
 
+  /** Snappy is decompressed a part at a time, so these pages have many parts. */
+  @Test
+  void readsLargeSnappyPagesInEveryEncodingOfDuckDb() throws SQLException {
+    try (Duck duck = new Duck()) {
+      for (String version : List.of("V1", "V2")) {
+        Path path = folder.resolve(version + ".parquet");
+        duck.run(
+            "COPY (SELECT hash(i) >> 1 AS n, sin(i) AS d, nullif(i * 1.37, 137)::FLOAT AS f, md5(i::VARCHAR) AS t, hash(i) % 1000 AS coded, hash(i) % 2 = 0 AS b, [cos(i), NULL] AS l FROM range(20000) r(i)) TO '"
+                + path
+                + "' (COMPRESSION snappy, PARQUET_VERSION "
+                + version
+                + ")");
+        Fixtures.assertRows(duck.rows("FROM '" + path + "'"), Fixtures.read(path), version);
+      }
+    }
+  }
+
   /** The example in the format's description of the encoding. */
   @Test
   void readsLevelsPackedFromTheHighBit() {
