@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.store;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -119,6 +120,27 @@ class RowConflictTest {
       assertTrue(conflicts > 10);
     }
     assertEquals(List.of(), DatabaseCheck.of(folder).problems());
+  }
+
+  /** A delete finds its rows after a compaction by their ranks, so that must keep their order. */
+  @Test
+  void compactionDoesNotJoinFragmentsThatARestoreHasParted() {
+    try (Store store = Rows.unsynced(folder)) {
+      Rows.create(store);
+      LongStream.range(0, 3).forEach(id -> Rows.insert(store, id, 1));
+      Rows.commit(store, transaction -> Rows.replace(transaction, id -> id == 1, List.of()));
+      Transaction optimizing = store.begin();
+      optimizing.edit("t", Rows.THREADS).optimize();
+      Rows.commit(
+          store,
+          transaction -> transaction.edit("t", Rows.THREADS).restore(transaction.table("t", 4)));
+      Transaction deleting = store.begin();
+      Rows.replace(deleting, id -> id == 2, List.of());
+      boolean optimized = commits(optimizing);
+      assertTrue(commits(deleting));
+      assertEquals(List.of(0L, 1L), ids(store));
+      assertFalse(optimized);
+    }
   }
 
   @Test

@@ -190,6 +190,10 @@ public final class Rebase {
         throw conflict(base.name());
       }
       if (our == null) {
+        // A RESTORE may have put rows between those that I joined, and their order must stay.
+        if (theirs.version().lastReplace() > base.version().number()) {
+          throw conflict(base.name());
+        }
         int from = next;
         while (next < mine.fragments().size()
             && !before.containsKey(mine.fragments().get(next).data())) {
