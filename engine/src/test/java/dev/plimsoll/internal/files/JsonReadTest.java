@@ -64,6 +64,9 @@ class JsonReadTest {
     Tables.assertRefused(
         json("{'a':1}\n".repeat(50_000) + "{'a':"), List.of("line 50001 ", "cut off"));
     Tables.assertRefused(json("{'a':1}\n{'a':1,'a':2}\n"), List.of("line 2", "twice"));
+    Tables.assertRefused(json("{'a':1}\n{'a':2,}\n"), List.of("line 2", "a comma follows"));
+    Tables.assertRefused(json("[{'a':1},\n{'a':2},\n]"), List.of("line 3", "a comma follows"));
+    Tables.assertRefused(json("```json\n{'a':1}\n```\n"), List.of("line 1", "code fence"));
     Tables.assertRefused(json("{'a':1}\n{'a':x}\n"), List.of("line 2"));
     Tables.assertRefused(json("{'a':1}\n3\n"), List.of("line 2", "object"));
     Tables.assertRefused(json("{'a':'\\ud800'}\n"), List.of("line 1", "surrogate"));

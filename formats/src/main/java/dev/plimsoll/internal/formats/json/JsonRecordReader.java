@@ -156,13 +156,19 @@ final class JsonRecordReader {
         failure instanceof JsonProcessingException json
             ? json.getOriginalMessage()
             : failure.toString();
-    return failure instanceof JsonEOFException || message.contains("end-of-input")
-        ? "the record is not finished, so the file may be cut off"
-        : message.contains("UTF-8") || message.contains("code 0)")
-            ? TextFile.NOT_UTF8
-            : "it is not valid JSON Lines: "
-                + message
+    if (failure instanceof JsonEOFException || message.contains("end-of-input")) {
+      return "the record is not finished, so the file may be cut off";
+    }
+    if (message.contains("UTF-8") || message.contains("code 0)")) {
+      return TextFile.NOT_UTF8;
+    }
+    return "it is not valid JSON Lines: "
+        + (message.matches("Unexpected character \\('[]}]'.*(double-quote to start|expected a).*")
+            ? "a comma follows the last item, or a value is missing"
+            : message.startsWith("Unexpected character ('`'")
+                ? "it has a backtick, as in a Markdown code fence"
+                : message
                     .replaceAll("(?s) \\((for |not recognized).*", "")
-                    .replaceAll("\\p{Cc}", " ");
+                    .replaceAll("\\p{Cc}", " "));
   }
 }
