@@ -63,7 +63,8 @@ final class AsofIndex {
           for (int i = 0; i < count; i++) {
             firstRows[i] = runs.start(from + i);
           }
-          table.insert(KeyHashing.gather(keys, firstRows, count, workspace), count, workspace);
+          table.appendDistinct(
+              KeyHashing.gather(keys, firstRows, count, workspace), count, workspace);
         });
     return table;
   }

@@ -196,10 +196,55 @@ public final class GroupHashTable {
     batchesBeforeTrying = ROWS_PER_MISS * count > size ? BATCHES_BETWEEN_TRIES : 0;
   }
 
-  /** Returns the id of every row, giving new keys the next ids. */
+  /**
+   * Returns the id of every row. New keys get the next ids, but not always in the order of their
+   * rows: one whose hash collides comes later.
+   */
   @CanIgnoreReturnValue
   public int[] insert(Vector[] keys, int count, Workspace workspace) {
     return insert(keys, count, workspace.mask(count, true), workspace);
+  }
+
+  /** Gives keys that differ from each other and from all here the next ids, in their order. */
+  public void appendDistinct(Vector[] keys, int count, Workspace workspace) {
+    if (count == 0) {
+      return;
+    }
+    int first = size;
+    Vector[] coded = numberedForInsert(keys, count, workspace);
+    if (lacksRoom(count) || isOutOfRange(encoder.encode(coded, count, workspace), count)) {
+      coded = rebuild(keys, coded, count, workspace);
+    }
+    place(encoder.encode(coded, count, workspace), first, count, workspace);
+    int[] rows = workspace.ints(count);
+    int[] ids = workspace.ints(count);
+    for (int row = 0; row < count; row++) {
+      rows[row] = row;
+      ids[row] = first + row;
+    }
+    append(key -> keys[key], rows, count, workspace);
+    noteSpellings(keys, ids, count);
+  }
+
+  private Vector[] numberedForInsert(Vector[] keys, int count, Workspace workspace) {
+    if (size == 0 && !hint.hashes && keys.length <= MAX_PACKED_KEYS) {
+      chooseCoder(keys, count);
+    }
+    return numbered(keys, count, true, workspace);
+  }
+
+  private boolean lacksRoom(int count) {
+    return size == 0 || size + count > table.capacity() || hasTooManyNumbers();
+  }
+
+  private boolean isOutOfRange(long[] codes, int count) {
+    return encoder.hasRanges() && KeyHashing.anyNegative(codes, count);
+  }
+
+  private void noteSpellings(Vector[] keys, int[] ids, int count) {
+    for (int key = 0; key < stored.length; key++) {
+      stored[key].noteSpellings(keys[key], ids, count);
+    }
   }
 
   private int[] insertEach(Vector[] keys, int count, Workspace workspace) {
@@ -208,12 +253,9 @@ public final class GroupHashTable {
       return ids;
     }
     int sizeBefore = size;
-    if (size == 0 && !hint.hashes && keys.length <= MAX_PACKED_KEYS) {
-      chooseCoder(keys, count);
-    }
-    Vector[] coded = numbered(keys, count, true, workspace);
+    Vector[] coded = numberedForInsert(keys, count, workspace);
     // A direct table gets here only with keys outside its ranges.
-    if (size == 0 || direct != null || size + count > table.capacity() || hasTooManyNumbers()) {
+    if (direct != null || lacksRoom(count)) {
       coded = rebuild(keys, coded, count, workspace);
       if (tryInsertDirectly(key -> keys[key], count, workspace.mask(count, true), ids, workspace)) {
         return ids;
@@ -222,7 +264,7 @@ public final class GroupHashTable {
     long[] codes = encoder.encode(coded, count, workspace);
     long[] unsure = workspace.mask(count, true);
     if (!table.find(codes, count, ids, workspace)) {
-      if (encoder.hasRanges() && KeyHashing.anyNegative(codes, count)) {
+      if (isOutOfRange(codes, count)) {
         coded = rebuild(keys, coded, count, workspace);
         codes = encoder.encode(coded, count, workspace);
         Arrays.fill(ids, 0, count, -1);
@@ -230,9 +272,7 @@ public final class GroupHashTable {
       addMissing(keys, codes, count, ids, unsure, workspace);
     }
     settleCollisions(keys, codes, count, ids, unsure, true, workspace);
-    for (int key = 0; key < stored.length; key++) {
-      stored[key].noteSpellings(keys[key], ids, count);
-    }
+    noteSpellings(keys, ids, count);
     if (size == sizeBefore && direct == null) {
       buildLookup();
     }
@@ -412,14 +452,21 @@ public final class GroupHashTable {
           keepsCodes
               ? old.codesOf(first, length, scratch.longs(length))
               : encodeStored(first, length, scratch);
-      table.readHomes(codes, length, scratch.ints(length)); // Brings the slots into the cache.
-      for (int i = 0; i < length; i++) {
-        while (table.findOrAdd(codes[i], first + i) != first + i) {
-          codes[i]++;
-        }
-      }
+      place(codes, first, length, scratch);
     }
     return encoder.isExact() ? coded : keys;
+  }
+
+  /**
+   * Enters the codes of distinct keys under consecutive ids. A code that is taken tries the next.
+   */
+  private void place(long[] codes, int firstId, int count, Workspace workspace) {
+    table.readHomes(codes, count, workspace.ints(count)); // Brings the slots into the cache.
+    for (int i = 0; i < count; i++) {
+      while (table.findOrAdd(codes[i], firstId + i) != firstId + i) {
+        codes[i]++;
+      }
+    }
   }
 
   private long[] encodeStored(int firstId, int count, Workspace workspace) {

@@ -140,7 +140,7 @@ final class GroupedWindow {
       results.get(call).appendRange(batch.column(keyCount + call), 0, batch.size());
     }
     if (groups != null) {
-      groups.insert(
+      groups.appendDistinct(
           batch.columns().subList(0, keyCount).toArray(new Vector[0]), batch.size(), workspace);
     }
     return groups == null || groups.size() <= MAX_GROUPS;
