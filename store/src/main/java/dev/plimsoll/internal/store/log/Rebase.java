@@ -191,7 +191,7 @@ public final class Rebase {
       }
       if (our == null) {
         // A RESTORE may have put rows between those that I joined, and their order must stay.
-        if (theirs.version().lastReplace() > base.version().number()) {
+        if (theirs.version().lastReplace() != base.version().lastReplace()) {
           throw conflict(base.name());
         }
         int from = next;
