@@ -74,15 +74,18 @@ public final class PageReader {
 
     this.chunk = column.getMeta_data();
     this.codec = codec(chunk.getCodec());
-    long dictionaryOffset = chunk.getDictionary_page_offset();
-    this.start =
-        dictionaryOffset > 0
-            ? Math.min(dictionaryOffset, chunk.getData_page_offset())
-            : chunk.getData_page_offset();
+    this.start = start(chunk);
     this.position = start;
     this.buffer = before == null ? new PageBuffer(file.input(), scratch) : before.buffer;
     this.levelBuffer = before == null ? new PageBuffer(file.input(), scratch) : before.levelBuffer;
     this.scratch = scratch;
+  }
+
+  /** Returns where a chunk's first page lies. */
+  static long start(ColumnMetaData chunk) {
+    return chunk.getDictionary_page_offset() > 0
+        ? Math.min(chunk.getDictionary_page_offset(), chunk.getData_page_offset())
+        : chunk.getData_page_offset();
   }
 
   public static Codecs codec(CompressionCodec name) {

@@ -64,7 +64,7 @@ final class ParquetRanges {
       if (whole.get(group)
           || (all && count == file.rows(group))
           || !column.isSetOffset_index_offset()) {
-        sink.add(file.input(), start(chunk), chunk.getTotal_compressed_size());
+        sink.add(file.input(), PageReader.start(chunk), chunk.getTotal_compressed_size());
       } else {
         locatePages(column, first, rows, sink);
       }
@@ -82,7 +82,7 @@ final class ParquetRanges {
       // A scan that needs the index reports it.
       return;
     }
-    long start = start(column.getMeta_data());
+    long start = PageReader.start(column.getMeta_data());
     for (int i = 0;
         i < pages.size() && pages.get(i).getFirst_row_index() < first + rows.length();
         i++) {
@@ -97,12 +97,6 @@ final class ParquetRanges {
           page.getOffset(),
           next >= 0 && first + next < end ? page.getCompressed_page_size() : HEADER_BYTES);
     }
-  }
-
-  private static long start(ColumnMetaData chunk) {
-    return chunk.getDictionary_page_offset() > 0
-        ? Math.min(chunk.getDictionary_page_offset(), chunk.getData_page_offset())
-        : chunk.getData_page_offset();
   }
 
   /** Asks for the page indexes, dictionaries and bloom filters that the pruner will read. */
@@ -134,7 +128,10 @@ final class ParquetRanges {
             ranges.add(new Input.Range(chunk.getBloom_filter_offset(), HEADER_BYTES));
           }
           if (Pruner.isWhollyCoded(column)) {
-            ranges.add(new Input.Range(start(chunk), chunk.getData_page_offset() - start(chunk)));
+            ranges.add(
+                new Input.Range(
+                    PageReader.start(chunk),
+                    chunk.getData_page_offset() - PageReader.start(chunk)));
           }
         }
       }

@@ -34,7 +34,6 @@ final class NumberNormalizer {
   final TextBuffer plain = new TextBuffer();
   int wholeDigits;
   int fractionDigits;
-  int groupSeparators;
   boolean hasDecimal;
   boolean hasExponent;
   boolean isSpecial;
@@ -43,7 +42,7 @@ final class NumberNormalizer {
   /** Returns whether the text is a number under this decimal separator. */
   boolean read(byte[] text, int from, int to, char decimal, char thousands) {
     plain.truncate(0);
-    wholeDigits = fractionDigits = groupSeparators = 0;
+    wholeDigits = fractionDigits = 0;
     hasDecimal = hasExponent = isSpecial = false;
     int at = from;
     boolean longMinus = startsWith(text, at, to, 0xE2, 0x88, 0x92);
@@ -60,9 +59,7 @@ final class NumberNormalizer {
     int at = copyDigits(text, from, to);
     wholeDigits = at - from;
     boolean mayGroup = wholeDigits >= 1 && wholeDigits <= 3 && !leadsWithZero;
-    for (int gap;
-        mayGroup && (gap = separatorLength(text, at, to, decimal, thousands)) > 0;
-        groupSeparators++) {
+    for (int gap; mayGroup && (gap = separatorLength(text, at, to, decimal, thousands)) > 0; ) {
       int end = copyDigits(text, at + gap, to);
       if (end - at - gap != 3) {
         return false;
