@@ -162,7 +162,9 @@ public enum MathFunction implements ScalarDefinition {
               .rawPairs(
                   BIGINT,
                   (a, b) ->
-                      a == 0 ? 0 : Math.absExact(Math.multiplyExact(a / Integers.gcd(a, b), b)));
+                      a == 0 || b == 0
+                          ? 0
+                          : Math.absExact(Math.multiplyExact(a / Integers.gcd(a, b), b)));
       case FACTORIAL -> factorial(call);
       case BIT_COUNT -> bitCount(call);
     };

@@ -139,6 +139,9 @@ final class Rounding {
     }
     double whole = RowLoops.real(toWhole.apply(Double.doubleToRawLongBits(scaled)));
     double rounded = !tens ? whole / unit : whole == 0 ? whole : whole * unit;
+    if (tens && Double.isInfinite(rounded)) {
+      return raw;
+    }
     return Double.doubleToRawLongBits(narrow ? (float) rounded : rounded);
   }
 }

@@ -19,9 +19,17 @@ import java.util.Locale;
  * @param align one of {@code < > ^}, or empty for the value's own side
  * @param precision -1 for none
  * @param kind a space for none
+ * @param unsigned whether an integer shows as its 64 bits, as in C, and not with a sign
  */
 record FormatSpecifier(
-    int argument, String fill, String align, String flags, int width, int precision, char kind) {
+    int argument,
+    String fill,
+    String align,
+    String flags,
+    int width,
+    int precision,
+    char kind,
+    boolean unsigned) {
   private static final int USUAL_PRECISION = 6;
 
   /** Appends the field to the row's text. The usual fields need no strings. */
@@ -90,7 +98,10 @@ record FormatSpecifier(
   private String format(Row row) {
     Vector value = row.vector(argument);
     DataType type = value.type();
-    String text = ValueText.format(value, row.index, row.text.zone());
+    String text =
+        unsigned && type.isInteger()
+            ? Long.toUnsignedString(row.raw(argument))
+            : ValueText.format(value, row.index, row.text.zone());
     if (kind == 's' || (kind == ' ' && !type.isNumeric())) {
       boolean cut = precision >= 0 && precision < text.codePointCount(0, text.length());
       return pad(cut ? text.substring(0, text.offsetByCodePoints(0, precision)) : text, "<");

@@ -78,9 +78,10 @@ final class FormatString {
   private FormatSpecifier place(Matcher found, boolean percent) {
     String flags = group(found, "flags", "") + (percent ? "" : group(found, "comma", ""));
     String index = group(found, "index", "");
+    char kind = group(found, "kind", " ").charAt(0);
     String align =
         percent
-            ? (flags.contains("-") ? "<" : flags.contains("0") ? "" : ">")
+            ? (flags.contains("-") ? "<" : flags.contains("0") && kind != 's' ? "" : ">")
             : group(found, "align", "");
     return new FormatSpecifier(
         index.isEmpty() ? places.size() + 1 : Integer.parseInt(index) + (percent ? 0 : 1),
@@ -89,7 +90,8 @@ final class FormatString {
         flags,
         Integer.parseInt(group(found, "width", "0")),
         Integer.parseInt(group(found, "precision", "-1")),
-        group(found, "kind", " ").charAt(0));
+        kind,
+        percent && "uxXob".indexOf(kind) >= 0);
   }
 
   private static String group(Matcher found, String name, String otherwise) {
