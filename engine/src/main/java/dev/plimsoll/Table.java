@@ -90,7 +90,8 @@ public final class Table {
         session
             .prepare("INSERT INTO " + table + " FROM " + Names.quote(RowInsert.SOURCE))
             .internal();
-    return new Statement(insert.reading(RowInsert.SOURCE, new ArraySource(fields, arrays)))
+    return new Statement(
+            insert.reading(RowInsert.SOURCE, new ArraySource(fields, arrays, insert.zone())))
         .run()
         .changedRows();
   }

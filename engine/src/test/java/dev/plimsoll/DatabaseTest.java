@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,6 +67,25 @@ class DatabaseTest {
         assertNull(result.next());
         assertEquals(ErrorCode.CLOSED, failure(() -> rows.column(0).getLong(0)));
       }
+    }
+  }
+
+  /** New York is five hours behind UTC in January. */
+  @Test
+  void castsJavaValuesInTheSessionsZone() {
+    try (Database database = Database.temporary()) {
+      database.execute("SET TimeZone = 'America/New_York'; CREATE TABLE t (a TIMESTAMPTZ, b DATE)");
+      database.table("t").append(new LocalDate[] {LocalDate.EPOCH}, new Instant[] {Instant.EPOCH});
+      database.createFunction(
+          "first_day",
+          SqlFunction.byValue(
+              List.of("DATE"),
+              "TIMESTAMPTZ",
+              SqlFunction.Volatility.IMMUTABLE,
+              _ -> LocalDate.EPOCH));
+      assertEquals(
+          List.of(List.of(18000.0, LocalDate.of(1969, 12, 31), 18000.0)),
+          database.query("SELECT epoch(a), b, epoch(first_day(b)) FROM t").toList());
     }
   }
 

@@ -12,6 +12,7 @@ import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.RangeMorsels;
 import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
+import dev.plimsoll.internal.text.Zone;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,18 +26,20 @@ public final class ArraySource implements RowSource {
   private final List<Field> fields = new ArrayList<>();
   private final List<?> arrays;
   private final int rows;
+  private final Zone zone;
 
   /**
    * Takes one array for each field. Primitives and strings keep their own types. Other objects may
-   * differ in type, so each is cast straight to its field's.
+   * differ in type, so each is cast straight to its field's, in a session's zone.
    */
-  public ArraySource(List<Field> wanted, List<?> arrays) {
+  public ArraySource(List<Field> wanted, List<?> arrays, Zone zone) {
     if (arrays.size() != wanted.size()
         || !arrays.stream().allMatch(array -> array != null && array.getClass().isArray())) {
       throw new PlimsollException(
           ErrorCode.INVALID_ARGUMENT, "Expected " + wanted.size() + " arrays, one for each column");
     }
     this.arrays = arrays;
+    this.zone = zone;
     this.rows = Array.getLength(arrays.getFirst());
     for (Object array : arrays) {
       Field field = wanted.get(fields.size());
@@ -56,14 +59,14 @@ public final class ArraySource implements RowSource {
   }
 
   /** Returns rows, each with a value for each field, as columns. */
-  public static ArraySource ofRows(List<Field> fields, List<@Nullable Object[]> rows) {
+  public static ArraySource ofRows(List<Field> fields, List<@Nullable Object[]> rows, Zone zone) {
     @Nullable Object[][] columns = new Object[fields.size()][rows.size()];
     for (int row = 0; row < rows.size(); row++) {
       for (int column = 0; column < columns.length; column++) {
         columns[column][row] = rows.get(row)[column];
       }
     }
-    return new ArraySource(fields, Arrays.asList(columns));
+    return new ArraySource(fields, Arrays.asList(columns), zone);
   }
 
   @Override
@@ -97,6 +100,6 @@ public final class ArraySource implements RowSource {
   }
 
   private Vector slice(int column, int from, int count, Workspace workspace) {
-    return JavaArrays.slice(arrays.get(column), fields.get(column), from, count, workspace);
+    return JavaArrays.slice(arrays.get(column), fields.get(column), from, count, zone, workspace);
   }
 }

@@ -13,6 +13,7 @@ import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.formats.arrow.ArrowType;
 import dev.plimsoll.internal.function.Coercions;
+import dev.plimsoll.internal.text.Zone;
 import dev.plimsoll.kernels.LaneFormat;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
@@ -40,14 +41,19 @@ final class JavaArrays {
   }
 
   /** Returns a run of an array. The field has the {@link #plainType}, if there is one. */
-  static Vector slice(Object array, Field field, int from, int count, Workspace workspace) {
+  static Vector slice(
+      Object array, Field field, int from, int count, Zone zone, Workspace workspace) {
     DataType type = field.type();
     if (array instanceof char[] letters) {
       return objects(
-          IntStream.range(from, from + count).mapToObj(i -> letters[i]).toArray(), field, 0, count);
+          IntStream.range(from, from + count).mapToObj(i -> letters[i]).toArray(),
+          field,
+          0,
+          count,
+          zone);
     }
     if (array instanceof Object[] objects) {
-      return objects(objects, field, from, count);
+      return objects(objects, field, from, count, zone);
     }
     long[] longs = workspace.longs(count);
     if (array instanceof boolean[] flags) {
@@ -65,7 +71,8 @@ final class JavaArrays {
   static Vector vector(Object array) {
     DataType type = plainType(array);
     if (type != null) {
-      return slice(array, new Field("", type), 0, Array.getLength(array), Workspace.unpooled());
+      return slice(
+          array, new Field("", type), 0, Array.getLength(array), Zone.UTC, Workspace.unpooled());
     }
     Value[] values = Arrays.stream((Object[]) array).map(JavaInput::value).toArray(Value[]::new);
     type = DataType.NULL;
@@ -78,15 +85,16 @@ final class JavaArrays {
       }
       type = common;
     }
-    return objects(values, new Field("", type), 0, values.length);
+    return objects(values, new Field("", type), 0, values.length, Zone.UTC);
   }
 
-  private static Vector objects(@Nullable Object[] objects, Field field, int from, int count) {
+  private static Vector objects(
+      @Nullable Object[] objects, Field field, int from, int count, Zone zone) {
     DataType type = field.type();
     VectorBuilder out = new VectorBuilder(type, count);
     try {
       for (int row = from; row < from + count; row++) {
-        append(objects[row], type, out);
+        append(objects[row], type, zone, out);
       }
     } catch (PlimsollException failure) {
       throw field.name().isEmpty()
@@ -104,7 +112,7 @@ final class JavaArrays {
     return out.build();
   }
 
-  private static void append(@Nullable Object object, DataType type, VectorBuilder out) {
+  private static void append(@Nullable Object object, DataType type, Zone zone, VectorBuilder out) {
     switch (object) {
       case null -> out.appendNull();
       case String text when type.id() == TypeId.VARCHAR ->
@@ -113,7 +121,7 @@ final class JavaArrays {
       case Long number when type.id() == TypeId.BIGINT -> out.appendRaw(number);
       case Integer number when type.id() == TypeId.INTEGER || type.id() == TypeId.BIGINT ->
           out.appendRaw(number);
-      default -> out.append(JavaInput.value(object, type).vector(), 0);
+      default -> out.append(JavaInput.value(object, type, zone).vector(), 0);
     }
   }
 

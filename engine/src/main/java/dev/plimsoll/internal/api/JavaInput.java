@@ -19,6 +19,7 @@ import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.function.cast.Casts;
 import dev.plimsoll.internal.function.nested.StructFunction;
 import dev.plimsoll.internal.text.CivilDate;
+import dev.plimsoll.internal.text.Zone;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -54,13 +55,18 @@ public final class JavaInput {
     }
   }
 
-  /** Returns an object cast to a type, as INSERT would cast it. */
+  /** Returns an object cast to a type, with local times in UTC. */
   public static Value value(@Nullable Object object, DataType type) {
+    return value(object, type, Zone.UTC);
+  }
+
+  /** Returns an object cast to a type, as INSERT would cast it in a session with this zone. */
+  public static Value value(@Nullable Object object, DataType type, Zone zone) {
     Value value =
         type.id() == TypeId.MAP && object instanceof Map<?, ?> entries
             ? map(entries)
             : value(object);
-    return value.type().equals(type) ? value : Casts.apply(value, type);
+    return value.type().equals(type) ? value : Casts.apply(value, type, false, zone);
   }
 
   public static List<Value> values(@Nullable Object[] objects) {

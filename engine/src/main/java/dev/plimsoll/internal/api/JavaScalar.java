@@ -94,9 +94,9 @@ public record JavaScalar(
       }
       DataType given =
           array instanceof Object[] ? result : requireNonNull(JavaArrays.plainType(array));
-      Vector[] values = {JavaArrays.slice(array, new Field("", given), 0, count, workspace)};
+      Vector[] values = {JavaArrays.slice(array, new Field("", given), 0, count, zone, workspace)};
       return canonicalNans(
-          Casts.resolve(given, result, false)
+          Casts.resolve(given, result, false, zone)
               .bodies()
               .get()
               .apply(values, count, workspace.mask(count, true), workspace));

@@ -59,6 +59,11 @@ public final class RowInsert {
     return insert.onConflict() != null;
   }
 
+  /** Returns whether the entries of a batch can be one append: none depends on those before it. */
+  public boolean onlyAppends() {
+    return !isUpsert() && (row.stream().noneMatch(RowInsert::isCall) || readsNoTable());
+  }
+
   public boolean ignoresConflicts() {
     SqlStatement.OnConflict conflict = insert.onConflict();
     return conflict != null && !conflict.replaces() && conflict.assignments().isEmpty();
@@ -84,10 +89,15 @@ public final class RowInsert {
             .flatMap(key -> table.columnsOf(key).stream())
             .map(column -> Names.fold(column.name()))
             .collect(Collectors.toSet());
+    return requireNonNull(insert.onConflict()).assignments().stream()
+            .noneMatch(assignment -> keyColumns.contains(assignment.column().folded()))
+        && readsNoTable();
+  }
+
+  /** Only binding tells, since a call may be of a macro that holds a subquery. */
+  private boolean readsNoTable() {
     try {
-      return requireNonNull(insert.onConflict()).assignments().stream()
-              .noneMatch(assignment -> keyColumns.contains(assignment.column().folded()))
-          && !forAll(List.of()).describe(List.of()).hasSubquery();
+      return !forAll(List.of()).describe(List.of()).hasSubquery();
     } catch (PlimsollException _) {
       // It uses a parameter outside its row too, or fails whichever way it runs.
       return false;
@@ -154,7 +164,7 @@ public final class RowInsert {
         .rewritten(
             new SqlStatement.Insert(
                 insert.target(), insert.columns(), false, rows, insert.onConflict()))
-        .reading(SOURCE, ArraySource.ofRows(parameters(), runs));
+        .reading(SOURCE, ArraySource.ofRows(parameters(), runs, prepared.zone()));
   }
 
   private static boolean addsZone(DataType from, DataType to) {
@@ -167,6 +177,12 @@ public final class RowInsert {
     Expression bare =
         item instanceof Expression.Cast cast && !cast.lenient() ? cast.operand() : item;
     return bare instanceof Expression.Parameter parameter ? parameter.index() : -1;
+  }
+
+  private static boolean isCall(Expression item) {
+    return item instanceof Expression.Cast cast
+        ? isCall(cast.operand())
+        : item instanceof Expression.Call;
   }
 
   private static boolean needsNoRow(Expression item) {

@@ -8,6 +8,7 @@ import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.sql.ParsedStatement;
 import dev.plimsoll.internal.sql.SqlParser;
 import dev.plimsoll.internal.sql.SqlStatement;
+import dev.plimsoll.internal.text.Zone;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,11 @@ public final class Prepared {
 
   public int parameterCount() {
     return parsed.parameterCount();
+  }
+
+  /** Returns the time zone that a run would now have. */
+  public Zone zone() {
+    return session.settings().timeZone();
   }
 
   /** Returns a run that has not started, so that another thread can already cancel it. */

@@ -3,6 +3,7 @@ package dev.plimsoll.internal.jdbc;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.jdbc.base.SqlExceptions;
+import dev.plimsoll.internal.text.Zone;
 import java.sql.*;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,12 +25,12 @@ final class JdbcArray implements Array {
     this.given = given;
   }
 
-  static JdbcArray of(DataType element, @Nullable Object[] objects) throws SQLException {
+  static JdbcArray of(DataType element, @Nullable Object[] objects, Zone zone) throws SQLException {
     List<@Nullable Object> elements = new ArrayList<>();
     List<@Nullable Object> given = new ArrayList<>();
     for (Object object : objects) {
       Object value = JdbcValues.toJava(object, null);
-      elements.add(JdbcValues.stored(value, element));
+      elements.add(JdbcValues.stored(value, element, zone));
       given.add(JdbcValues.passed(value, elements.getLast(), element));
     }
     return new JdbcArray(DataType.list(element), elements, given);

@@ -11,6 +11,7 @@ import dev.plimsoll.internal.jdbc.base.SqlExceptions;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.internal.session.ConflictRetry;
 import dev.plimsoll.internal.sql.SqlParser;
+import dev.plimsoll.internal.text.Zone;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -165,12 +166,16 @@ public final class JdbcConnection extends ConnectionOptions {
 
   @Override
   public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
-    return JdbcArray.of(type(typeName), elements);
+    return JdbcArray.of(type(typeName), elements, zone());
   }
 
   @Override
   public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
-    return JdbcStruct.of(type(typeName), attributes);
+    return JdbcStruct.of(type(typeName), attributes, zone());
+  }
+
+  private Zone zone() {
+    return Internals.of(session).settings().timeZone();
   }
 
   private DataType type(@Nullable String name) throws SQLException {

@@ -101,7 +101,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
       if (batch.isEmpty()) {
         return new long[0];
       }
-      if (rowInsert != null && !rowInsert.isUpsert()) {
+      if (rowInsert != null && rowInsert.onlyAppends()) {
         return insertAll(rowInsert);
       }
       return getConnection().atomically(() -> runEach(batch.size(), entries()));
@@ -116,7 +116,10 @@ final class JdbcPreparedStatement extends ParameterSetters {
     BatchEntry single =
         i -> update(statement, SqlExceptions.translated(() -> times.settle(batch.get(i))));
     RowInsert upsert = rowInsert;
-    if (upsert == null || wantsKeys() || batch.size() < UpsertBatch.MIN_ENTRIES) {
+    if (upsert == null
+        || !upsert.isUpsert()
+        || wantsKeys()
+        || batch.size() < UpsertBatch.MIN_ENTRIES) {
       return single;
     }
     Session session = Internals.of(getConnection().session());

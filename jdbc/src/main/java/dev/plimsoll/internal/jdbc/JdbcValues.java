@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.jdbc.base.SqlExceptions;
 import dev.plimsoll.internal.text.ValueText;
+import dev.plimsoll.internal.text.Zone;
 import java.sql.*;
 import java.sql.Date;
 import java.time.*;
@@ -115,9 +116,12 @@ final class JdbcValues {
   }
 
   /** Returns what {@link #toJava} gave as the Java API would, had it been stored in a type. */
-  static @Nullable Object stored(@Nullable Object value, DataType type) throws SQLException {
+  static @Nullable Object stored(@Nullable Object value, DataType type, Zone zone)
+      throws SQLException {
     return SqlExceptions.<@Nullable Object>translated(
-        () -> JavaOutput.of(JavaInput.value(TimeParameters.settle(value, type), type).vector(), 0));
+        () ->
+            JavaOutput.of(
+                JavaInput.value(TimeParameters.settle(value, type), type, zone).vector(), 0));
   }
 
   /** Returns what to pass on for a part of an array or a struct: an undecided time stays so. */

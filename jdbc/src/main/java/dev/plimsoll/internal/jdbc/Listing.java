@@ -7,6 +7,7 @@ import dev.plimsoll.internal.columnar.Field;
 import dev.plimsoll.internal.frontend.Internals;
 import dev.plimsoll.internal.jdbc.base.SqlExceptions;
 import dev.plimsoll.internal.sql.SqlParser;
+import dev.plimsoll.internal.text.Zone;
 import java.sql.*;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +49,7 @@ final class Listing {
   ResultSet toResultSet() throws SQLException {
     return new JdbcResultSet(
         null,
-        SqlExceptions.translated(() -> Internals.wrap(ArraySource.ofRows(fields, rows))),
+        SqlExceptions.translated(() -> Internals.wrap(ArraySource.ofRows(fields, rows, Zone.UTC))),
         new Timeout(() -> {}, 0),
         0);
   }
