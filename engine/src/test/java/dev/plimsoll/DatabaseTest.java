@@ -185,7 +185,10 @@ class DatabaseTest {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     Database database = Database.open(folder.resolve("db"));
     String file = "'" + folder.resolve("t.parquet") + "'";
-    database.execute("SET threads = 3; CREATE TABLE t AS FROM range(600000); COPY t TO " + file);
+    // Hashes do not compress, and a small file would be read and not mapped.
+    database.execute(
+        "SET threads = 3; CREATE TABLE t AS SELECT hash(range) AS h FROM range(600000); COPY t TO "
+            + file);
     Result abandoned = database.query("FROM t UNION ALL FROM " + file);
     abandoned.next();
     abandoned.next();
