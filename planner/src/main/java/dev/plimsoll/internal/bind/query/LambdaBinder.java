@@ -83,6 +83,11 @@ record LambdaBinder(Clause clause, Expression.Call call) {
     if (initial == null && !Casts.exists(element, running)) {
       throw Casts.missing(element, running);
     }
+    if (initial == null && !element.equals(running) && Casts.usesZone(element, running)) {
+      // The evaluator would cast the first element in UTC.
+      return reduce(
+          TermCoercion.convert(BoundTerm.of(list), DataType.list(running), position), lambda, null);
+    }
     return BoundTerm.of(
         new Expr.Lambda(
             LambdaFunction.LIST_REDUCE,
