@@ -9,6 +9,7 @@ import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.RuntimeFilter;
 import dev.plimsoll.internal.exec.parallel.NumberedMorsels;
 import dev.plimsoll.internal.exec.sort.SortOperator;
+import dev.plimsoll.internal.exec.stream.PushedFilters;
 import dev.plimsoll.internal.exec.stream.RuntimeFilterOperator;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
@@ -36,6 +37,7 @@ public final class GroupOperator implements Operator {
   private final Map<Column, Integer> positions = new HashMap<>();
   private final Map<List<SortKey>, Column> ordinals = new HashMap<>();
   private final Operator input;
+  private final PushedFilters pushed = new PushedFilters();
 
   public GroupOperator(Plan.Aggregate plan, Operator input, Execution execution) {
     this.plan = plan;
@@ -52,6 +54,7 @@ public final class GroupOperator implements Operator {
   public void restrict(int output, Supplier<Domain> domain) {
     if (output < plan.keys().size()) {
       input.restrict(positionOf(plan.keys().get(output)), domain);
+      pushed.add(output, domain);
     }
   }
 
@@ -63,11 +66,16 @@ public final class GroupOperator implements Operator {
     rows =
         RuntimeFilterOperator.of(
             rows, positionOf(plan.keys().get(output)), runtimeFilter, execution);
+    pushed.add(output, runtimeFilter);
     return true;
   }
 
   @Override
   public Morsels open() {
+    return pushed.applyTo(aggregate(), execution);
+  }
+
+  private Morsels aggregate() {
     List<Integer> keys = new ArrayList<>();
     List<DataType> keyTypes = new ArrayList<>();
     for (Column key : plan.keys()) {

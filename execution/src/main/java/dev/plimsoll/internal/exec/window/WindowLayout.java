@@ -8,7 +8,6 @@ import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.rows.OrderedRows;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -34,20 +33,16 @@ final class WindowLayout {
   private final List<Integer> storedInputs = new ArrayList<>();
   private final Map<Column, Integer> positions = new HashMap<>();
 
-  WindowLayout(Plan.Window plan, Execution execution) {
+  WindowLayout(Plan.Window plan) {
     this.plan = plan;
     List<Column> inputs = plan.input().outputs();
     for (int input = 0; input < inputs.size(); input++) {
       Column column = inputs.get(input);
-      Expr expr =
-          plan.input() instanceof Plan.Project project
-              ? project.expressions().get(input)
-              : column.ref();
-      switch (expr) {
-        case Expr.Literal literal -> constants.put(column, literal.value());
-        case Expr.Parameter parameter ->
-            constants.put(column, execution.parameters().get(parameter.index()));
-        default -> storedInputs.add(input);
+      if (plan.input() instanceof Plan.Project project
+          && project.expressions().get(input) instanceof Expr.Literal(Value value)) {
+        constants.put(column, value);
+      } else {
+        storedInputs.add(input);
       }
     }
     storedInputs.sort(Comparator.comparing(input -> isSameThroughoutPartitions(inputs.get(input))));

@@ -14,6 +14,7 @@ import dev.plimsoll.internal.exec.rows.RowStore;
 import dev.plimsoll.internal.exec.sort.BucketMorsels;
 import dev.plimsoll.internal.exec.sort.SortBuckets;
 import dev.plimsoll.internal.exec.sort.SortedRows;
+import dev.plimsoll.internal.exec.stream.PushedFilters;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.scan.Morsels;
@@ -42,6 +43,7 @@ public final class WindowOperator implements Operator {
   private final Operator input;
   private final @Nullable Supplier<Operator> again;
   private final List<Consumer<Operator>> restrictions = new ArrayList<>();
+  private final PushedFilters pushed = new PushedFilters();
   private final Execution execution;
 
   public WindowOperator(Plan.Window plan, Operator input, Execution execution) {
@@ -64,18 +66,23 @@ public final class WindowOperator implements Operator {
     if (plan.partition().contains(plan.outputs().get(output))) {
       input.restrict(output, domain);
       restrictions.add(other -> other.restrict(output, domain));
+      pushed.add(output, domain);
     }
   }
 
   @Override
   public Morsels open() {
+    return pushed.applyTo(evaluate(), execution);
+  }
+
+  private Morsels evaluate() {
     boolean groups = GroupedWindow.suits(plan);
     Morsels grouped =
         groups && again != null ? new GroupedWindow(plan, this::reopen, execution).tryOpen() : null;
     if (grouped != null) {
       return grouped;
     }
-    WindowLayout layout = new WindowLayout(plan, execution);
+    WindowLayout layout = new WindowLayout(plan);
     RowStore store = new RowStore(layout.storedTypes(), execution);
     RowSequence rows = store.collect(input.open(), layout::toStored);
     if (groups && again == null && rows.count() <= SortedRows.MAX_ROWS) {

@@ -9,11 +9,15 @@ import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.domain.DomainMatcher;
+import dev.plimsoll.internal.domain.Key;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.Settings;
 import dev.plimsoll.internal.exec.hash.KeyShape;
 import dev.plimsoll.internal.exec.hash.KeyedRows;
+import dev.plimsoll.internal.exec.sort.Table;
 import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
 import dev.plimsoll.internal.function.catalog.FunctionCatalog;
@@ -51,6 +55,32 @@ class GroupOperatorTest {
 
   /** A call, and its answer for the positions of a group's rows. */
   private record Check(AggregateCall call, Function<List<Integer>, Value> model) {}
+
+  @Test
+  void givesNoGroupThatAPushedFilterRejects() {
+    Column key = new Column("key", DataType.BIGINT);
+    Table table =
+        new Table(
+            List.of(key),
+            LongStream.range(0, 40).mapToObj(row -> List.<Object>of(row % 4)).toList());
+    try (Execution execution = Table.execution(1, 1 << 30, 8, temp)) {
+      Operator ignoresFilters = () -> table.scan(execution).open();
+      GroupOperator grouping =
+          new GroupOperator(
+              new Plan.Aggregate(table.plan(), List.of(key), List.of(key), List.of()),
+              ignoresFilters,
+              execution);
+      grouping.restrict(0, () -> Domain.between(null, new Key.FixedWidth(1)));
+      // Most of the first batch passes, so the rest of the input goes untested.
+      grouping.pushFilter(
+          0,
+          () ->
+              (values, rows, workspace) ->
+                  new DomainMatcher(Domain.between(new Key.FixedWidth(1), null))
+                      .select(values, rows, workspace));
+      assertEquals(List.of(List.of(1L)), Table.run(grouping, execution));
+    }
+  }
 
   @Test
   void agreesWithAMapOnEveryPath() throws IOException {
