@@ -176,6 +176,9 @@ public record UnnestOperator(Plan.Unnest plan, Operator input, Execution executi
         if (row >= 0) {
           measure(current);
         }
+        while (row >= 0 && width == 0 && longest[row] == 0) {
+          row = Masks.next(current.selection(), row + 1, current.size());
+        }
       }
       Batch batch = current;
       if (width > 0) {
@@ -184,9 +187,6 @@ public record UnnestOperator(Plan.Unnest plan, Operator input, Execution executi
       int[] rows = workspace.ints(batchRows);
       int[] places = workspace.ints(batchRows);
       int count = fill(batch, rows, places);
-      if (count == 0) {
-        return next();
-      }
       return repeated(
           batch, count, () -> rows, places, list -> elements(list, rows, places, count));
     }
