@@ -19,6 +19,27 @@ record FrameBatch(int[][] starts, int[][] ends, int count) {
     return size;
   }
 
+  /** Returns the rows in all frames together. */
+  long totalSize() {
+    long size = 0;
+    for (int frame = 0; frame < count; frame++) {
+      size += size(frame);
+    }
+    return size;
+  }
+
+  /** Returns how far the frames' ends move back in all, as they do if offsets vary by row. */
+  long stepsBack() {
+    int[] firsts = starts[0];
+    int[] lasts = ends[pieces() - 1];
+    long steps = 0;
+    for (int frame = 1; frame < count; frame++) {
+      steps += Math.max(0, firsts[frame - 1] - firsts[frame]);
+      steps += Math.max(0, lasts[frame - 1] - lasts[frame]);
+    }
+    return steps;
+  }
+
   FrameBatch pick(int[] frames, int picked) {
     return new FrameBatch(pick(starts, frames, picked), pick(ends, frames, picked), picked);
   }

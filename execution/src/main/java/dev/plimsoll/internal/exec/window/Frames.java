@@ -16,7 +16,6 @@ import dev.plimsoll.internal.plan.WindowCall.Side;
 import dev.plimsoll.internal.plan.WindowCall.Unit;
 import dev.plimsoll.internal.sort.SortColumn;
 import java.util.Arrays;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each row's frame: its first row, and the row after its last. Threads may share it. */
@@ -69,21 +68,6 @@ final class Frames {
   private static boolean reaches(WindowCall.Frame frame, Bound bound, boolean ordered, Side edge) {
     return bound.side() == edge
         || (frame.keepsPeers() && bound.side() == Side.CURRENT_ROW && !ordered);
-  }
-
-  /** Returns whether both ends can be expected to move only forward from row to row. */
-  boolean slide() {
-    return frame.unit() == Unit.RANGE
-        || Stream.of(frame.start(), frame.end())
-            .allMatch(bound -> bound.value() == null || isSteady(bound.value()));
-  }
-
-  private boolean isSteady(Column offsets) {
-    if (rows.isConstant(offsets)) {
-      return true;
-    }
-    long[] values = ((FixedWidthVector) rows.whole(offsets)).longs();
-    return Arrays.equals(values, 0, rows.size() - 1, values, 1, rows.size());
   }
 
   FrameBatch of(int from, int count, Workspace workspace) {

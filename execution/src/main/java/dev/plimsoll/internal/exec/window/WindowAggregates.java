@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.exec.parallel.Lazy;
 import dev.plimsoll.internal.exec.parallel.ParallelRanges;
 import dev.plimsoll.internal.exec.parallel.PerThread;
 import dev.plimsoll.internal.exec.sort.EqualRuns;
@@ -17,6 +18,13 @@ import java.util.stream.IntStream;
 
 /** Picks the way to compute an aggregate over frames. */
 final class WindowAggregates {
+  /**
+   * Merging the states of a frame costs about as much as sliding back and forth by this many rows.
+   */
+  private static final int STEPS_PER_MERGE = 16;
+
+  /** A state that keeps its rows takes this many at once in the time of one such step. */
+  private static final int KEPT_ROWS_PER_STEP = 8;
 
   /** Computes an aggregate for a batch of frames, on one thread. */
   @FunctionalInterface
@@ -60,17 +68,27 @@ final class WindowAggregates {
           (from, count, workspace) ->
               totals.aggregate(frames.of(from, count, workspace), workspace));
     }
-    if (slides(input, frames)) {
-      return () ->
-          over(
-              frames,
-              PrefixSumFrames.before(
-                  new SlidingFrames(
-                      input, () -> requireNonNull(input.newAccumulator(0).sliding()), true),
-                  input));
-    }
     SegmentTree tree = new SegmentTree(input);
-    return () -> over(frames, new MergedFrames(input, tree, null));
+    return slides(input, frames)
+        ? () -> over(frames, PrefixSumFrames.before(slidingOrMerged(input, tree), input))
+        : () -> over(frames, new MergedFrames(input, tree, null));
+  }
+
+  /**
+   * Sliding would be quadratic on frames that jump back and forth, so batches of those are merged.
+   */
+  private static OverFrames slidingOrMerged(AggregateInput input, SegmentTree tree) {
+    OverFrames sliding =
+        new SlidingFrames(input, () -> requireNonNull(input.newAccumulator(0).sliding()), true);
+    Supplier<OverFrames> merged = new Lazy<>(() -> new MergedFrames(input, tree, null));
+    boolean holistic = input.newAccumulator(0).isHolistic();
+    return (frames, workspace) -> {
+      long steps = frames.stepsBack();
+      boolean jumps =
+          steps > (long) STEPS_PER_MERGE * frames.count()
+              && (!holistic || steps > frames.totalSize() / KEPT_ROWS_PER_STEP);
+      return (jumps ? merged.get() : sliding).aggregate(frames, workspace);
+    };
   }
 
   /** Returns the aggregate over frames that also hold the rows of an earlier state. */
@@ -81,7 +99,7 @@ final class WindowAggregates {
   private static boolean slides(AggregateInput input, Frames frames) {
     // A state that sees row order takes rows only at the ends of one range.
     boolean suits = !input.function().ordered() || (input.keys().isEmpty() && !frames.exclude());
-    return suits && input.newAccumulator(0).sliding() != null && frames.slide();
+    return suits && input.newAccumulator(0).sliding() != null;
   }
 
   private static Vector byPartition(AggregateInput input) {
