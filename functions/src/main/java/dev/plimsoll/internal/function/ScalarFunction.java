@@ -68,6 +68,11 @@ public record ScalarFunction(
         });
   }
 
+  /** Returns the zone that {@link #in} named, or else UTC. */
+  public Zone zone() {
+    return name.indexOf('@') > 0 ? Zone.named(name.substring(name.indexOf('@') + 1)) : Zone.UTC;
+  }
+
   public String nameWithoutZone() {
     return name.indexOf('@') > 0 ? name.substring(0, name.indexOf('@')) : name;
   }

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.exec.join;
 
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Interval;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Value;
@@ -40,8 +41,10 @@ import org.jspecify.annotations.Nullable;
  * @param sign 1 if the difference is {@code centre - other}, and otherwise -1
  * @param stepNanos the unit in which the test counts the time between timestamps, give or take one,
  *     or 0 if it sees the difference itself
+ * @param slackNanos how far a time zone's changes of clock can take the test from the elapsed time
  */
-record Tolerance(Expr centre, Expr other, int sign, DataType difference, long stepNanos) {
+record Tolerance(
+    Expr centre, Expr other, int sign, DataType difference, long stepNanos, long slackNanos) {
   private static final Argument DOUBLE = Argument.of(DataType.DOUBLE);
   private static final ScalarFunction MINUS =
       ArithmeticOperators.arithmetic(new Call("-", List.of(DOUBLE, DOUBLE)), Arithmetic.SUBTRACT);
@@ -63,20 +66,22 @@ record Tolerance(Expr centre, Expr other, int sign, DataType difference, long st
   }
 
   private static List<Expr> argumentsOf(String function, Expr expr) {
-    return expr instanceof Expr.Call call && call.function().name().equals(function)
+    return expr instanceof Expr.Call call && call.function().nameWithoutZone().equals(function)
         ? call.arguments()
         : List.of();
   }
 
   private static @Nullable Tolerance of(Expr written, List<Column> left, List<Column> right) {
     Expr test = Exprs.withoutWidening(written);
+    Expr measure = test;
     List<Expr> operands = argumentsOf("-", test);
     long stepNanos = 0;
     List<Expr> seconds = argumentsOf("epoch", test);
     List<Expr> counted =
         Plans.concat(argumentsOf("date_diff", test), argumentsOf("datediff", test));
     if (!seconds.isEmpty() && seconds.getFirst().type().id() == TypeId.INTERVAL) {
-      operands = argumentsOf("-", seconds.getFirst());
+      measure = seconds.getFirst();
+      operands = argumentsOf("-", measure);
       stepNanos = DateArithmetic.NANOS_PER_SECOND;
     } else if (!counted.isEmpty()) {
       operands = List.of(counted.getLast(), counted.get(1));
@@ -94,7 +99,13 @@ record Tolerance(Expr centre, Expr other, int sign, DataType difference, long st
     Expr centre = operands.get(leftFirst ? 0 : 1);
     Expr other = operands.get(leftFirst ? 1 : 0);
     return JoinTerms.usesOnly(centre, left, right) && JoinTerms.usesOnly(other, right, left)
-        ? new Tolerance(centre, other, leftFirst ? 1 : -1, test.type(), stepNanos)
+        ? new Tolerance(
+            centre,
+            other,
+            leftFirst ? 1 : -1,
+            test.type(),
+            stepNanos,
+            ((Expr.Call) measure).function().zone().slack(DataType.TIMESTAMP_NS))
         : null;
   }
 
@@ -203,10 +214,18 @@ record Tolerance(Expr centre, Expr other, int sign, DataType difference, long st
     long unit = centre.type().isTimestamp() ? DateArithmetic.nanosPerUnit(centre.type()) : 1;
     BigInteger length =
         stepNanos == 0 ? most : most.add(BigInteger.ONE).multiply(BigInteger.valueOf(stepNanos));
-    BigInteger radius = length.divide(BigInteger.valueOf(unit));
+    BigInteger radius = withSlack(length).divide(BigInteger.valueOf(unit));
     if (radius.abs().bitLength() < Long.SIZE) {
       bounds.add(bound(side, rawLess(other, 0), rawLess(centre, side * radius.longValue())));
     }
+  }
+
+  /** Seconds, and differences of less than a day, are elapsed time in any zone. */
+  private BigInteger withSlack(BigInteger nanos) {
+    boolean elapsed =
+        stepNanos <= DateArithmetic.NANOS_PER_SECOND
+            && nanos.abs().compareTo(BigInteger.valueOf(Interval.NANOS_PER_DAY - slackNanos)) < 0;
+    return elapsed ? nanos : nanos.add(BigInteger.valueOf(slackNanos));
   }
 
   private static Expr bound(int side, Expr operand, Expr limit) {
