@@ -135,14 +135,17 @@ public final class JoinOperator implements Operator {
     BuildSide table = new BuildSide(spec, gather(collectors));
     if (!spec.rules().keepsUnmatchedLeft()) {
       if (table.indexes().stream().allMatch(JoinIndex::isEmpty)) {
-        return Stages.concat(spec.morsels(new Batch(0, List.of())), table::unpairedRows);
+        return finish(spec.morsels(new Batch(0, List.of())), table);
       }
       if (table.indexes().size() == 1) {
         KeyFilters.push(table.indexes().getFirst(), left, execution);
       }
     }
-    return Stages.finallyDo(
-        Stages.concat(probe(left, table), table::unpairedRows), () -> memory.hold(0));
+    return finish(probe(left, table), table);
+  }
+
+  private Morsels finish(Morsels probed, BuildSide table) {
+    return Stages.finallyDo(Stages.concat(probed, table::unpairedRows), () -> memory.hold(0));
   }
 
   /** Returns whether a kind of join leaves its build side as it found it. */
