@@ -355,7 +355,7 @@ public final class VectorBuilder {
 
   /** Returns about how many bytes the rows take, without the room for more. */
   public long usedBytes() {
-    long bytes = (long) Long.BYTES * size + heapSize;
+    long bytes = (layout == Layout.WIDE ? 2L : 1L) * Long.BYTES * size + heapSize;
     for (VectorBuilder child : children) {
       bytes += child.usedBytes();
     }

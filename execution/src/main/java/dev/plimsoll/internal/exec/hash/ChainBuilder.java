@@ -6,6 +6,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.parallel.ParallelRanges;
 import dev.plimsoll.kernels.Masks;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -75,23 +76,13 @@ final class ChainBuilder {
 
   /** Divides the rows of whole key columns among the threads. */
   static void forEachPiece(Vector[] keys, Execution execution, PieceTask task) {
-    int rows = keys[0].size();
-    Workspace[] workspaces = new Workspace[execution.workers().threads()];
-    Arrays.setAll(workspaces, _ -> execution.newWorkspace());
-    execution
-        .workers()
-        .forEach(
-            Math.ceilDiv(rows, PIECE_ROWS),
-            (worker, piece) -> {
-              int first = piece * PIECE_ROWS;
-              int count = Math.min(PIECE_ROWS, rows - first);
-              workspaces[worker].reset();
-              task.run(
-                  KeyHashing.slice(keys, first, count, workspaces[worker]),
-                  first,
-                  count,
-                  workspaces[worker]);
-            });
+    ParallelRanges.forEach(
+        execution,
+        execution.workers(),
+        keys[0].size(),
+        PIECE_ROWS,
+        (_, first, count, workspace) ->
+            task.run(KeyHashing.slice(keys, first, count, workspace), first, count, workspace));
   }
 
   private Piece sort(long[] codes, int first, int count, long[] wanted, Workspace workspace) {

@@ -3,7 +3,6 @@ package dev.plimsoll.internal.exec.rows;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
-import dev.plimsoll.internal.exec.spill.DenseVectors;
 import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.scan.Workers;
 import dev.plimsoll.kernels.Masks;
@@ -117,7 +116,7 @@ public final class ChunkWriter implements Workers.Sink {
   public static long bytes(List<VectorBuilder> builders) {
     long bytes = 0;
     for (VectorBuilder builder : builders) {
-      bytes += DenseVectors.bytes(builder.build(), 0, builder.size());
+      bytes += builder.usedBytes();
     }
     return bytes;
   }

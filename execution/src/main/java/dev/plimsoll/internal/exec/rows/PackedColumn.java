@@ -15,7 +15,7 @@ record PackedColumn(long least, int bits, int firstWord) {
   private static final int MAX_BITS = 40;
   private static final int TRIAL_ROWS = 256;
 
-  /** Returns null unless the vector has only fixed-width columns, and packing them saves much. */
+  /** Returns null unless the vector is fixed-width, has no NULL, and packing it saves much. */
   static @Nullable PackedColumn of(Vector vector, int firstWord) {
     if (!(vector instanceof FixedWidthVector longs)
         || longs.presence() != null

@@ -19,24 +19,13 @@ public final class SpillFile {
   /** The handle of one written batch. */
   public static final class Block {
     private final int rows;
-    private final long bytes;
     private final List<SpilledVector> columns;
     private final TemporaryFile file;
 
-    private Block(TemporaryFile file, int rows, long bytes, List<SpilledVector> columns) {
+    private Block(TemporaryFile file, int rows, List<SpilledVector> columns) {
       this.file = file;
       this.rows = rows;
-      this.bytes = bytes;
       this.columns = columns;
-    }
-
-    public int rows() {
-      return rows;
-    }
-
-    /** Returns the size in the file, which is about the size in memory. */
-    public long bytes() {
-      return bytes;
     }
   }
 
@@ -76,7 +65,7 @@ public final class SpillFile {
     List<SpilledVector> stored = new ArrayList<>(columns.size());
     columns.forEach(column -> stored.add(SpilledVector.write(column, out)));
     out.finish();
-    return new Block(file, rows, bytes, stored);
+    return new Block(file, rows, stored);
   }
 
   private TemporaryFile idleFile() {
@@ -89,26 +78,16 @@ public final class SpillFile {
 
   /** Reads a block into a batch that borrows nothing. */
   public Batch read(Block block) {
-    return new Batch(block.rows, read(block, Workspace.unpooled()).columns());
-  }
-
-  /** Returns a block as a batch that reads each column into the workspace when it is asked for. */
-  public Batch read(Block block, Workspace workspace) {
     return new Batch(
         block.rows,
-        workspace.mask(block.rows, true),
-        block.columns.size(),
-        (column, _) -> read(block, column, 0, block.rows, workspace));
+        block.columns.stream()
+            .map(column -> column.read(block.file, 0, block.rows, Workspace.unpooled()))
+            .toList());
   }
 
   /** Reads a run of rows of one column. */
   public Vector read(Block block, int column, int from, int count, Workspace workspace) {
     return block.columns.get(column).read(block.file, from, count, workspace);
-  }
-
-  /** Returns the bytes written so far. */
-  public long bytes() {
-    return Arrays.stream(files).mapToLong(TemporaryFile::bytes).sum();
   }
 
   /** Deletes the files. No block may be read afterwards. */

@@ -53,10 +53,6 @@ final class TemporaryFile {
     return writers.get();
   }
 
-  long bytes() {
-    return end.get();
-  }
-
   /**
    * Writes arrays one after the other. Its thread does nothing else with a file until it has
    * finished.

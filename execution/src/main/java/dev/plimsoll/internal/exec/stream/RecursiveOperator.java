@@ -9,6 +9,7 @@ import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.hash.GroupHashTable;
 import dev.plimsoll.internal.exec.parallel.ReadAhead;
+import dev.plimsoll.internal.exec.parallel.Stages;
 import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Plan;
@@ -33,17 +34,7 @@ public record RecursiveOperator(Plan.Recursive plan, Runner runner, Execution ex
 
   @Override
   public Morsels open() {
-    return new Morsels() {
-      @Override
-      public int count() {
-        return 1;
-      }
-
-      @Override
-      public Cursor newCursor() {
-        return new Rounds();
-      }
-    };
+    return Stages.of(1, Rounds::new);
   }
 
   private final class Rounds implements Cursor {

@@ -2,11 +2,10 @@ package dev.plimsoll.internal.exec.stream;
 
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.Operator;
-import dev.plimsoll.internal.scan.Cursor;
+import dev.plimsoll.internal.exec.parallel.Stages;
 import dev.plimsoll.internal.scan.Morsels;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** UNION ALL: each input's stages in turn, opening an input only when its turn comes. */
 public record UnionOperator(List<Operator> inputs) implements Operator {
@@ -17,31 +16,11 @@ public record UnionOperator(List<Operator> inputs) implements Operator {
 
   @Override
   public Morsels open() {
-    return chain(inputs.getFirst().open(), 1);
+    return from(0);
   }
 
-  private Morsels chain(Morsels stage, int nextInput) {
-    return new Morsels() {
-      @Override
-      public int count() {
-        return stage.count();
-      }
-
-      @Override
-      public Cursor newCursor() {
-        return stage.newCursor();
-      }
-
-      @Override
-      public @Nullable Morsels next() {
-        Morsels next = stage.next();
-        if (next != null) {
-          return chain(next, nextInput);
-        }
-        return nextInput < inputs.size()
-            ? chain(inputs.get(nextInput).open(), nextInput + 1)
-            : null;
-      }
-    };
+  private Morsels from(int input) {
+    return Stages.concat(
+        inputs.get(input).open(), () -> input + 1 < inputs.size() ? from(input + 1) : null);
   }
 }
