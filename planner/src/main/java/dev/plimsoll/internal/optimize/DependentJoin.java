@@ -128,9 +128,11 @@ final class DependentJoin {
     return !Collections.disjoint(Plans.outerColumns(plan), variables) || callsVolatile(plan);
   }
 
-  /** Returns whether each run of a plan makes volatile calls; a shared CTE makes them only once. */
+  /**
+   * Returns whether each outer row makes volatile calls. All share a CTE's, and a sample's seed.
+   */
   static boolean callsVolatile(Plan plan) {
-    return !(plan instanceof Plan.Shared)
+    return !(plan instanceof Plan.Shared || plan instanceof Plan.Sample)
         && (Plans.expressions(plan).stream().anyMatch(Exprs::isVolatile)
             || Plans.inputs(plan).stream().anyMatch(DependentJoin::callsVolatile));
   }
@@ -246,8 +248,14 @@ final class DependentJoin {
 
   /** Groups by the domain too, and may give no group for a value without rows. */
   Unnested groups(Plan.Aggregate group) {
+    // A range takes the rows in the order of its bound, and not in that of a sort among them.
+    boolean seesSort =
+        isSorted(group.input())
+            && group.calls().stream().anyMatch(call -> call.function().ordered());
     CorrelatedRange range =
-        substitutes && group.keys().isEmpty() ? CorrelatedRange.of(group.input(), variables) : null;
+        substitutes && group.keys().isEmpty() && !seesSort
+            ? CorrelatedRange.of(group.input(), variables)
+            : null;
     if (range != null) {
       Unnested values = domainRows();
       Plan totals = range.totals(group, values.plan, bindings(values));

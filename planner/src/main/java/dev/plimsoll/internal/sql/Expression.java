@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.sql;
 
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Names;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.plan.WindowCall;
 import dev.plimsoll.kernels.Comparison;
@@ -100,7 +101,13 @@ public sealed interface Expression {
   }
 
   /** A function of some named values, as an argument. */
-  record Lambda(List<String> parameters, Expression body, int position) implements Expression {}
+  record Lambda(List<String> parameters, Expression body, int position) implements Expression {
+    /** Returns whether a name in the body starts with one of the parameters. */
+    boolean binds(Name name) {
+      String first = Names.fold(name.parts().getFirst());
+      return parameters.stream().map(Names::fold).anyMatch(first::equals);
+    }
+  }
 
   /** {@code COLUMNS(...)}: those columns of a star that a pattern, a list or a lambda selects. */
   record Columns(Query.Star star, @Nullable Expression selector, int position)

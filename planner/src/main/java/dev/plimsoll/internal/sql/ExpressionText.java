@@ -89,7 +89,7 @@ public final class ExpressionText {
               "(lambda ",
               String.join(", ", ReaderContext.each(lambda.parameters(), Names::quoteIfNeeded)),
               ": ",
-              lambda.body(),
+              of(lambda.body(), name -> lambda.binds(name) ? of(name) : namer.apply(name)),
               ')');
       case Expression.Logical logical -> {
         write('(');

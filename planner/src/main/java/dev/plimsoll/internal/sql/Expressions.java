@@ -10,12 +10,23 @@ import org.jspecify.annotations.Nullable;
 public final class Expressions {
   private Expressions() {}
 
-  /** Returns the expression and all its parts, outermost first, without entering subqueries. */
+  /**
+   * Returns the expression and all its parts, without entering subqueries. It leaves out the uses
+   * of a lambda's parameters, which are no columns.
+   */
   public static List<Expression> parts(Expression root) {
     List<Expression> parts = new ArrayList<>(List.of(root));
+    List<Expression> inLambdas = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
-      parts.addAll(children(parts.get(i)));
+      if (parts.get(i) instanceof Expression.Lambda lambda) {
+        parts(lambda.body()).stream()
+            .filter(part -> !(part instanceof Expression.Name name && lambda.binds(name)))
+            .forEach(inLambdas::add);
+      } else {
+        parts.addAll(children(parts.get(i)));
+      }
     }
+    parts.addAll(inLambdas);
     return parts;
   }
 

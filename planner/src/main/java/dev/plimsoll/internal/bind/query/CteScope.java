@@ -57,7 +57,7 @@ public record CteScope(
     Plan plan = QueryBinder.bind(with.body(), all.afterAll(), targets);
     Set<Object> single =
         all.uses.stream().filter(use -> use.count == 1).collect(Collectors.toSet());
-    return single.isEmpty() ? plan : unshare(plan, single);
+    return single.isEmpty() ? plan : unshare(plan, single, false);
   }
 
   public Environment afterAll() {
@@ -118,10 +118,17 @@ public record CteScope(
     return names;
   }
 
-  /** Inlines the shared tables that have only one reference. */
-  private static Plan unshare(Plan plan, Set<Object> keys) {
-    Plan result = Plans.mapInputsAndSubqueries(plan, part -> unshare(part, keys));
-    return result instanceof Plan.Shared shared && keys.contains(shared.key())
+  /**
+   * Inlines the shared tables that have only one reference, unless that {@code repeats} for each
+   * outer row or round. A table that itself uses the outer row cannot be shared.
+   */
+  private static Plan unshare(Plan plan, Set<Object> keys, boolean repeats) {
+    boolean correlated = !Plans.outerColumns(plan).isEmpty();
+    boolean partsRepeat = repeats || correlated || plan instanceof Plan.Recursive;
+    Plan result = Plans.mapInputsAndSubqueries(plan, part -> unshare(part, keys, partsRepeat));
+    return result instanceof Plan.Shared shared
+            && keys.contains(shared.key())
+            && (correlated || !repeats)
         ? new Plan.Project(shared.input(), Exprs.refs(shared.input().outputs()), shared.outputs())
         : result;
   }

@@ -80,7 +80,8 @@ final class LateralBinder {
       case TableRef.Join join ->
           join.kind() != Plan.JoinKind.RIGHT
               && join.kind() != Plan.JoinKind.FULL
-              && (reachesLeft(join.left()) || unaliased(join.right()) instanceof TableRef.Lateral);
+              && (reachesLeft(join.left())
+                  || (!(join.right() instanceof TableRef.Join) && reachesLeft(join.right())));
       case TableRef.Aliased aliased ->
           !(aliased.relation() instanceof TableRef.Join) && reachesLeft(aliased.relation());
       case TableRef.TableFunction function -> usesLeft(function);

@@ -92,7 +92,7 @@ public final class QueryBinder {
       // After a set operation, a key may repeat an item of the first query, such as t.x or sum(x).
       Expression key = item.expression();
       int index =
-          key instanceof Expression.Numeral
+          key instanceof Expression.Numeral || isField(key, input)
               ? -1
               : names.indexOf(
                   Names.fold(
@@ -119,6 +119,16 @@ public final class QueryBinder {
         .bind(
             new Query.Ordered(select, order, ordered.byAll(), null, null, ordered.position()),
             List.of());
+  }
+
+  private static boolean isField(Expression key, Plan input) {
+    return key instanceof Expression.Name name
+        && name.parts().size() > 1
+        && input.outputs().stream()
+            .anyMatch(
+                column ->
+                    column.type().isNested()
+                        && column.name().equalsIgnoreCase(name.parts().getFirst()));
   }
 
   private static Plan limit(Plan input, Query.Ordered ordered, Environment environment) {
