@@ -12,6 +12,7 @@ import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Settings;
 import dev.plimsoll.internal.exec.hash.JoinHashTable;
 import dev.plimsoll.internal.exec.parallel.ParallelRanges;
+import dev.plimsoll.internal.exec.rows.MaxTree;
 import dev.plimsoll.internal.exec.rows.RowStore;
 import dev.plimsoll.internal.exec.sort.SortedRows;
 import dev.plimsoll.internal.scan.Morsels;
@@ -113,9 +114,10 @@ final class RangeIndex {
                   rows.length,
                   (from, count, workspace) ->
                       inOrder(operands[bounds.size() - 1], from, count, workspace)),
-              execution);
+              execution,
+              execution.workers());
     } else {
-      tree = shrinks ? new MaxTree(new long[rows.length], execution) : null;
+      tree = shrinks ? new MaxTree(new long[rows.length], execution, execution.workers()) : null;
     }
   }
 

@@ -10,6 +10,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.exec.hash.GroupHashTable;
 import dev.plimsoll.internal.exec.hash.KeyHashing;
 import dev.plimsoll.internal.exec.parallel.ParallelRanges;
+import dev.plimsoll.internal.exec.rows.MaxTree;
 import dev.plimsoll.internal.exec.sort.EqualRuns;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.scan.Workers;
@@ -119,8 +120,19 @@ final class DistinctValues {
     return false;
   }
 
-  /** Aggregates each frame afresh, since states that may hold the same value cannot be merged. */
-  Vector aggregateEach(FrameBatch frames, Workspace workspace) {
+  /**
+   * Aggregates each frame afresh, since states that may hold the same value cannot be merged. It
+   * takes time by a frame's values and not its rows: a tree finds those whose previous row lies
+   * before the frame.
+   */
+  WindowAggregates.OverFrames eachAfresh() {
+    long[] keys = new long[previous.length];
+    Arrays.setAll(keys, row -> input.counts(row) ? ~previous[row] : Long.MIN_VALUE);
+    MaxTree firsts = new MaxTree(keys, input.rows().execution(), input.rows().workers());
+    return (frames, workspace) -> aggregateEach(firsts, frames, workspace);
+  }
+
+  private Vector aggregateEach(MaxTree firsts, FrameBatch frames, Workspace workspace) {
     int count = frames.count();
     VectorBuilder results = new VectorBuilder(input.function().result(), count);
     AccumulatorFeeder feeder = new AccumulatorFeeder(input, 0);
@@ -128,8 +140,12 @@ final class DistinctValues {
     for (int frame = 0; frame < count; frame++) {
       feeder.restart(1);
       for (int piece = 0; piece < frames.pieces(); piece++) {
-        for (int row = frames.starts()[piece][frame]; row < frames.ends()[piece][frame]; row++) {
-          if (input.counts(row) && !repeats(row, frames, frame)) {
+        int start = frames.starts()[piece][frame];
+        int end = frames.ends()[piece][frame];
+        for (int row = firsts.next(start, end, -start);
+            row < end;
+            row = firsts.next(row + 1, end, -start)) {
+          if (!repeats(row, frames, frame)) {
             feeder.feed(row, row + 1, 0);
           }
         }

@@ -49,9 +49,11 @@ final class WindowAggregates {
     }
     // A value enters by one row and leaves by another, which a state that sees row order would
     // notice.
-    return !input.function().ordered() && slides(input, frames)
-        ? () -> over(frames, new SlidingFrames(distinct.input(), distinct::newSliding, false))
-        : () -> over(frames, distinct::aggregateEach);
+    if (!input.function().ordered() && slides(input, frames)) {
+      return () -> over(frames, new SlidingFrames(distinct.input(), distinct::newSliding, false));
+    }
+    OverFrames afresh = distinct.eachAfresh();
+    return () -> over(frames, afresh);
   }
 
   private static Supplier<WindowFunction> prepare(AggregateInput input, Frames frames) {

@@ -1,8 +1,9 @@
-package dev.plimsoll.internal.exec.join;
+package dev.plimsoll.internal.exec.rows;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.parallel.ParallelRanges;
+import dev.plimsoll.internal.scan.Workers;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -10,7 +11,7 @@ import java.util.List;
  * Finds the next of some keys that reaches a threshold, in logarithmic time. Each level holds the
  * maxima of blocks of the level below.
  */
-final class MaxTree {
+public final class MaxTree {
   private static final int BLOCK_BITS = 3;
   private static final int BLOCK = 1 << BLOCK_BITS;
 
@@ -22,14 +23,14 @@ final class MaxTree {
   private final long[] ahead;
 
   /** Takes over the array, all of which are keys. */
-  MaxTree(long[] keys, Execution execution) {
+  public MaxTree(long[] keys, Execution execution, Workers workers) {
     List<long[]> all = new ArrayList<>(List.of(keys));
     while (all.getLast().length > BLOCK) {
       long[] below = all.getLast();
       long[] level = new long[Math.ceilDiv(below.length, BLOCK)];
       ParallelRanges.forEach(
           execution,
-          execution.workers(),
+          workers,
           level.length,
           Batch.DEFAULT_ROWS,
           (_, from, count, _) -> {
@@ -59,7 +60,7 @@ final class MaxTree {
    * Returns the first position from {@code from} on whose key is at least the threshold, or {@code
    * to}.
    */
-  int next(int from, int to, long threshold) {
+  public int next(int from, int to, long threshold) {
     int level = 0;
     int node = from;
     while (((long) node << (BLOCK_BITS * level)) < to) {
@@ -84,7 +85,7 @@ final class MaxTree {
    * Gives a position the least key. Threads may race here: keys only fall, so a stale maximum is
    * still an upper bound.
    */
-  void remove(int position) {
+  public void remove(int position) {
     levels[0][position] = Long.MIN_VALUE;
     for (int level = 1, node = position >>> BLOCK_BITS;
         level < levels.length;
