@@ -9,6 +9,7 @@ import dev.plimsoll.kernels.Comparison;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -173,26 +174,39 @@ record JoinTerms(
     }
 
     /**
-     * Picks a bound, then the opposite one on the same right operand if there is such a pair, and
-     * then one on another operand.
+     * Picks two opposite bounds on one operand if there are any, as they leave the fewest rows.
+     * Then, unless it has two right operands already, it adds a bound on another.
      */
     private static List<Link> indexable(List<Link> inequalities) {
+      List<Link> band = opposites(inequalities, Link::right);
+      List<Link> interval = opposites(inequalities, Link::left);
+      if (band.isEmpty() && !interval.isEmpty()) {
+        return interval;
+      }
+      // With the lower bound first, the right rows ascend, as stored ones tend to already.
       List<Link> picked =
-          new ArrayList<>(inequalities.subList(0, Math.min(1, inequalities.size())));
-      for (Link one : inequalities.reversed()) {
+          band.isEmpty()
+              ? inequalities.stream().limit(1).toList()
+              : band.getFirst().isLowerBound() ? band : band.reversed();
+      return Plans.concat(
+          picked,
+          inequalities.stream()
+              .filter(link -> !link.right.equals(picked.getFirst().right))
+              .limit(1)
+              .toList());
+    }
+
+    /** Returns the first two opposite bounds that share an operand, or none. */
+    private static List<Link> opposites(List<Link> inequalities, Function<Link, Expr> operand) {
+      for (Link one : inequalities) {
         for (Link other : inequalities) {
-          if (one.right.equals(other.right) && one.isLowerBound() && !other.isLowerBound()) {
-            picked = new ArrayList<>(List.of(one, other));
+          if (one.isLowerBound() != other.isLowerBound()
+              && operand.apply(one).equals(operand.apply(other))) {
+            return List.of(one, other);
           }
         }
       }
-      for (Link link : inequalities) {
-        if (!link.right.equals(picked.getFirst().right)) {
-          picked.add(link);
-          break;
-        }
-      }
-      return picked;
+      return List.of();
     }
   }
 }
