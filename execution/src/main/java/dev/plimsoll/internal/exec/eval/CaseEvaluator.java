@@ -1,8 +1,10 @@
 package dev.plimsoll.internal.exec.eval;
 
 import dev.plimsoll.internal.columnar.Batch;
+import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
+import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
@@ -98,6 +100,7 @@ final class CaseEvaluator implements Evaluator {
     return out;
   }
 
+  /** Neighbours that share a string or a list share its copy, as it may be a long one. */
   private Vector copyRows(List<Vector> results, List<long[]> taken, int size, Workspace workspace) {
     VectorBuilder values = new VectorBuilder(type, size);
     int[] places = workspace.ints(size);
@@ -105,10 +108,20 @@ final class CaseEvaluator implements Evaluator {
     int[] rows = workspace.ints(size);
     for (int arm = 0; arm < results.size(); arm++) {
       int count = Masks.toRows(taken.get(arm), size, rows);
+      Vector result = results.get(arm);
+      long[] spans =
+          result instanceof BytesVector strings
+              ? strings.spans()
+              : result instanceof ListVector lists ? lists.spans() : null;
+      int copies = 0;
       for (int i = 0; i < count; i++) {
-        places[rows[i]] = values.size() + i;
+        int row = rows[i];
+        if (spans == null || copies == 0 || spans[row] != spans[rows[copies - 1]]) {
+          rows[copies++] = row;
+        }
+        places[row] = values.size() + copies - 1;
       }
-      values.appendRows(results.get(arm), rows, 0, count);
+      values.appendRows(result, rows, 0, copies);
     }
     return Vectors.gatherOrNull(values.build(), places, size, workspace);
   }
