@@ -208,13 +208,17 @@ public final class JoinOperator implements Operator {
       return joined;
     }
     if (!condition.partitionKeys().isEmpty()) {
-      return joinPartitions(
-          spec, partition(spec, all.morsels(), JoinCondition.Equality::left), rightRows);
+      HashPartitions leftRows = partition(spec, all.morsels(), JoinCondition.Equality::left);
+      all.close();
+      return joinPartitions(spec, leftRows, rightRows);
     }
     // All right rows are in the first partition, and threads share the left rows instead.
     return Stages.finallyDo(
         new BlockJoin(spec, all::morsels, rightRows.read(0), rightRows.rows(0), memory).open(),
-        rightRows::close);
+        () -> {
+          discard(rightRows);
+          all.close();
+        });
   }
 
   private static boolean isSkewed(HashPartitions partitions) {

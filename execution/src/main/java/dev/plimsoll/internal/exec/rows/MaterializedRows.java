@@ -4,6 +4,7 @@ import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.exec.Execution;
+import dev.plimsoll.internal.exec.parallel.Stages;
 import dev.plimsoll.internal.exec.spill.SpillFile;
 import dev.plimsoll.internal.memory.MemoryBudget;
 import dev.plimsoll.internal.scan.Cursor;
@@ -80,28 +81,21 @@ public final class MaterializedRows {
   }
 
   public Morsels morsels() {
-    return new Morsels() {
-      @Override
-      public int count() {
-        return morsels.size();
-      }
+    return Stages.of(
+        morsels.size(),
+        () ->
+            new Cursor() {
+              private Iterator<Supplier<Batch>> batches = Collections.emptyIterator();
 
-      @Override
-      public Cursor newCursor() {
-        return new Cursor() {
-          private Iterator<Supplier<Batch>> batches = Collections.emptyIterator();
+              @Override
+              public void start(int morsel) {
+                batches = morsels.get(morsel).iterator();
+              }
 
-          @Override
-          public void start(int morsel) {
-            batches = morsels.get(morsel).iterator();
-          }
-
-          @Override
-          public @Nullable Batch next() {
-            return batches.hasNext() ? batches.next().get() : null;
-          }
-        };
-      }
-    };
+              @Override
+              public @Nullable Batch next() {
+                return batches.hasNext() ? batches.next().get() : null;
+              }
+            });
   }
 }
