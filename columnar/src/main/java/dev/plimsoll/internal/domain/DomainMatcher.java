@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.domain;
 
+import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.CompressedText;
 import dev.plimsoll.internal.columnar.DataType;
@@ -87,7 +88,16 @@ public final class DomainMatcher {
     }
   }
 
-  /** Like {@link #select}, without decoding. Returns null if the column should be decoded. */
+  /** Returns the batch's selected rows that are in the domain, decoding only if that is needed. */
+  public long[] select(Batch batch, int column, Workspace workspace) {
+    long[] inPlace = trySelect(batch.encoded(column), batch.selection(), workspace);
+    return inPlace != null ? inPlace : select(batch.column(column), batch.selection(), workspace);
+  }
+
+  /**
+   * Like {@link #select(Vector, long[], Workspace)}, without decoding. Returns null if the column
+   * should be decoded.
+   */
   public long @Nullable [] trySelect(
       @Nullable EncodedColumn column, long[] rows, Workspace workspace) {
     if (column == null) {

@@ -19,8 +19,8 @@ public interface Operator {
   default void restrict(int output, Supplier<Domain> domain) {}
 
   /**
-   * Pushes down a runtime filter on an output, before the operator is opened. Returns whether a
-   * join or a grouping, here or below, will apply it to its input.
+   * Pushes down a runtime filter on an output, before the operator is opened. Returns whether an
+   * operator with costly work, here or below, will apply it to its input.
    */
   default boolean pushFilter(int output, RuntimeFilter runtimeFilter) {
     return false;

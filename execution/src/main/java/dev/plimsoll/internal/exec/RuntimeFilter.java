@@ -1,6 +1,6 @@
 package dev.plimsoll.internal.exec;
 
-import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Workspace;
 
 /**
@@ -14,7 +14,7 @@ public interface RuntimeFilter {
   /** One thread's use of a runtime filter. */
   @FunctionalInterface
   interface Test {
-    /** Returns the mask of those of {@code rows} whose values pass. */
-    long[] select(Vector values, long[] rows, Workspace workspace);
+    /** Returns the mask of the selected rows whose values in a column pass. */
+    long[] select(Batch batch, int column, Workspace workspace);
   }
 }

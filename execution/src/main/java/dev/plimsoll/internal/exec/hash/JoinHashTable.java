@@ -374,7 +374,7 @@ public final class JoinHashTable {
     }
 
     /** Returns the mask of the selected rows that may have a chain. */
-    public long[] pushFilter(Vector[] wanted, int size, long[] selection, Workspace workspace) {
+    public long[] filter(Vector[] wanted, int size, long[] selection, Workspace workspace) {
       if (bitmap != null && ids == null) {
         return bitmap.select(wanted, selection, workspace);
       }

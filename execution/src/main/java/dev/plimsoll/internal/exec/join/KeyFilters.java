@@ -80,8 +80,9 @@ final class KeyFilters {
     @Override
     public Test newTest() {
       JoinHashTable.Reader reader = requireNonNull(table).newReader();
-      return (values, rows, workspace) ->
-          reader.pushFilter(new Vector[] {values}, values.size(), rows, workspace);
+      return (batch, column, workspace) ->
+          reader.filter(
+              new Vector[] {batch.column(column)}, batch.size(), batch.selection(), workspace);
     }
   }
 

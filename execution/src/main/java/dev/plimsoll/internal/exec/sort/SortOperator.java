@@ -2,6 +2,7 @@ package dev.plimsoll.internal.exec.sort;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.exec.DomainFilter;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.rows.RowSequence;
@@ -72,6 +73,10 @@ public final class SortOperator implements Operator {
   private RowSequence collectTop(RowStore store, List<SortColumn> terms) {
     TopK top = new TopK(store, terms, (int) end);
     input.restrict(terms.getFirst().column(), top::firstKeyDomain);
+    if (execution.settings().useOptimizer()
+        && !plan.outputs().get(terms.getFirst().column()).type().isNested()) {
+      input.pushFilter(terms.getFirst().column(), new DomainFilter(top::firstKeyDomain));
+    }
     return top.collect(input.open());
   }
 }

@@ -95,12 +95,7 @@ final class TopKThreshold {
         return;
       }
       int size = batch.size();
-      int key = terms.getFirst().column();
-      long[] inPlace = firstKey.trySelect(batch.encoded(key), batch.selection(), workspace);
-      batch.narrow(
-          inPlace != null
-              ? inPlace
-              : firstKey.select(batch.column(key), batch.selection(), workspace));
+      batch.narrow(firstKey.select(batch, terms.getFirst().column(), workspace));
       // A few rows are cheaper to sort than to test again.
       if (batch.selectedCount() <= size / 64) {
         return;

@@ -2,6 +2,7 @@ package dev.plimsoll.internal.exec.stream;
 
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.domain.Domain;
+import dev.plimsoll.internal.exec.DomainFilter;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.RuntimeFilter;
@@ -13,15 +14,27 @@ import dev.plimsoll.internal.plan.DomainPredicate;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
+import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.scan.Morsels;
 import dev.plimsoll.internal.scan.WrappedMorsels;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** Narrows each batch's selection. It moves no rows, and passes on batches that it leaves empty. */
-public record FilterOperator(
-    Plan.Filter plan, Operator input, ExprCompiler compiler, Execution execution)
-    implements Operator {
+public final class FilterOperator implements Operator {
+  private final Plan.Filter plan;
+  private final ExprCompiler compiler;
+  private final Execution execution;
+  private Operator input;
+
+  public FilterOperator(
+      Plan.Filter plan, Operator input, ExprCompiler compiler, Execution execution) {
+    this.plan = plan;
+    this.input = input;
+    this.compiler = compiler;
+    this.execution = execution;
+  }
+
   @Override
   public void restrict(int output, Supplier<Domain> domain) {
     input.restrict(output, domain);
@@ -29,7 +42,22 @@ public record FilterOperator(
 
   @Override
   public boolean pushFilter(int output, RuntimeFilter runtimeFilter) {
+    if (runtimeFilter instanceof DomainFilter
+        && computes()
+        && !Plans.mayFail(plan)
+        && !Plans.isVolatile(plan)) {
+      input = RuntimeFilterOperator.of(input, output, runtimeFilter, execution);
+      return true;
+    }
     return input.pushFilter(output, runtimeFilter);
+  }
+
+  /** Returns whether the condition costs more than comparing columns with constants. */
+  private boolean computes() {
+    return Exprs.conjuncts(plan.condition()).stream()
+        .map(DomainPredicate::of)
+        .anyMatch(
+            test -> test == null || !(Exprs.withoutWidening(test.operand()) instanceof Expr.Ref));
   }
 
   @Override

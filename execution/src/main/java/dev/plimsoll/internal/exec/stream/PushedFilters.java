@@ -1,9 +1,7 @@
 package dev.plimsoll.internal.exec.stream;
 
-import dev.plimsoll.internal.columnar.Vector;
-import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.Domain;
-import dev.plimsoll.internal.domain.DomainMatcher;
+import dev.plimsoll.internal.exec.DomainFilter;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.RuntimeFilter;
 import dev.plimsoll.internal.scan.Morsels;
@@ -28,7 +26,7 @@ public final class PushedFilters {
   }
 
   public void add(int output, Supplier<Domain> domain) {
-    add(output, () -> new DomainTest(domain));
+    add(output, new DomainFilter(domain));
   }
 
   /** Returns the rows that pass every filter. */
@@ -44,30 +42,9 @@ public final class PushedFilters {
     RuntimeFilter.Test test = entry.filter.newTest();
     return (batch, workspace) -> {
       if (batch.selectedCount() > 0) {
-        batch.narrow(test.select(batch.column(entry.output), batch.selection(), workspace));
+        batch.narrow(test.select(batch, entry.output, workspace));
       }
       return batch;
     };
-  }
-
-  /** Follows a domain as it shrinks. */
-  private static final class DomainTest implements RuntimeFilter.Test {
-    private final Supplier<Domain> source;
-    private Domain domain = Domain.ALL;
-    private DomainMatcher matcher = new DomainMatcher(Domain.ALL);
-
-    DomainTest(Supplier<Domain> source) {
-      this.source = source;
-    }
-
-    @Override
-    public long[] select(Vector values, long[] rows, Workspace workspace) {
-      Domain latest = source.get();
-      if (!latest.equals(domain)) {
-        domain = latest;
-        matcher = new DomainMatcher(latest);
-      }
-      return matcher.select(values, rows, workspace);
-    }
   }
 }

@@ -59,7 +59,7 @@ public record RuntimeFilterOperator(
       if (untested > 0) {
         untested--;
       } else if (before > 0) {
-        batch.narrow(test.select(batch.column(column), batch.selection(), workspace));
+        batch.narrow(test.select(batch, column, workspace));
         untested = 3L * batch.selectedCount() > before ? UNTESTED_BATCHES : 0;
       }
       return batch;

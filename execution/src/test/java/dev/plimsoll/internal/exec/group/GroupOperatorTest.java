@@ -10,8 +10,8 @@ import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.domain.Domain;
-import dev.plimsoll.internal.domain.DomainMatcher;
 import dev.plimsoll.internal.domain.Key;
+import dev.plimsoll.internal.exec.DomainFilter;
 import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.Settings;
@@ -72,12 +72,7 @@ class GroupOperatorTest {
               execution);
       grouping.restrict(0, () -> Domain.between(null, new Key.FixedWidth(1)));
       // Most of the first batch passes, so the rest of the input goes untested.
-      grouping.pushFilter(
-          0,
-          () ->
-              (values, rows, workspace) ->
-                  new DomainMatcher(Domain.between(new Key.FixedWidth(1), null))
-                      .select(values, rows, workspace));
+      grouping.pushFilter(0, new DomainFilter(() -> Domain.between(new Key.FixedWidth(1), null)));
       assertEquals(List.of(List.of(1L)), Table.run(grouping, execution));
     }
   }
