@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.exec.sort;
 
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.domain.Domain;
 import dev.plimsoll.internal.exec.DomainFilter;
 import dev.plimsoll.internal.exec.Execution;
@@ -72,10 +73,12 @@ public final class SortOperator implements Operator {
 
   private RowSequence collectTop(RowStore store, List<SortColumn> terms) {
     TopK top = new TopK(store, terms, (int) end);
-    input.restrict(terms.getFirst().column(), top::firstKeyDomain);
+    int key = terms.getFirst().column();
+    input.restrict(key, top::firstKeyDomain);
+    // Testing strings can cost more than the joins and filters that it would spare.
     if (execution.settings().useOptimizer()
-        && !plan.outputs().get(terms.getFirst().column()).type().isNested()) {
-      input.pushFilter(terms.getFirst().column(), new DomainFilter(top::firstKeyDomain));
+        && store.types().get(key).layout() == Layout.FIXED_WIDTH) {
+      input.pushFilter(key, new DomainFilter(top::firstKeyDomain));
     }
     return top.collect(input.open());
   }
