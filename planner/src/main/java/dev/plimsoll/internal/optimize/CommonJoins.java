@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.optimize;
 
+import dev.plimsoll.internal.optimize.join.CardinalityEstimate;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import java.util.ArrayList;

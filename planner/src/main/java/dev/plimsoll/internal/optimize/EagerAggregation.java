@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
+import dev.plimsoll.internal.optimize.join.CardinalityEstimate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;

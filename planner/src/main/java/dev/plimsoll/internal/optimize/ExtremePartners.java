@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.optimize;
 
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
+import dev.plimsoll.internal.optimize.join.CardinalityEstimate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;

@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.optimize;
 
+import dev.plimsoll.internal.optimize.join.JoinOrder;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.ConstantFolder;
 import dev.plimsoll.internal.plan.Expr;

@@ -3,6 +3,7 @@ package dev.plimsoll.internal.optimize;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.optimize.join.CardinalityEstimate;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;

@@ -4,6 +4,7 @@ import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
+import dev.plimsoll.internal.optimize.join.CardinalityEstimate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;

@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.function.aggregate;
+package dev.plimsoll.internal.function.aggregate.extreme;
 
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
@@ -17,11 +17,11 @@ import dev.plimsoll.kernels.Masks;
 import java.util.List;
 
 /** Abbreviated sort keys: one long for each value, which never falls where the order rises. */
-final class Scores {
+public final class Scores {
   private Scores() {}
 
   /** Returns the scores of one or more ascending rows. */
-  static long[] of(
+  public static long[] of(
       Vector key,
       boolean descending,
       boolean nullsFirst,

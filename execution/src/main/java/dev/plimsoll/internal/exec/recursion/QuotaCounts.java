@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.exec.stream;
+package dev.plimsoll.internal.exec.recursion;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.Vector;

@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.optimize;
+package dev.plimsoll.internal.optimize.join;
 
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -17,16 +17,16 @@ import java.util.stream.IntStream;
 /**
  * Some relations, and the conditions of the inner joins between them, which may run in any order.
  */
-record InnerJoins(List<Plan> relations, List<Expr> conditions) {
+public record InnerJoins(List<Plan> relations, List<Expr> conditions) {
   /** Flattens a plan. Only if {@code bold} does that include joins whose conditions can fail. */
-  static InnerJoins of(Plan plan, boolean bold) {
+  public static InnerJoins of(Plan plan, boolean bold) {
     InnerJoins joins = new InnerJoins(new ArrayList<>(), new ArrayList<>());
     joins.add(plan, bold);
     return joins;
   }
 
   /** Returns whether a plan is an inner join that can be reordered, or some columns of one. */
-  static boolean startAt(Plan plan, boolean bold) {
+  public static boolean startAt(Plan plan, boolean bold) {
     return switch (plan) {
       case Plan.Join join ->
           join.kind() == JoinKind.INNER
@@ -49,7 +49,7 @@ record InnerJoins(List<Plan> relations, List<Expr> conditions) {
   }
 
   /** Returns how many cross products it takes to join the relations that no condition links. */
-  int crossProducts(Predicate<Expr> links) {
+  public int crossProducts(Predicate<Expr> links) {
     List<Set<Column>> groups = new ArrayList<>();
     relations.stream()
         .filter(relation -> !Plans.hasAtMostOneRow(relation))
@@ -68,7 +68,7 @@ record InnerJoins(List<Plan> relations, List<Expr> conditions) {
   }
 
   /** Returns whether a hash table can find the pairs that pass a condition. */
-  static boolean hasKey(Expr condition) {
+  public static boolean hasKey(Expr condition) {
     return switch (condition) {
       case Expr.Or or -> or.terms().stream().allMatch(InnerJoins::hasKey);
       case Expr.And and -> and.terms().stream().anyMatch(InnerJoins::hasKey);

@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.function.aggregate;
+package dev.plimsoll.internal.function.aggregate.extreme;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * group's columns lie together, so that replacing its row misses the cache once more. A value that
  * is not fixed-width is kept in a builder, and its word is its index.
  */
-final class KeptRows {
+public final class KeptRows {
   private static final long MIN_BYTES_TO_COMPACT = 1 << 16;
 
   /**
@@ -50,7 +50,7 @@ final class KeptRows {
 
   private long bytesToCompact = MIN_BYTES_TO_COMPACT;
 
-  KeptRows(List<DataType> types) {
+  public KeptRows(List<DataType> types) {
     this.types = types;
     stride = types.size();
     hadNull = new boolean[stride];
@@ -72,7 +72,7 @@ final class KeptRows {
   }
 
   /** New groups have the greatest score. */
-  void grow(int from, int to) {
+  public void grow(int from, int to) {
     words = Arrays.copyOf(words, Math.multiplyExact(to, stride));
     scores = Arrays.copyOf(scores, to);
     Arrays.fill(scores, from, to, Long.MAX_VALUE);
@@ -89,7 +89,7 @@ final class KeptRows {
    * Returns a mask that has each of {@code rows} whose raw value, as a score, reaches its group's.
    * The loop has no branch on that, so its cache misses overlap.
    */
-  long[] reaching(
+  public long[] reaching(
       int[] groups, FixedWidthVector values, long flip, long[] rows, Workspace workspace) {
     int size = values.size();
     LaneOrder order = values.type().order();
@@ -113,7 +113,8 @@ final class KeptRows {
    * Lowers each row's group to the row's score, from the first row on or from the last. Lists the
    * rows that reach their group's score, as their complement if they only tie, and counts them.
    */
-  int lower(int[] groups, int[] rows, long[] offered, int count, boolean backwards, int[] out) {
+  public int lower(
+      int[] groups, int[] rows, long[] offered, int count, boolean backwards, int[] out) {
     long[] best = scores;
     int listed = 0;
     int mirror = backwards ? -1 : 0;
@@ -134,26 +135,26 @@ final class KeptRows {
     return (int) ((bits | -bits) >>> 63);
   }
 
-  boolean has(int group) {
+  public boolean has(int group) {
     return Masks.get(filled, group);
   }
 
-  long score(int group) {
+  public long score(int group) {
     return scores[group];
   }
 
-  Vector column(int column) {
+  public Vector column(int column) {
     return columns[column];
   }
 
   /** Returns where a group's value is in {@link #column}. */
-  int row(int group, int column) {
+  public int row(int group, int column) {
     int at = group * stride + column;
     return builders[column] == null ? at : (int) words[at];
   }
 
   /** Gives each of some rows, in turn, to its group. */
-  void set(int[] groups, Vector[] source, int[] rows, int count) {
+  public void set(int[] groups, Vector[] source, int[] rows, int count) {
     for (int i = 0; i < count; i++) {
       Masks.set(filled, groups[rows[i]]);
     }
@@ -188,7 +189,7 @@ final class KeptRows {
   }
 
   /** Gives a group the row and the score of another, which has a row. */
-  void copy(int from, int into) {
+  public void copy(int from, int into) {
     scores[into] = scores[from];
     Masks.set(filled, into);
     for (int word = 0; word < stride; word++) {
@@ -198,7 +199,7 @@ final class KeptRows {
   }
 
   /** Returns one column of some groups, with NULL for those that have no row. */
-  Vector gather(int column, int[] groups, int count, Workspace workspace) {
+  public Vector gather(int column, int[] groups, int count, Workspace workspace) {
     int[] rows = workspace.ints(count);
     for (int i = 0; i < count; i++) {
       rows[i] = has(groups[i]) ? row(groups[i], column) : -1;
@@ -207,7 +208,7 @@ final class KeptRows {
   }
 
   /** Drops the replaced values, once they take much room. */
-  void compact() {
+  public void compact() {
     if (builtBytes() <= bytesToCompact + words.length) {
       return;
     }
@@ -236,7 +237,7 @@ final class KeptRows {
     return bytes;
   }
 
-  long retainedBytes() {
+  public long retainedBytes() {
     return 8L * (scores.length + words.length + filled.length + presence.length) + builtBytes();
   }
 }

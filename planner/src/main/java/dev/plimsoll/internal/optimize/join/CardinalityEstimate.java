@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.optimize;
+package dev.plimsoll.internal.optimize.join;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Value;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns what is known of the columns that come straight from a source
  */
-record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
+public record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
 
   /** A guess at how often a recursive CTE repeats. */
   private static final int ROUNDS = 100;
@@ -39,7 +39,7 @@ record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
   private static final int MAX_POINTS = 1000;
 
   /** A column of a source. */
-  record Origin(RowSource source, int position) {
+  public record Origin(RowSource source, int position) {
     double rows() {
       return Math.max(1, (double) source.estimatedRows());
     }
@@ -75,11 +75,11 @@ record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
     }
   }
 
-  CardinalityEstimate {
+  public CardinalityEstimate {
     rows = Math.clamp(rows, 1, 1e100);
   }
 
-  static CardinalityEstimate of(Plan plan) {
+  public static CardinalityEstimate of(Plan plan) {
     return switch (plan) {
       case Plan.Scan scan -> {
         Map<Column, Origin> columns = new HashMap<>();
@@ -152,7 +152,7 @@ record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
   }
 
   /** Assumes that the side with fewer distinct keys finds each of them on the other. */
-  CardinalityEstimate join(CardinalityEstimate other, List<Expr> terms) {
+  public CardinalityEstimate join(CardinalityEstimate other, List<Expr> terms) {
     Map<Column, Origin> both = new HashMap<>(columns);
     both.putAll(other.columns);
     CardinalityEstimate product = new CardinalityEstimate(rows * other.rows, both);
@@ -194,7 +194,7 @@ record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
    * Returns the rows of the smallest source that one of some columns comes from, or 0 if one is
    * computed.
    */
-  double fewestSourceRows(Set<Column> some) {
+  public double fewestSourceRows(Set<Column> some) {
     return some.stream()
         .map(columns::get)
         .mapToDouble(origin -> origin == null ? 0 : origin.rows())
@@ -260,7 +260,7 @@ record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
     return Double.isFinite(share) ? share : UNKNOWN_SELECTIVITY;
   }
 
-  double distinct(Expr expr) {
+  public double distinct(Expr expr) {
     Origin origin = origin(expr);
     return origin == null ? rows : Math.min(rows, origin.distinct());
   }
@@ -270,7 +270,7 @@ record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
    * source's column suggests that: strings, floats and scattered numbers may repeat any number of
    * times.
    */
-  boolean hasShortRuns(Expr expr, int longRun) {
+  public boolean hasShortRuns(Expr expr, int longRun) {
     Origin origin = origin(expr);
     Domain.Range bounds = origin == null || origin.type().isFloat() ? null : origin.bounds();
     return origin != null

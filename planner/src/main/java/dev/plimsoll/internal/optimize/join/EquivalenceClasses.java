@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.optimize;
+package dev.plimsoll.internal.optimize.join;
 
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;

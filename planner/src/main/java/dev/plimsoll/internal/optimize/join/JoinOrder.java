@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.optimize;
+package dev.plimsoll.internal.optimize.join;
 
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Greedy operator ordering (Fegaras, 1998): joins the pair with the smallest estimated result
  * first, and builds on the smaller side.
  */
-final class JoinOrder {
+public final class JoinOrder {
 
   /** Some of the relations, joined. */
   private static final class Part {
@@ -66,7 +66,7 @@ final class JoinOrder {
     this.bold = bold;
   }
 
-  static Plan apply(Plan plan) {
+  public static Plan apply(Plan plan) {
     return apply(plan, false);
   }
 
@@ -182,7 +182,7 @@ final class JoinOrder {
     join(best());
   }
 
-  static boolean canJoinOn(Expr condition) {
+  public static boolean canJoinOn(Expr condition) {
     return !Exprs.isVolatile(condition) && !Exprs.hasCorrelatedSubquery(condition);
   }
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.function.aggregate;
+package dev.plimsoll.internal.function.aggregate.extreme;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Rejects the rows that cannot come first in their group, by the first term of an order alone. It
  * keeps each group's best score among the rows that it has let through; the least is the best.
  */
-final class ScoreBounds {
+public final class ScoreBounds {
   /** After a batch of which most rows passed, this many go untested. */
   private static final int UNTESTED_BATCHES = 15;
 
@@ -42,22 +42,23 @@ final class ScoreBounds {
   private long rowsOfEntries;
   private long @Nullable [] ranks;
 
-  ScoreBounds(boolean descending, boolean keepsTies) {
+  public ScoreBounds(boolean descending, boolean keepsTies) {
     this.descending = descending;
     this.keepsTies = keepsTies;
   }
 
   /** The bounds take room only once they are used. */
-  void grow(int to) {
+  public void grow(int to) {
     capacity = to;
   }
 
-  long retainedBytes() {
+  public long retainedBytes() {
     return 8L * (bounds.length + (ranks == null ? 0 : ranks.length));
   }
 
   /** Returns those of the rows that may come first. The NULLs always may. */
-  long[] select(int @Nullable [] groups, int group, Vector key, long[] rows, Workspace workspace) {
+  public long[] select(
+      int @Nullable [] groups, int group, Vector key, long[] rows, Workspace workspace) {
     FixedWidthVector values =
         untested-- > 0 ? null : key instanceof FixedWidthVector own ? own : ranksOf(key, workspace);
     untested = Math.max(untested, 0);

@@ -1,0 +1,5 @@
+/** Recursive CTEs. */
+@NullMarked
+package dev.plimsoll.internal.exec.recursion;
+
+import org.jspecify.annotations.NullMarked;
