@@ -49,8 +49,10 @@ public enum CalendarUnit {
       case "hour", "hours", "hr", "hrs", "h" -> HOUR;
       case "minute", "minutes", "min", "mins", "m" -> MINUTE;
       case "second", "seconds", "sec", "secs", "s" -> SECOND;
-      case "millisecond", "milliseconds", "ms", "msec", "msecs" -> MILLISECOND;
-      case "microsecond", "microseconds", "us", "usec", "usecs" -> MICROSECOND;
+      case "millisecond", "milliseconds", "ms", "msec", "msecs", "msecond", "mseconds" ->
+          MILLISECOND;
+      case "microsecond", "microseconds", "us", "usec", "usecs", "usecond", "useconds" ->
+          MICROSECOND;
       case "nanosecond", "nanoseconds", "ns" -> NANOSECOND;
       default -> null;
     };
