@@ -18,7 +18,7 @@ import dev.plimsoll.internal.text.Zone;
  * @param type the type of the raw values that are cut
  * @param months the width in months, or 0
  * @param units otherwise the width in the type's units
- * @param origin a month counted from January 1970, or a raw value
+ * @param origin a month counted from January 1970, or a raw value from 0 to below the width
  * @param iso whether they are ISO years, which start on the Monday nearest to 1 January
  */
 record TimeBuckets(DataType type, int months, long units, long origin, boolean iso) {
@@ -81,7 +81,7 @@ record TimeBuckets(DataType type, int months, long units, long origin, boolean i
     }
     return months > 0
         ? Math.floorDiv(DateArithmetic.month(DateArithmetic.day(type, value)) - origin, months)
-        : Math.floorDiv(Math.subtractExact(value, origin), units);
+        : Math.floorDiv(value, units) - (Math.floorMod(value, units) < origin ? 1 : 0);
   }
 
   /** Returns the start of a raw value's bucket. An infinity stays as it is. */
@@ -95,7 +95,13 @@ record TimeBuckets(DataType type, int months, long units, long origin, boolean i
     }
     return months > 0
         ? DateArithmetic.raw(type, DateArithmetic.dayInMonth(origin + index(value) * months, 1), 0)
-        : Math.addExact(origin, Math.multiplyExact(index(value), units));
+        : startOfFixed(value, Math.floorMod(value, units));
+  }
+
+  /** Takes the value modulo the width, as subtracting the origin from the value could overflow. */
+  private long startOfFixed(long value, long remainder) {
+    long past = remainder - origin;
+    return Math.subtractExact(value, past + (units & (past >> 63)));
   }
 
   /** Returns the start of a raw value's bucket, when all are moved by an offset. */
@@ -140,10 +146,6 @@ record TimeBuckets(DataType type, int months, long units, long origin, boolean i
     Divisor width = new Divisor(units);
     long infinity = CivilDate.infinity(type);
     return value ->
-        Math.abs(value) == infinity
-            ? value
-            : Math.addExact(
-                origin,
-                Math.multiplyExact(width.floorDiv(Math.subtractExact(value, origin)), units));
+        Math.abs(value) == infinity ? value : startOfFixed(value, width.floorMod(value));
   }
 }
