@@ -172,6 +172,7 @@ final class Windows {
     // The sum in a row that the sample leaves out could overflow.
     if (function.type() == null
         && !draft.isTiny()
+        && value.type().isExact()
         && value.type().wholeDigits() + value.type().scale() > 30) {
       return RANKS.getFirst();
     }
