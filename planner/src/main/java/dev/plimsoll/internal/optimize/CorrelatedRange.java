@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.optimize;
 
 import static dev.plimsoll.internal.plan.Plans.concat;
+import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Layout;
@@ -15,6 +16,7 @@ import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.Plans;
 import dev.plimsoll.internal.plan.RowOrder;
+import dev.plimsoll.internal.plan.RowRange;
 import dev.plimsoll.internal.plan.SortKey;
 import dev.plimsoll.internal.plan.WindowCall;
 import dev.plimsoll.kernels.Comparison;
@@ -61,14 +63,13 @@ record CorrelatedRange(
             });
     List<Expr.Compare> keys = new ArrayList<>();
     List<Expr.Compare> bounds = new ArrayList<>();
+    List<Expr.Compare> nullSafeKeys = new ArrayList<>();
     for (Expr term : inner.conditions()) {
-      if (!(term instanceof Expr.Compare(Comparison op, Expr left, Expr right))) {
+      Expr.Compare written = Exprs.asComparison(term);
+      if (written == null) {
         return null;
       }
-      Expr.Compare test =
-          Exprs.usesAny(left, variables)
-              ? new Expr.Compare(op.swapped(), right, left)
-              : new Expr.Compare(op, left, right);
+      Expr.Compare test = Exprs.usesAny(written.left(), variables) ? written.swapped() : written;
       Expr outer = OuterDomain.widened(test.right(), test.left().type());
       Expr own =
           outer != null ? test.left() : OuterDomain.widened(test.left(), test.right().type());
@@ -77,7 +78,9 @@ record CorrelatedRange(
           || !variables.containsAll(Exprs.freeColumns(test.right()))) {
         return null;
       }
-      (op == Comparison.EQUAL ? keys : bounds)
+      (term instanceof Expr.NotDistinct
+              ? nullSafeKeys
+              : test.op() == Comparison.EQUAL ? keys : bounds)
           .add(new Expr.Compare(test.op(), own, outer != null ? outer : test.right()));
     }
     if (blocked[0]
@@ -89,14 +92,23 @@ record CorrelatedRange(
     bounds.sort(Comparator.comparing(test -> test.op().holds(1)));
     CardinalityEstimate estimate = CardinalityEstimate.of(inner.rows());
     int longRun = bounds.size() == 1 ? LONG_RUN : LONG_BAND;
-    return keys.stream().anyMatch(key -> estimate.hasShortRuns(key.left(), longRun))
-        ? null
-        : new CorrelatedRange(
-            inner.rows(),
-            keys,
-            bounds.getFirst(),
-            bounds.size() == 1 ? null : bounds.getLast(),
-            inner.outputs());
+    if (concat(keys, nullSafeKeys).stream()
+        .anyMatch(key -> estimate.hasShortRuns(key.left(), longRun))) {
+      return null;
+    }
+    for (Expr.Compare key : nullSafeKeys) {
+      keys.add(
+          new Expr.Compare(
+              Comparison.EQUAL,
+              SubqueryFunctions.row(List.of(key.left())),
+              SubqueryFunctions.row(List.of(key.right()))));
+    }
+    return new CorrelatedRange(
+        inner.rows(),
+        keys,
+        bounds.getFirst(),
+        bounds.size() == 1 ? null : bounds.getLast(),
+        inner.outputs());
   }
 
   private static boolean isBand(List<Expr.Compare> bounds) {
@@ -146,8 +158,7 @@ record CorrelatedRange(
     if (floor == null) {
       return totals(group, domain, bindings, Exprs.nullOf(DataType.BIGINT));
     }
-    if (CardinalityEstimate.of(domain).rows()
-        < Math.min(LONG_BAND, CardinalityEstimate.of(rows).rows() / LONG_RUN)) {
+    if (hasFewBands(domain)) {
       return null;
     }
     // A frame holds both its ends. Among ordered keys, those of an open band are one step inside.
@@ -261,21 +272,44 @@ record CorrelatedRange(
         operands.stream().<Expr>map(operand -> new Expr.Not(new Expr.IsNull(operand))).toList());
   }
 
-  /** Returns whether a sort's first row is the inner row that is nearest to the bound. */
-  boolean startsAtBound(Plan.Sort sort) {
+  /**
+   * Joins each of the domain's rows with the rows that a LIMIT keeps of a sort. Returns null unless
+   * the sort starts at a bound, or if a join is as quick.
+   */
+  @Nullable Plan nearest(Plan.Sort sort, RowRange kept, Plan domain, Map<Column, Expr> bindings) {
     SortKey first = sort.keys().getFirst();
     Expr value = outputs.get(sort.outputs().indexOf(first.column()));
-    return bound.op() != Comparison.NOT_EQUAL
-        && floor == null
-        && first.descending() != isLowerBound()
-        && Exprs.withoutWidening(value).equals(Exprs.withoutWidening(bound.left()));
+    if (bound.op() == Comparison.NOT_EQUAL
+        || !Exprs.withoutWidening(value).equals(Exprs.withoutWidening(bound.left()))) {
+      return null;
+    }
+    if (floor != null) {
+      // The rows in a band are the first of those that pass its near end.
+      Expr.Compare far = first.descending() ? floor : bound;
+      Expr operand = OuterDomain.widened(first.column().ref(), far.left().type());
+      if (operand == null || hasFewBands(domain)) {
+        return null;
+      }
+      CorrelatedRange near =
+          new CorrelatedRange(rows, keys, first.descending() ? bound : floor, null, outputs);
+      return new Plan.Filter(
+          requireNonNull(near.nearest(sort, kept, domain, bindings)),
+          new Expr.Compare(far.op(), operand, Exprs.substitute(far.right(), bindings)));
+    }
+    if (first.descending() == isLowerBound()) {
+      return null;
+    }
+    if (!kept.equals(RowRange.FIRST)) {
+      return nearestFew(sort, kept, domain, bindings);
+    }
+    List<Column> tested = testedColumns();
+    return asofJoin(
+        firsts(innerRows(sort.outputs(), tested), tested, sort.keys()), tested, domain, bindings);
   }
 
-  /** Joins each of the domain's rows with the first row of a sort that {@link #startsAtBound}. */
-  Plan nearest(Plan.Sort sort, Plan domain, Map<Column, Expr> bindings) {
-    List<Column> tested = testedColumns();
-    return nearest(
-        firsts(innerRows(sort.outputs(), tested), tested, sort.keys()), tested, domain, bindings);
+  private boolean hasFewBands(Plan domain) {
+    return CardinalityEstimate.of(domain).rows()
+        < Math.min(LONG_BAND, CardinalityEstimate.of(rows).rows() / LONG_RUN);
   }
 
   /** Of the rows with one value, only the first in the sort's order can be the nearest. */
@@ -286,7 +320,7 @@ record CorrelatedRange(
         new Expr.Compare(Comparison.EQUAL, number.ref(), new Expr.Literal(Value.of(1L))));
   }
 
-  private Plan nearest(Plan rows, List<Column> right, Plan domain, Map<Column, Expr> bindings) {
+  private Plan asofJoin(Plan rows, List<Column> right, Plan domain, Map<Column, Expr> bindings) {
     List<Column> left = testedColumns();
     return new Plan.AsofJoin(
         false,
@@ -303,8 +337,7 @@ record CorrelatedRange(
    * Like {@link #nearest}, for some rows after the first few. It numbers the rows of each key in
    * the sort's order, finds the nearest one's number, and joins the rows whose numbers follow.
    */
-  Plan nearestFew(
-      Plan.Sort sort, long skipped, long count, Plan domain, Map<Column, Expr> bindings) {
+  private Plan nearestFew(Plan.Sort sort, RowRange kept, Plan domain, Map<Column, Expr> bindings) {
     List<Column> tested = testedColumns();
     Column place = new Column("place", DataType.BIGINT);
     Plan numbered =
@@ -331,14 +364,14 @@ record CorrelatedRange(
         new Expr.Compare(
             Comparison.GREATER_OR_EQUAL,
             place.ref(),
-            SubqueryFunctions.plus(first.output(), skipped)));
+            SubqueryFunctions.plus(first.output(), kept.skipped())));
     terms.add(
         new Expr.Compare(
-            Comparison.LESS, place.ref(), SubqueryFunctions.plus(first.output(), skipped + count)));
+            Comparison.LESS, place.ref(), SubqueryFunctions.plus(first.output(), kept.last())));
     Plan joined =
         new Plan.Join(
             Plan.JoinKind.INNER,
-            nearest(firsts, starts, domain, bindings),
+            asofJoin(firsts, starts, domain, bindings),
             new Plan.WorkTable(key, numbered.outputs(), numbered.outputs(), size),
             Exprs.and(terms));
     return new Plan.With(

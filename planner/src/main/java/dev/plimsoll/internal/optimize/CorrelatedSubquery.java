@@ -35,6 +35,10 @@ record CorrelatedSubquery(Plan rows, List<Expr> conditions, List<Expr> outputs) 
     CorrelatedSubquery pulled =
         switch (plan) {
           case Plan.Sort sort -> of(sort.input(), exact, unnest);
+          case Plan.Limit limit
+              when LateProjections.above(limit) instanceof Plan.Project project
+                  && canInline(project) ->
+              of(project, exact, unnest);
           case Plan.Project project when canInline(project) -> {
             CorrelatedSubquery input = of(project.input(), exact, unnest);
             yield new CorrelatedSubquery(

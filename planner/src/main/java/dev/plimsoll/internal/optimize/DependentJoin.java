@@ -1,7 +1,6 @@
 package dev.plimsoll.internal.optimize;
 
 import static dev.plimsoll.internal.plan.Plans.concat;
-import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
@@ -95,7 +94,7 @@ final class DependentJoin {
                 window.order(),
                 window.calls()));
       }
-      case Plan.Limit limit -> limit(limit, limit.input());
+      case Plan.Limit limit -> limit(limit);
       case Plan.Union union ->
           union(union.inputs().stream().map(this::pushKeepingOutputs).toList(), union.outputs());
       case Plan.Values values ->
@@ -298,33 +297,23 @@ final class DependentJoin {
   }
 
   /** Numbers the rows of each domain value, in the order of the sort below if there is one. */
-  private Unnested limit(Plan.Limit limit, Plan input) {
-    if (input instanceof Plan.Project project) {
-      return project(limit(limit, project.input()), project.expressions(), project.outputs());
+  private Unnested limit(Plan.Limit limit) {
+    if (LateProjections.above(limit) instanceof Plan.Project project) {
+      return push(project);
     }
-    if (input instanceof Plan.Sort sort
-        && sort.input() instanceof Plan.Project project
-        && isNeededOnlyAfter(sort, project)) {
-      return limit(limit, projectedAfter(sort, project));
-    }
+    Plan input = limit.input();
     RowRange kept = RowRange.of(limit);
-    boolean takesOne = new RowRange(0, 1).equals(kept);
     if (substitutes
         && kept != null
         && kept.last() <= Integer.MAX_VALUE
         && input instanceof Plan.Sort sort) {
       CorrelatedRange range = CorrelatedRange.of(sort.input(), variables);
-      if (range != null && range.startsAtBound(sort)) {
+      if (range != null) {
         Unnested values = domainRows();
-        return values.with(
-            takesOne
-                ? range.nearest(sort, values.plan, bindings(values))
-                : range.nearestFew(
-                    sort,
-                    kept.skipped(),
-                    kept.last() - kept.skipped(),
-                    values.plan,
-                    bindings(values)));
+        Plan nearest = range.nearest(sort, kept, values.plan, bindings(values));
+        if (nearest != null) {
+          return values.with(nearest);
+        }
       }
     }
     LimitedRecursion limited = LimitedRecursion.of(limit);
@@ -333,7 +322,7 @@ final class DependentJoin {
     }
     Unnested rows = push(input instanceof Plan.Sort sort ? sort.input() : input);
     List<SortKey> order = input instanceof Plan.Sort sort ? sort.keys() : List.of();
-    if (takesOne) {
+    if (RowRange.FIRST.equals(kept)) {
       return firstRows(rows, input.outputs(), order);
     }
     Column number = new Column("row_number", DataType.BIGINT);
@@ -341,29 +330,6 @@ final class DependentJoin {
         new Plan.Filter(
             RowOrder.numbered(rows.plan, rows.domain, order, number),
             SubqueryFunctions.isWithin(limit, number)));
-  }
-
-  /** Returns whether a projection uses the outer row, but not for the keys of the sort above it. */
-  private boolean isNeededOnlyAfter(Plan.Sort sort, Plan.Project project) {
-    Map<Column, Expr> values = Exprs.pair(project.outputs(), project.expressions());
-    return CorrelatedSubquery.canInline(project)
-        && project.expressions().stream().anyMatch(value -> Exprs.usesAny(value, variables))
-        && sort.keys().stream()
-            .noneMatch(key -> Exprs.usesAny(requireNonNull(values.get(key.column())), variables));
-  }
-
-  private static Plan projectedAfter(Plan.Sort sort, Plan.Project project) {
-    Map<Column, Expr> values = Exprs.pair(project.outputs(), project.expressions());
-    List<SortKey> keys =
-        sort.keys().stream()
-            .map(key -> new SortKey(key.column().copy(), key.descending(), key.nullsFirst()))
-            .toList();
-    Plan rows =
-        Plans.extend(
-            project.input(),
-            sort.keys().stream().map(key -> requireNonNull(values.get(key.column()))).toList(),
-            keys.stream().map(SortKey::column).toList());
-    return new Plan.Project(new Plan.Sort(rows, keys), project.expressions(), project.outputs());
   }
 
   /** Finds the first row of each domain value by a grouping, which needs no sort. */

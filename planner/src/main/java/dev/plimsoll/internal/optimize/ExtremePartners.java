@@ -59,13 +59,14 @@ final class ExtremePartners {
         terms.add(term);
         continue;
       }
-      if (!(term instanceof Expr.Compare compare)) {
+      Expr.Compare written = Exprs.asComparison(term);
+      if (written == null) {
         return null;
       }
-      boolean rightFirst = Exprs.usesAny(compare.left(), right);
-      Expr own = rightFirst ? compare.left() : compare.right();
-      Expr other = rightFirst ? compare.right() : compare.left();
-      Comparison op = rightFirst ? compare.op() : compare.op().swapped();
+      Expr.Compare compare = Exprs.usesAny(written.left(), right) ? written : written.swapped();
+      Expr own = compare.left();
+      Expr other = compare.right();
+      Comparison op = compare.op();
       if (Exprs.usesAny(other, right)
           || !right.containsAll(Exprs.freeColumns(own))
           || (!bold && Exprs.mayFail(own))
@@ -79,7 +80,11 @@ final class ExtremePartners {
       if (op == Comparison.EQUAL) {
         keys.add(input);
         keyOutputs.add(input.copy());
-        terms.add(new Expr.Compare(op, keyOutputs.getLast().ref(), other));
+        Expr key = keyOutputs.getLast().ref();
+        terms.add(
+            term instanceof Expr.NotDistinct
+                ? new Expr.NotDistinct(key, other)
+                : new Expr.Compare(op, key, other));
       } else {
         List<Expr> options = new ArrayList<>();
         for (int side : new int[] {-1, 1}) {

@@ -52,6 +52,22 @@ final class FilterPushdown {
 
   /** Returns the plan filtered by the terms, all of which are free to move. */
   private Plan push(Plan plan, List<Expr> terms) {
+    if (!(plan instanceof Plan.Union || plan instanceof Plan.Aggregate)) {
+      return enter(plan, terms);
+    }
+    // Above these, a test of an outer row is a join's condition. Inside, it would need a domain.
+    List<Expr> correlated =
+        terms.stream().filter(term -> Exprs.usesOtherThan(term, plan.outputs())).toList();
+    return correlated.isEmpty()
+            || !Plans.outerColumns(plan).isEmpty()
+            || SubqueryJoins.mayFail(plan)
+        ? enter(plan, terms)
+        : Plans.filter(
+            enter(plan, terms.stream().filter(term -> !correlated.contains(term)).toList()),
+            correlated);
+  }
+
+  private Plan enter(Plan plan, List<Expr> terms) {
     return switch (plan) {
       case Plan.Filter filter -> {
         List<Expr> moving = new ArrayList<>();
@@ -241,7 +257,7 @@ final class FilterPushdown {
             && isAboveJoin(Plans.inputs(plan).getFirst()));
   }
 
-  private static boolean isPlain(Expr expr) {
+  static boolean isPlain(Expr expr) {
     return Exprs.withoutWidening(expr) instanceof Expr.Ref || expr instanceof Expr.Literal;
   }
 

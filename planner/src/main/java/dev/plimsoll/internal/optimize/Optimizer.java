@@ -40,6 +40,7 @@ public final class Optimizer {
         new Rewrite("filter pushdown", FilterPushdown::apply),
         new Rewrite("common joins", CommonJoins::apply),
         new Rewrite("decorrelation", plan -> decorrelate(plan, strategy)),
+        new Rewrite("loop invariants", LoopInvariants::apply),
         new Rewrite("anti joins", AntiJoins::apply),
         new Rewrite("cross products", plan -> CrossProducts.apply(plan, strategy)),
         new Rewrite("prefilters", Prefilters::apply),

@@ -26,7 +26,8 @@ final class Simplifier {
   /** Simplifies an expression whose operands are already simple. */
   Expr simplify(Expr expr) {
     return switch (expr) {
-      case Expr.Ref _, Expr.Literal _, Expr.Parameter _, Expr.Subquery _ -> expr;
+      case Expr.Ref _, Expr.Literal _, Expr.Parameter _, Expr.Scalar _ -> expr;
+      case Expr.Subquery test -> Quantifiers.simplify(test);
       case Expr.Let let when let.value() instanceof Expr.Literal ->
           simplifyAll(Exprs.substitute(let.body(), Map.of(let.variable(), let.value())));
       case Expr.And and ->

@@ -373,7 +373,7 @@ final class SubqueryJoins {
    * EXISTS sees neither the outputs, nor a LIMIT of at least one row, nor the merging of rows into
    * groups.
    */
-  private static Plan visiblePart(Expr.Subquery subquery) {
+  static Plan visiblePart(Expr.Subquery subquery) {
     Plan plan = subquery.plan();
     if (!(subquery instanceof Expr.Exists)) {
       return plan;

@@ -85,7 +85,12 @@ public sealed interface Expr {
   }
 
   /** The operands have one layout, order, scale and unit; their widths may differ. */
-  record Compare(Comparison op, Expr left, Expr right) implements Condition {}
+  record Compare(Comparison op, Expr left, Expr right) implements Condition {
+    /** Returns the same test with its operands in the other order. */
+    public Compare swapped() {
+      return new Compare(op.swapped(), right, left);
+    }
+  }
 
   /** IS NOT DISTINCT FROM, with operands as in {@link Compare}. */
   record NotDistinct(Expr left, Expr right) implements Condition {}

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds, walks and rewrites expressions. */
 public final class Exprs {
@@ -222,6 +223,15 @@ public final class Exprs {
         || (condition instanceof Expr.Compare compare && compare.op() == Comparison.EQUAL);
   }
 
+  /** Returns a comparison, with IS NOT DISTINCT FROM as {@code =}, or null for anything else. */
+  public static Expr.@Nullable Compare asComparison(Expr condition) {
+    return switch (condition) {
+      case Expr.Compare compare -> compare;
+      case Expr.NotDistinct same -> new Expr.Compare(Comparison.EQUAL, same.left(), same.right());
+      default -> null;
+    };
+  }
+
   /** Returns the disjunction of the terms; FALSE if there is none. */
   public static Expr or(List<Expr> terms) {
     return terms.isEmpty() ? Expr.FALSE : terms.size() == 1 ? terms.getFirst() : new Expr.Or(terms);
@@ -234,6 +244,11 @@ public final class Exprs {
 
   public static boolean usesAny(Expr expr, List<Column> columns) {
     return !Collections.disjoint(freeColumns(expr), columns);
+  }
+
+  /** Returns whether the expression needs a column that is not among these. */
+  public static boolean usesOtherThan(Expr expr, List<Column> columns) {
+    return !columns.containsAll(freeColumns(expr));
   }
 
   /** Takes off the casts that leave every value's key as it is, such as INTEGER to BIGINT. */

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param last the greatest long if there is no limit
  */
 public record RowRange(long skipped, long last) {
+  public static final RowRange FIRST = new RowRange(0, 1);
+
   /** Returns null unless both counts are literals that are not negative. */
   public static @Nullable RowRange of(Plan.Limit limit) {
     return limit.limit() instanceof Expr.Literal(Value count)

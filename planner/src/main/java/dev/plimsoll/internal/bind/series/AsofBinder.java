@@ -45,11 +45,7 @@ public final class AsofBinder {
     List<Expr> bounds = new ArrayList<>();
     List<Expr> others = new ArrayList<>();
     for (Expr test : tests) {
-      Expr.Compare key =
-          leftToRight(
-              test instanceof Expr.NotDistinct same
-                  ? new Expr.Compare(Comparison.EQUAL, same.left(), same.right())
-                  : test);
+      Expr.Compare key = leftToRight(test);
       if (key != null && key.op() == Comparison.EQUAL) {
         int place = test instanceof Expr.NotDistinct ? nullSafeKeys++ : leftKeys.size();
         leftKeys.add(place, lefts.column(key.left(), "key"));
@@ -142,12 +138,13 @@ public final class AsofBinder {
   }
 
   private Expr.@Nullable Compare leftToRight(Expr test) {
-    if (test instanceof Expr.Compare compare) {
+    Expr.Compare compare = Exprs.asComparison(test);
+    if (compare != null) {
       if (isOf(compare.left(), left, right) && isOf(compare.right(), right, left)) {
         return compare;
       }
       if (isOf(compare.left(), right, left) && isOf(compare.right(), left, right)) {
-        return new Expr.Compare(compare.op().swapped(), compare.right(), compare.left());
+        return compare.swapped();
       }
     }
     return null;
