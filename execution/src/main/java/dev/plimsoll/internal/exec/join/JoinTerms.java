@@ -127,11 +127,12 @@ record JoinTerms(
         Link link = linkOf(term);
         if (link != null) {
           (link.op == Comparison.EQUAL ? terms.keys : inequalities).add(link);
-        } else if (Exprs.isMovable(term) && !Exprs.usesAny(term, right)) {
-          terms.leftOnly.add(term);
+        } else if (!Exprs.usesAny(term, right)) {
+          addOneSided(term, terms.leftOnly, terms.rest);
+        } else if (!Exprs.usesAny(term, left)) {
+          addOneSided(term, terms.rightOnly, terms.rest);
         } else {
-          (Exprs.isMovable(term) && !Exprs.usesAny(term, left) ? terms.rightOnly : terms.rest)
-              .add(term);
+          terms.rest.add(term);
         }
       }
 
@@ -140,6 +141,18 @@ record JoinTerms(
           .filter(link -> !terms.bounds.contains(link))
           .forEach(link -> terms.rest.add(link.term));
       return terms;
+    }
+
+    /** A term that can fail is tested on pairs. Only a copy that cannot comes before the lookup. */
+    private static void addOneSided(Expr term, List<Expr> early, List<Expr> rest) {
+      if (Exprs.isMovable(term) || term instanceof Expr.Prefilter) {
+        early.add(term);
+        return;
+      }
+      if (!Exprs.isVolatile(term) && !Exprs.hasSubquery(term)) {
+        early.add(new Expr.Prefilter(term));
+      }
+      rest.add(term);
     }
 
     /** BETWEEN and IN hold a computed operand in a variable, which hides their comparisons. */
