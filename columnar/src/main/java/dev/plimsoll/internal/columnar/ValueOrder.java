@@ -233,7 +233,7 @@ public final class ValueOrder {
   }
 
   /** Reads up to 8 of {@code length} bytes, padded with zeros, without branching on the length. */
-  private static long word(byte[] heap, int offset, int length) {
+  public static long word(byte[] heap, int offset, int length) {
     long word = ByteArrays.getPadded(heap, offset);
     int halfBits = 4 * Math.min(Math.max(length, 0), Long.BYTES);
     return word & ~(-1L << halfBits << halfBits);

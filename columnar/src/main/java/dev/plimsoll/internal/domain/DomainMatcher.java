@@ -3,15 +3,12 @@ package dev.plimsoll.internal.domain;
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.CompressedText;
-import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.DictionaryColumn;
 import dev.plimsoll.internal.columnar.EncodedColumn;
 import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.FlatColumn;
 import dev.plimsoll.internal.columnar.Int128;
-import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
-import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.columnar.Workspace;
@@ -31,7 +28,6 @@ public final class DomainMatcher {
   private static final int MAX_UNSEARCHED_RANGES = 8;
 
   private static final int MAX_MEMBER_SPAN = 1 << 18;
-  private static final int MAX_LISTED = 12;
   private static final int ROWS_PER_PICKED_ROW = 32;
 
   private static final Key LEAST = new Key.FixedWidth(Long.MIN_VALUE);
@@ -43,8 +39,7 @@ public final class DomainMatcher {
   private byte @Nullable [] members;
   private @Nullable RangeSearch search;
   private boolean triedListing;
-  private boolean listsOthers;
-  private @Nullable BytesVector listed;
+  private @Nullable ListedStrings listed;
   private @Nullable StringEdges stringEdges;
 
   private @Nullable MatchingCodes matchingCodes;
@@ -73,6 +68,11 @@ public final class DomainMatcher {
   private void selectValues(Vector vector, long[] rows, long[] out, Workspace workspace) {
     if (vector instanceof FixedWidthVector longs) {
       selectLongs(longs, out, workspace);
+      return;
+    }
+    ListedStrings few = vector instanceof BytesVector ? listed() : null;
+    if (few != null) {
+      few.select((BytesVector) vector, rows, out);
       return;
     }
     int size = vector.size();
@@ -264,21 +264,10 @@ public final class DomainMatcher {
     }
   }
 
-  /** Returns the strings that the domain has, or else those that it lacks, if they are few. */
-  private @Nullable BytesVector listed() {
+  private @Nullable ListedStrings listed() {
     if (!triedListing) {
       triedListing = true;
-      List<Key> points = domain.points(MAX_LISTED);
-      listsOthers = points == null;
-      points = listsOthers ? domain.otherValues().points(MAX_LISTED) : points;
-      if (points != null) {
-        VectorBuilder strings = new VectorBuilder(DataType.BLOB);
-        for (Key point : points) {
-          byte[] bytes = ((Key.Bytes) point).key();
-          strings.appendBytes(bytes, 0, bytes.length);
-        }
-        listed = (BytesVector) strings.build();
-      }
+      listed = ListedStrings.of(domain);
     }
     return listed;
   }
@@ -291,19 +280,8 @@ public final class DomainMatcher {
   }
 
   private boolean contains(Vector vector, int row) {
-    BytesVector few = vector instanceof BytesVector ? listed() : null;
-    if (few == null && vector instanceof BytesVector strings) {
-      return stringEdges().contains(strings.heap(), strings.spans()[row]);
-    }
-    if (few == null) {
-      return domain.contains(Key.of(vector, row));
-    }
-    BytesVector strings = (BytesVector) vector;
-    boolean found = false;
-    for (int i = 0; i < few.size(); i++) {
-      found |=
-          ValueOrder.equalBytes(strings.heap(), strings.spans()[row], few.heap(), few.spans()[i]);
-    }
-    return found != listsOthers;
+    return vector instanceof BytesVector strings
+        ? stringEdges().contains(strings.heap(), strings.spans()[row])
+        : domain.contains(Key.of(vector, row));
   }
 }

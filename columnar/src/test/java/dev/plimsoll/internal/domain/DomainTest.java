@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.domain;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,6 +11,7 @@ import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.FlatColumn;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.kernels.Comparison;
 import dev.plimsoll.kernels.Kernels;
@@ -198,6 +200,31 @@ class DomainTest {
                   workspace);
       for (int row = 0; row < values.length; row++) {
         assertEquals(members.contains(values[row]), Masks.get(matched, row));
+      }
+    }
+  }
+
+  @Test
+  void listsOfStringsMatchJustTheirMembers() {
+    for (int trial = 0; trial < 80; trial++) {
+      // Some differ only in their middle, and some only by a trailing zero byte.
+      String edge = "e".repeat(trial % 11);
+      List<String> all =
+          IntStream.range(0, 300)
+              .mapToObj(i -> edge + (i < 3 ? "" : i / 3) + edge + "\0".repeat(i % 3))
+              .toList();
+      VectorBuilder builder = new VectorBuilder(DataType.VARCHAR);
+      all.forEach(text -> builder.appendBytes(text.getBytes(UTF_8), 0, text.length()));
+      Vector vector = builder.build();
+      Set<Integer> listed = random.ints(trial + 1, 0, 300).boxed().collect(Collectors.toSet());
+      Domain domain = Domain.anyOf(listed.stream().map(row -> Key.of(vector, row)).toList());
+      long[] rows = random.longs(5).toArray();
+      long[] in = new DomainMatcher(domain).select(vector, rows, Workspace.unpooled());
+      long[] out =
+          new DomainMatcher(domain.otherValues()).select(vector, rows, Workspace.unpooled());
+      for (int row = 0; row < all.size(); row++) {
+        assertEquals(Masks.get(rows, row) && listed.contains(row), Masks.get(in, row));
+        assertEquals(Masks.get(rows, row) && !listed.contains(row), Masks.get(out, row));
       }
     }
   }

@@ -43,6 +43,7 @@ final class DistinctAggregation {
       List<Integer> values, List<GroupSpec.Guard> guards, int ordinal, int counted) {}
 
   private final List<DataType> types;
+  private final long expectedRows;
   private final Execution execution;
   private final List<Source> sources = new ArrayList<>();
   private final List<Grouping> groupings = new ArrayList<>();
@@ -55,8 +56,9 @@ final class DistinctAggregation {
   private final boolean needsInput;
 
   DistinctAggregation(
-      GroupSpec spec, List<AggregateCall> planned, List<DataType> types, Execution execution) {
+      GroupSpec spec, List<AggregateCall> planned, List<DataType> types, long expectedRows, Execution execution) {
     this.types = types;
+    this.expectedRows = expectedRows;
     this.execution = execution;
     List<GroupSpec.Call> calls = new ArrayList<>();
     for (int i = 0; i < planned.size(); i++) {
@@ -110,7 +112,7 @@ final class DistinctAggregation {
             counts ? arguments.getFirst() : -1);
     if (!sources.contains(source)) {
       sources.add(source);
-      groupings.add(DistinctPairs.of(specOf(source), Set.copyOf(keys).size(), execution));
+      groupings.add(DistinctPairs.of(specOf(source), Set.copyOf(keys).size(), expectedRows, execution));
     }
     return sources.indexOf(source);
   }

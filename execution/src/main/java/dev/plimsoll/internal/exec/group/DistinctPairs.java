@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * pairs. If a matrix grows too large, all pairs go to such a table after all.
  */
 final class DistinctPairs implements Grouping {
+  private static final int FEW_WORDS = 1 << 16;
   private static final int MAX_WORDS = 1 << 21;
   private static final int MAX_IDS = 1 << 18;
   private static final int SHARES_PER_THREAD = 4;
@@ -37,11 +38,16 @@ final class DistinctPairs implements Grouping {
 
   private final GroupSpec spec;
   private final int keyCount;
+
+/** With more words than rows, filling and listing a matrix costs more than the table. */
+  private final long maxWords;
+
   private final Execution execution;
   private final Grouping table;
   private final List<Local> locals = new ArrayList<>();
 
-  private DistinctPairs(GroupSpec spec, int keyCount, Execution execution) {
+  private DistinctPairs(GroupSpec spec, int keyCount, long expectedRows, Execution execution) {
+    this.maxWords = Math.clamp(expectedRows, FEW_WORDS, MAX_WORDS);
     this.spec = spec;
     this.keyCount = keyCount;
     this.execution = execution;
@@ -51,7 +57,7 @@ final class DistinctPairs implements Grouping {
   /**
    * The grouping's keys are its first columns, and of those the first so many are this one's keys.
    */
-  static Grouping of(GroupSpec spec, int keyCount, Execution execution) {
+  static Grouping of(GroupSpec spec, int keyCount, long expectedRows, Execution execution) {
     boolean suits =
         spec.calls().isEmpty()
             && keyCount > 0
@@ -59,7 +65,7 @@ final class DistinctPairs implements Grouping {
             && spec.keyTypes().stream()
                 .allMatch(
                     type -> type.layout() == Layout.FIXED_WIDTH || type.layout() == Layout.BYTES);
-    return suits ? new DistinctPairs(spec, keyCount, execution) : Grouping.of(spec, execution);
+    return suits ? new DistinctPairs(spec, keyCount, expectedRows, execution) : Grouping.of(spec, execution);
   }
 
   @Override
@@ -79,7 +85,7 @@ final class DistinctPairs implements Grouping {
       int[][] values =
           first.values.insertAll(others.stream().map(marks -> marks.values).toList(), execution);
       // Threads that met other values have a matrix that is mostly empty between them.
-      if (BitMatrix.wordsFor(mostKeys, first.values.size()) <= 2 * MAX_WORDS) {
+      if (BitMatrix.wordsFor(mostKeys, first.values.size()) <= 2 * maxWords) {
         int[][] keys =
             first.keys.insertAll(others.stream().map(marks -> marks.keys).toList(), execution);
         List<Part> parts =
@@ -242,7 +248,7 @@ final class DistinctPairs implements Grouping {
               + values.retainedBytes()
               + keyIds.retainedBytes()
               + valueIds.retainedBytes();
-      if (words > MAX_WORDS
+      if (words > maxWords
           || Math.max(keys.size(), values.size()) > MAX_IDS
           || !memory.hold(bytes + Math.max(Long.BYTES * words, matrix.retainedBytes()))) {
         return false;

@@ -13,6 +13,7 @@ import dev.plimsoll.internal.exec.stream.PushedFilters;
 import dev.plimsoll.internal.exec.stream.RuntimeFilterOperator;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
+import dev.plimsoll.internal.optimize.join.CardinalityEstimate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Plan;
@@ -93,7 +94,8 @@ public final class GroupOperator implements Operator {
         new Stretches(rows.open(), execution.workers().threads(), wantsLateRows(calls));
     if (distinct) {
       List<DataType> types = columns.stream().map(Column::type).toList();
-      return new DistinctAggregation(spec, plan.calls(), types, execution).run(morsels);
+      long expectedRows = keys.isEmpty() ? 0 : (long) CardinalityEstimate.of(plan.input()).rows();
+      return new DistinctAggregation(spec, plan.calls(), types, expectedRows, execution).run(morsels);
     }
     Grouping grouping = Grouping.of(spec, execution);
     execution.workers().drain(morsels, grouping::newSink);
