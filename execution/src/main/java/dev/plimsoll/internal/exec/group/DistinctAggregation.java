@@ -56,7 +56,11 @@ final class DistinctAggregation {
   private final boolean needsInput;
 
   DistinctAggregation(
-      GroupSpec spec, List<AggregateCall> planned, List<DataType> types, long expectedRows, Execution execution) {
+      GroupSpec spec,
+      List<AggregateCall> planned,
+      List<DataType> types,
+      long expectedRows,
+      Execution execution) {
     this.types = types;
     this.expectedRows = expectedRows;
     this.execution = execution;
@@ -112,7 +116,8 @@ final class DistinctAggregation {
             counts ? arguments.getFirst() : -1);
     if (!sources.contains(source)) {
       sources.add(source);
-      groupings.add(DistinctPairs.of(specOf(source), Set.copyOf(keys).size(), expectedRows, execution));
+      groupings.add(
+          DistinctPairs.of(specOf(source), Set.copyOf(keys).size(), expectedRows, execution));
     }
     return sources.indexOf(source);
   }

@@ -39,7 +39,7 @@ final class DistinctPairs implements Grouping {
   private final GroupSpec spec;
   private final int keyCount;
 
-/** With more words than rows, filling and listing a matrix costs more than the table. */
+  /** With more words than rows, filling and listing a matrix costs more than the table. */
   private final long maxWords;
 
   private final Execution execution;
@@ -65,7 +65,9 @@ final class DistinctPairs implements Grouping {
             && spec.keyTypes().stream()
                 .allMatch(
                     type -> type.layout() == Layout.FIXED_WIDTH || type.layout() == Layout.BYTES);
-    return suits ? new DistinctPairs(spec, keyCount, expectedRows, execution) : Grouping.of(spec, execution);
+    return suits
+        ? new DistinctPairs(spec, keyCount, expectedRows, execution)
+        : Grouping.of(spec, execution);
   }
 
   @Override

@@ -95,7 +95,8 @@ public final class GroupOperator implements Operator {
     if (distinct) {
       List<DataType> types = columns.stream().map(Column::type).toList();
       long expectedRows = keys.isEmpty() ? 0 : (long) CardinalityEstimate.of(plan.input()).rows();
-      return new DistinctAggregation(spec, plan.calls(), types, expectedRows, execution).run(morsels);
+      return new DistinctAggregation(spec, plan.calls(), types, expectedRows, execution)
+          .run(morsels);
     }
     Grouping grouping = Grouping.of(spec, execution);
     execution.workers().drain(morsels, grouping::newSink);
