@@ -54,8 +54,7 @@ final class UpsertBinder {
     this.table = table;
     this.conflict = conflict;
     this.keys = chooseKeys(target);
-    this.fresh =
-        given.outputs().stream().map(column -> new Column(column.name(), column.type())).toList();
+    this.fresh = Column.copies(given.outputs());
     this.ordinal = oneRow ? null : new Column("ordinal", DataType.BIGINT);
     Plan stored =
         new Plan.Project(
@@ -216,7 +215,7 @@ final class UpsertBinder {
   private BoundStatement.Upsert finish(
       Expr id, List<Expr> row, List<Expr> rivalries, Set<Integer> assigned, boolean skips) {
     List<Column> outputs = new ArrayList<>(List.of(new Column("row id", DataType.BIGINT)));
-    fresh.forEach(column -> outputs.add(new Column(column.name(), column.type())));
+    outputs.addAll(Column.copies(fresh));
     rivalries.forEach(_ -> outputs.add(new Column("rivalry", DataType.BIGINT)));
     List<Expr> values = Plans.concat(Plans.concat(List.of(id), row), rivalries);
     Plan plan =

@@ -196,12 +196,12 @@ record CorrelatedRange(
             concat(
                 concat(nulls(arguments), operands),
                 concat(Exprs.refs(values), List.of(least, Expr.FALSE))),
-            copies(all));
+            Column.copies(all));
     Plan inner =
         Plans.extend(
-            innerRows(copies(arguments), copies(tested)),
+            innerRows(Column.copies(arguments), Column.copies(tested)),
             concat(nulls(values), List.of(Exprs.nullOf(DataType.BIGINT), Expr.TRUE)),
-            copies(all.subList(arguments.size() + tested.size(), all.size())));
+            Column.copies(all.subList(arguments.size() + tested.size(), all.size())));
     Plan both = new Plan.Union(List.of(inner, outer), all);
     List<Column> partition = tested.subList(0, keys.size());
     List<SortKey> order = List.of(new SortKey(tested.getLast(), isLowerBound(), false));
@@ -209,7 +209,7 @@ record CorrelatedRange(
     if (floor != null) {
       // An inner row's result is not used. It takes the start of an earlier frame, so that the
       // frames slide.
-      AggregateCall latest = SubqueryFunctions.aggregate(BuiltinAggregate.MAX, List.of(start));
+      AggregateCall latest = AggregateCall.of(BuiltinAggregate.MAX, List.of(start));
       Column from = start.copy();
       both =
           Plans.extend(
@@ -346,10 +346,9 @@ record CorrelatedRange(
     Object key = new Object();
     double size = CardinalityEstimate.of(rows).rows();
     List<Column> stored = concat(tested, List.of(place));
-    List<Column> read = copies(stored);
+    List<Column> read = Column.copies(stored);
     List<Column> starts = testedColumns();
-    AggregateCall first =
-        SubqueryFunctions.aggregate(BuiltinAggregate.MIN, List.of(read.getLast()));
+    AggregateCall first = AggregateCall.of(BuiltinAggregate.MIN, List.of(read.getLast()));
     Plan firsts =
         new Plan.Aggregate(
             new Plan.WorkTable(key, stored, read, size),
@@ -380,9 +379,5 @@ record CorrelatedRange(
 
   private static List<Expr> nulls(List<Column> columns) {
     return columns.stream().map(column -> Exprs.nullOf(column.type())).toList();
-  }
-
-  private static List<Column> copies(List<Column> columns) {
-    return columns.stream().map(Column::copy).toList();
   }
 }

@@ -189,7 +189,7 @@ final class CrossProducts {
       return join;
     }
 
-    List<Column> columns = distinct.stream().map(Column::copy).toList();
+    List<Column> columns = Column.copies(distinct);
     Plan right =
         new Plan.Aggregate(
             new Plan.Project(join.right(), keys, columns), columns, distinct, List.of());

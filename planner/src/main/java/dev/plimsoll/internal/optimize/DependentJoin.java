@@ -2,6 +2,8 @@ package dev.plimsoll.internal.optimize;
 
 import static dev.plimsoll.internal.plan.Plans.concat;
 
+import dev.plimsoll.error.ErrorCode;
+import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
 import dev.plimsoll.internal.plan.AggregateCall;
@@ -100,13 +102,7 @@ final class DependentJoin {
       case Plan.Values values ->
           union(
               values.rows().stream()
-                  .map(
-                      row ->
-                          project(
-                                  domainRows(),
-                                  row,
-                                  values.outputs().stream().map(Column::copy).toList())
-                              .plan)
+                  .map(row -> project(domainRows(), row, Column.copies(values.outputs())).plan)
                   .toList(),
               values.outputs());
       case Plan.Join join -> join(join);
@@ -278,7 +274,7 @@ final class DependentJoin {
     Unnested groups = groups(group);
     Unnested values = domainRows();
     Column found = new Column("found", DataType.BOOLEAN);
-    List<Column> results = group.outputs().stream().map(Column::copy).toList();
+    List<Column> results = Column.copies(group.outputs());
     Plan renamed =
         new Plan.Project(
             groups.plan,
@@ -335,12 +331,10 @@ final class DependentJoin {
   /** Finds the first row of each domain value by a grouping, which needs no sort. */
   private Unnested firstRows(Unnested rows, List<Column> outputs, List<SortKey> order) {
     List<Column> values = outputs.stream().distinct().toList();
-    List<AggregateCall> calls = new ArrayList<>();
-    for (Column value : values) {
-      AggregateCall first = SubqueryFunctions.aggregate(BuiltinAggregate.FIRST, List.of(value));
-      calls.add(
-          new AggregateCall(first.output(), first.function(), List.of(value), false, null, order));
-    }
+    List<AggregateCall> calls =
+        values.stream()
+            .map(value -> AggregateCall.of(BuiltinAggregate.FIRST, List.of(value), null, order))
+            .toList();
     List<Column> keys = domain.newColumns();
     return project(
         new Unnested(new Plan.Aggregate(rows.plan, rows.domain, keys, calls), keys),
@@ -469,7 +463,7 @@ final class DependentJoin {
 
   /** Adds a quota's columns to a round, which ends in the domain's. */
   private Plan weighed(Plan round, LimitedRecursion limited, Plan.Quota quota) {
-    List<Column> columns = round.outputs().stream().map(Column::copy).toList();
+    List<Column> columns = Column.copies(round.outputs());
     int width = limited.loop().outputs().size();
     Unnested rows =
         new Unnested(
@@ -484,6 +478,11 @@ final class DependentJoin {
 
   /** Makes each read of a recursion's last round take only the rows of the current outer values. */
   private Plan readingOwnRows(Plan plan, Object key, List<Column> stored) {
+    if (plan instanceof Plan.Shared && Plans.workTables(plan).contains(key)) {
+      throw new PlimsollException(
+          ErrorCode.UNSUPPORTED,
+          "A volatile CTE that refers to an outer query can be used only once");
+    }
     if (!(plan instanceof Plan.WorkTable table && table.key().equals(key))) {
       return Plans.mapInputsAndSubqueries(plan, part -> readingOwnRows(part, key, stored));
     }

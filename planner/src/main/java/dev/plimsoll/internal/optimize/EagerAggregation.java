@@ -173,8 +173,7 @@ final class EagerAggregation {
       }
       pays |= !(input instanceof Plan.Values);
       List<Column> all = Plans.concat(own, partial.states);
-      inputs.add(
-          new Plan.Project(partial.plan, Exprs.refs(all), all.stream().map(Column::copy).toList()));
+      inputs.add(new Plan.Project(partial.plan, Exprs.refs(all), Column.copies(all)));
     }
     List<Column> states = newStates(calls);
     return pays ? new Partial(new Plan.Union(inputs, Plans.concat(wanted, states)), states) : null;
@@ -199,7 +198,7 @@ final class EagerAggregation {
     if (partial == null) {
       return null;
     }
-    List<Column> own = unnest.lists().stream().map(Column::copy).toList();
+    List<Column> own = Column.copies(unnest.lists());
     return new Partial(
         new Plan.Unnest(
             Plans.extend(partial.plan, lists, own), own, unnest.elements(), unnest.byElement()),

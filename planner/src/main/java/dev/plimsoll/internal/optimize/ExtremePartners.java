@@ -90,7 +90,7 @@ final class ExtremePartners {
         for (int side : new int[] {-1, 1}) {
           if (op.holds(side)) {
             calls.add(
-                SubqueryFunctions.aggregate(
+                AggregateCall.of(
                     side > 0 ? BuiltinAggregate.MAX : BuiltinAggregate.MIN, List.of(input)));
             options.add(new Expr.Compare(op, calls.getLast().output().ref(), other));
           }

@@ -3,6 +3,7 @@ package dev.plimsoll.internal.optimize;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
+import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
 import dev.plimsoll.internal.plan.Plan;
@@ -89,7 +90,7 @@ record LimitedRecursion(Plan.Limit limit, Plan path, Plan.Recursive loop) {
                 rows,
                 List.of(),
                 List.of(),
-                List.of(SubqueryFunctions.aggregate(BuiltinAggregate.COUNT, List.of()))),
+                List.of(AggregateCall.of(BuiltinAggregate.COUNT, List.of()))),
             PlimsollException.NO_POSITION);
   }
 

@@ -7,11 +7,8 @@ import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Vectors;
-import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
-import dev.plimsoll.internal.function.aggregate.AggregateFunction;
-import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
 import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
@@ -41,18 +38,6 @@ final class SubqueryFunctions {
             name, arguments.stream().map(Expr::type).toList(), result, behavior, () -> body),
         arguments,
         PlimsollException.NO_POSITION);
-  }
-
-  static AggregateCall aggregate(BuiltinAggregate aggregate, List<Column> arguments) {
-    AggregateFunction function =
-        aggregate.resolve(arguments.stream().map(column -> Argument.of(column.type())).toList());
-    return new AggregateCall(
-        new Column(function.name(), function.result()),
-        function,
-        arguments,
-        false,
-        null,
-        List.of());
   }
 
   /** Returns an aggregate's result, or its result for no rows where no group was found. */

@@ -238,11 +238,11 @@ final class SubqueryJoins {
 
     List<Column> used =
         core.outputs().stream().filter(Exprs.freeColumns(value)::contains).distinct().toList();
-    AggregateCall count = SubqueryFunctions.aggregate(BuiltinAggregate.COUNT, List.of());
+    AggregateCall count = AggregateCall.of(BuiltinAggregate.COUNT, List.of());
     List<AggregateCall> calls = new ArrayList<>(List.of(count));
     Map<Column, Expr> firsts = new HashMap<>();
     for (Column column : used) {
-      calls.add(SubqueryFunctions.aggregate(BuiltinAggregate.FIRST, List.of(column)));
+      calls.add(AggregateCall.of(BuiltinAggregate.FIRST, List.of(column)));
       firsts.put(column, calls.getLast().output().ref());
     }
     Expr only = Exprs.substitute(value, firsts);

@@ -2,8 +2,10 @@ package dev.plimsoll.internal.plan;
 
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.Workspace;
+import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
+import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,23 @@ public record AggregateCall(
     boolean distinct,
     @Nullable Column filter,
     List<SortKey> order) {
+  public static AggregateCall of(BuiltinAggregate aggregate, List<Column> arguments) {
+    return of(aggregate, arguments, null, List.of());
+  }
+
+  /** Returns a call that takes its arguments' types as they are, and is named after the first. */
+  public static AggregateCall of(
+      BuiltinAggregate aggregate,
+      List<Column> arguments,
+      @Nullable Column filter,
+      List<SortKey> order) {
+    AggregateFunction function =
+        aggregate.resolve(arguments.stream().map(column -> Argument.of(column.type())).toList());
+    String name = arguments.isEmpty() ? function.name() : arguments.getFirst().name();
+    return new AggregateCall(
+        new Column(name, function.result()), function, arguments, false, filter, order);
+  }
+
   /** Returns every input column that the call reads. */
   public List<Column> inputs() {
     List<Column> inputs = new ArrayList<>(arguments);

@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.plan;
 
 import dev.plimsoll.internal.columnar.DataType;
+import java.util.List;
 
 /**
  * A value that flows through a plan. Columns are equal only to themselves, so no rewrite can
@@ -26,6 +27,10 @@ public final class Column {
   /** Returns another column of the same name and type. */
   public Column copy() {
     return new Column(name, type);
+  }
+
+  public static List<Column> copies(List<Column> columns) {
+    return columns.stream().map(Column::copy).toList();
   }
 
   public Expr ref() {

@@ -99,9 +99,7 @@ public record CteScope(
                 "A volatile CTE that refers to an outer query can be used only once")
             .at(name.position());
       }
-      plan =
-          new Plan.Shared(
-              uses.get(index), plan, plan.outputs().stream().map(Column::copy).toList());
+      plan = new Plan.Shared(uses.get(index), plan, Column.copies(plan.outputs()));
     }
     return named(plan, name, index);
   }
@@ -120,7 +118,7 @@ public record CteScope(
 
   /**
    * Inlines the shared tables that have only one reference, unless that {@code repeats} for each
-   * outer row or round. A table that itself uses the outer row cannot be shared.
+   * outer row or round. A table that itself uses the outer row or the round is always inlined.
    */
   private static Plan unshare(Plan plan, Set<Object> keys, boolean repeats) {
     boolean correlated = !Plans.outerColumns(plan).isEmpty();
@@ -128,7 +126,7 @@ public record CteScope(
     Plan result = Plans.mapInputsAndSubqueries(plan, part -> unshare(part, keys, partsRepeat));
     return result instanceof Plan.Shared shared
             && keys.contains(shared.key())
-            && (correlated || !repeats)
+            && (!repeats || correlated || !Plans.workTables(plan).isEmpty())
         ? new Plan.Project(shared.input(), Exprs.refs(shared.input().outputs()), shared.outputs())
         : result;
   }

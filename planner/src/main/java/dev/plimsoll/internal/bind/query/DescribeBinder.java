@@ -99,11 +99,7 @@ final class DescribeBinder {
     }
     return passes.size() == 1
         ? passes.getFirst()
-        : new Plan.Union(
-            passes,
-            passes.getFirst().outputs().stream()
-                .map(column -> new Column(column.name(), column.type()))
-                .toList());
+        : new Plan.Union(passes, Column.copies(passes.getFirst().outputs()));
   }
 
   /**

@@ -16,7 +16,6 @@ import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Plan;
-import dev.plimsoll.internal.plan.SortKey;
 import dev.plimsoll.internal.sql.Expression;
 import dev.plimsoll.internal.sql.ExpressionText;
 import dev.plimsoll.internal.sql.Expressions;
@@ -217,33 +216,16 @@ final class GroupingBinder {
         at);
   }
 
-  /** Returns a call of an aggregate that takes its arguments' types as they are. */
-  static AggregateCall plainCall(
-      AggregateDefinition aggregate,
-      List<Column> arguments,
-      @Nullable Column filter,
-      List<SortKey> order) {
-    AggregateFunction function =
-        aggregate.resolve(arguments.stream().map(column -> Argument.of(column.type())).toList());
-    Column output =
-        new Column(
-            arguments.isEmpty() ? function.name() : arguments.getFirst().name(), function.result());
-    return new AggregateCall(output, function, arguments, false, filter, order);
-  }
-
   /** Returns a subquery's one column as a list, which is NULL without rows. */
   static Expr listOf(Plan rows, int position) {
     return new Expr.Scalar(
-        by(
-            rows,
-            List.of(),
-            List.of(plainCall(BuiltinAggregate.LIST, rows.outputs(), null, List.of()))),
+        by(rows, List.of(), List.of(AggregateCall.of(BuiltinAggregate.LIST, rows.outputs()))),
         position);
   }
 
   /** Groups rows by columns, whose outputs keep their names. */
   static Plan.Aggregate by(Plan input, List<Column> keys, List<AggregateCall> calls) {
-    return new Plan.Aggregate(input, keys, keys.stream().map(Column::copy).toList(), calls);
+    return new Plan.Aggregate(input, keys, Column.copies(keys), calls);
   }
 
   /** Returns the grouped rows, or the input itself if the query is not grouped. */
@@ -260,7 +242,7 @@ final class GroupingBinder {
     List<Column> keyColumns = operands.columns(keys);
     List<AggregateCall> aggregates = calls.stream().map(call -> call.on(operands)).toList();
     if (keyColumns.isEmpty() && aggregates.isEmpty()) {
-      aggregates = List.of(plainCall(BuiltinAggregate.COUNT, List.of(), null, List.of()));
+      aggregates = List.of(AggregateCall.of(BuiltinAggregate.COUNT, List.of()));
     }
     return sets.group(new Plan.Aggregate(operands.plan(), keyColumns, keyOutputs, aggregates));
   }

@@ -113,7 +113,7 @@ final class GroupingSets {
             .toList();
     Plan rows =
         new Plan.Project(
-            repeats.over(byAll.input(), true), operands.values, fresh(operands.columns));
+            repeats.over(byAll.input(), true), operands.values, Column.copies(operands.columns));
     return new Plan.Aggregate(
         new Plan.Union(withPadding(rows), operands.columns),
         keys,
@@ -137,11 +137,7 @@ final class GroupingSets {
     }
     return padding.isEmpty()
         ? List.of(rows)
-        : List.of(rows, new Plan.Values(padding, fresh(rows.outputs())));
-  }
-
-  private static List<Column> fresh(List<Column> columns) {
-    return columns.stream().map(Column::copy).toList();
+        : List.of(rows, new Plan.Values(padding, Column.copies(rows.outputs())));
   }
 
   private static Expr literal(long value) {

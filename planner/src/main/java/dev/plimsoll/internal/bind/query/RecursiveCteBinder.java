@@ -16,7 +16,7 @@ final class RecursiveCteBinder {
   private boolean isRead;
 
   private RecursiveCteBinder(List<Column> seed) {
-    outputs = seed.stream().map(Column::copy).toList();
+    outputs = Column.copies(seed);
   }
 
   /** Binds a query in an environment that can read the given recursion, if there is one. */
@@ -67,6 +67,6 @@ final class RecursiveCteBinder {
   /** Returns the rows of the round before. */
   Plan previousRows() {
     isRead = true;
-    return new Plan.WorkTable(key, outputs, outputs.stream().map(Column::copy).toList(), 1);
+    return new Plan.WorkTable(key, outputs, Column.copies(outputs), 1);
   }
 }

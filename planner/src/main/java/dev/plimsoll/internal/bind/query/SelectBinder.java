@@ -13,6 +13,7 @@ import dev.plimsoll.internal.bind.expand.StarExpansion;
 import dev.plimsoll.internal.bind.scope.BoundRelation;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.function.aggregate.BuiltinAggregate;
+import dev.plimsoll.internal.plan.AggregateCall;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Plan;
@@ -265,8 +266,7 @@ final class SelectBinder {
             .filter(column -> !isKey.contains(column))
             .map(
                 column ->
-                    GroupingBinder.plainCall(
-                        BuiltinAggregate.FIRST, List.of(column), null, withinGroup))
+                    AggregateCall.of(BuiltinAggregate.FIRST, List.of(column), null, withinGroup))
             .toList());
   }
 

@@ -222,7 +222,7 @@ final class SetOperationBinder {
   }
 
   private static Plan union(List<Plan> inputs) {
-    return new Plan.Union(inputs, inputs.getFirst().outputs().stream().map(Column::copy).toList());
+    return new Plan.Union(inputs, Column.copies(inputs.getFirst().outputs()));
   }
 
   /** Counts each distinct row on both sides. For ALL, the counts say how often to repeat it. */
@@ -244,9 +244,7 @@ final class SetOperationBinder {
     int keys = columns.size() - sides.size();
     List<AggregateCall> counts =
         columns.subList(keys, columns.size()).stream()
-            .map(
-                side ->
-                    GroupingBinder.plainCall(BuiltinAggregate.COUNT, List.of(), side, List.of()))
+            .map(side -> AggregateCall.of(BuiltinAggregate.COUNT, List.of(), side, List.of()))
             .toList();
     Plan grouped = GroupingBinder.by(both, columns.subList(0, keys), counts);
     Expr left = counts.getFirst().output().ref();
