@@ -76,6 +76,23 @@ class FewPairsTest {
   }
 
   @Test
+  void outerRowsThatAreAlike() {
+    assertGives(ROWS / 2, "SELECT count(*) FROM a WHERE NOT EXISTS (FROM b WHERE b.id + a.k < 2)");
+    assertGives(ROWS / 2, "SELECT count(*) FROM a WHERE a.k * 9 IN (SELECT b.id + a.k FROM b)");
+    assertGives(ROWS, "SELECT count(*) FROM a, LATERAL (FROM b WHERE b.id + a.k < 3)");
+  }
+
+  @Test
+  void aComputedKeyAboveAUnionOrDistinct() {
+    for (String rows :
+        List.of(
+            "a.id AS i, b.id AS j FROM a, b UNION ALL SELECT 1, 1",
+            "DISTINCT a.id AS i, b.id AS j FROM a, b")) {
+      assertGives(ROWS - 1, "SELECT count(*) FROM (SELECT " + rows + ") WHERE i + 1 = j");
+    }
+  }
+
+  @Test
   void notInForEachRound() {
     assertGives(
         20_001,

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * that do, and the subquery's outputs as expressions over both.
  */
 record CorrelatedSubquery(Plan rows, List<Expr> conditions, List<Expr> outputs) {
+  /** Testing this many inner rows for an outer row costs far more than grouping the outer rows. */
+  static final int MANY_PARTNERS = 256;
+
   /**
    * Pulls the outer references up through filters, projections and inner joins.
    *
@@ -81,6 +84,29 @@ record CorrelatedSubquery(Plan rows, List<Expr> conditions, List<Expr> outputs) 
 
   CorrelatedSubquery withRows(Plan other) {
     return new CorrelatedSubquery(other, conditions, outputs);
+  }
+
+  CorrelatedSubquery withConditions(List<Expr> others) {
+    return new CorrelatedSubquery(rows, others, outputs);
+  }
+
+  /** Returns whether a condition mixes inner and outer columns, and may meet many inner rows. */
+  boolean testsManyPairs() {
+    if (conditions.stream().noneMatch(this::needsPairs)) {
+      return false;
+    }
+    CardinalityEstimate estimate = CardinalityEstimate.of(rows);
+    return estimate.rows() > MANY_PARTNERS
+        && conditions.stream()
+            .filter(term -> Exprs.isEquality(term) && !needsPairs(term))
+            .flatMap(key -> Exprs.children(key).stream())
+            .noneMatch(side -> estimate.hasShortRuns(side, MANY_PARTNERS));
+  }
+
+  private boolean needsPairs(Expr term) {
+    return Exprs.asComparison(term) != null || (term instanceof Expr.Or && InnerJoins.hasKey(term))
+        ? Exprs.children(term).stream().anyMatch(this::needsPairs)
+        : Exprs.usesAny(term, rows.outputs()) && Exprs.usesOtherThan(term, rows.outputs());
   }
 
   /** Returns null if only the outer row connects the two sides, which would leave a cross join. */

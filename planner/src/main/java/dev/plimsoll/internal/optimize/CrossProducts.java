@@ -59,7 +59,9 @@ final class CrossProducts {
       return plan;
     }
     Plan.Speculative bold = new Plan.Speculative(FilterPushdown.boldly(plan), plan);
-    return (before > 0 ? count(bold.input(), true) < before : joinsFewerRows(bold)) ? bold : plan;
+    return count(bold.input(), true) < before || (hasWithheldLink(plan) && joinsFewerRows(bold))
+        ? bold
+        : plan;
   }
 
   /** Returns whether a condition that could not move might link the two sides of a join below. */
@@ -140,7 +142,11 @@ final class CrossProducts {
       return (own > 0 && pairs(joins) > FEW_PAIRS ? own : 0)
           + joins.relations().stream().mapToInt(relation -> count(relation, bold)).sum();
     }
-    return plan instanceof Plan.Join || plan instanceof Plan.Filter || plan instanceof Plan.Project
+    return plan instanceof Plan.Join
+            || plan instanceof Plan.Filter
+            || plan instanceof Plan.Project
+            || plan instanceof Plan.Union
+            || (plan instanceof Plan.Aggregate group && !group.keys().isEmpty())
         ? Plans.inputs(plan).stream().mapToInt(input -> count(input, bold)).sum()
         : 0;
   }

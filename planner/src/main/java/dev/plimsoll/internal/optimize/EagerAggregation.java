@@ -222,11 +222,10 @@ final class EagerAggregation {
     Partial partial = push(left, keys, calls);
     if (partial == null) {
       CardinalityEstimate input = CardinalityEstimate.of(left);
-      double groups =
-          keys.stream().mapToDouble(key -> input.distinct(key.ref())).reduce(1, (a, b) -> a * b);
+
       // A join that drops most rows does so sooner than they could be grouped.
       boolean pays =
-          groups <= Math.min(MAX_GROUPS, input.rows() / MIN_ROWS_PER_GROUP)
+          input.groups(keys) <= Math.min(MAX_GROUPS, input.rows() / MIN_ROWS_PER_GROUP)
               && 4 * CardinalityEstimate.of(join).rows() >= input.rows();
       partial = pays ? groupHere(left, keys, calls) : null;
     }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,20 @@ final class OuterRows {
       numbered = share(RowOrder.numbered(read(), List.of(), List.of(), rowId));
     }
     return numbered;
+  }
+
+  /**
+   * Returns whether many rows may be alike in some columns, which none of the joins adds.
+   *
+   * @param surely whether statistics must show that the columns have few values
+   */
+  boolean mayRepeat(Set<Column> columns, boolean surely) {
+    CardinalityEstimate estimate = CardinalityEstimate.of(rows);
+    // Lists seldom repeat, and a vector index needs the join as it is written.
+    return rows.outputs().containsAll(columns)
+        && columns.stream().noneMatch(column -> column.type().isNested())
+        && estimate.rows() > CorrelatedSubquery.MANY_PARTNERS
+        && (!surely || estimate.groups(columns) <= CorrelatedSubquery.MANY_PARTNERS);
   }
 
   Column rowId() {

@@ -94,14 +94,14 @@ final class SubqueryJoins {
     }
 
     CorrelatedSubquery inner = takeApart(subquery);
-    if (negated && subquery instanceof Expr.Any any) {
+    if (negated && subquery instanceof Expr.Any) {
       inner = inner.withRows(outer.share(inner.rows()));
-      outer.join(JoinKind.ANTI, inner.rows(), matches(any, inner), null);
-      return new Expr.Not(isUnknown(any, inner));
     }
-    outer.join(
-        negated ? JoinKind.ANTI : JoinKind.SEMI, inner.rows(), matches(subquery, inner), null);
-    return Expr.TRUE;
+    CorrelatedSubquery matches = matches(subquery, inner);
+    outer.join(negated ? JoinKind.ANTI : JoinKind.SEMI, matches.rows(), matches.conditions(), null);
+    return negated && subquery instanceof Expr.Any any
+        ? new Expr.Not(isUnknown(any, inner))
+        : Expr.TRUE;
   }
 
   /** Replaces the subqueries in an expression. To a {@code condition}, NULL is as good as FALSE. */
@@ -166,29 +166,57 @@ final class SubqueryJoins {
     }
     CorrelatedSubquery inner = takeApart(subquery);
     if (condition || !(subquery instanceof Expr.Any any)) {
-      return mark(inner, matches(subquery, inner));
+      return mark(matches(subquery, inner));
     }
     inner = inner.withRows(outer.share(inner.rows()));
     return new Expr.Case(
         List.of(
-            new Expr.When(mark(inner, matches(any, inner)), Expr.TRUE),
+            new Expr.When(mark(matches(any, inner)), Expr.TRUE),
             new Expr.When(isUnknown(any, inner), Exprs.nullOf(DataType.BOOLEAN))),
         Expr.FALSE);
   }
 
-  private Expr mark(CorrelatedSubquery inner, List<Expr> conditions) {
+  private Expr mark(CorrelatedSubquery inner) {
     Column mark = new Column("found", DataType.BOOLEAN);
     columns.add(mark);
-    outer.join(JoinKind.MARK, inner.rows(), conditions, mark);
+    outer.join(JoinKind.MARK, inner.rows(), inner.conditions(), mark);
     return mark.ref();
   }
 
-  private static List<Expr> matches(Expr.Subquery subquery, CorrelatedSubquery inner) {
+  private CorrelatedSubquery matches(Expr.Subquery subquery, CorrelatedSubquery inner) {
     List<Expr> conditions = new ArrayList<>(inner.conditions());
     if (subquery instanceof Expr.Any any) {
       conditions.addAll(comparisons(any, inner));
     }
-    return conditions;
+    return forDistinctValues(inner.withConditions(conditions), JoinKind.SEMI);
+  }
+
+  /**
+   * If many pairs would be tested one by one, joins the rows with the distinct outer values first.
+   * Outer rows that are alike then share that work.
+   */
+  private CorrelatedSubquery forDistinctValues(CorrelatedSubquery inner, JoinKind kind) {
+    Plan correlated = Plans.filter(inner.rows(), inner.conditions());
+    // Pairs that come out could still meet a key from further up, so that takes evidence.
+    if (!inner.testsManyPairs()
+        || !outer.mayRepeat(Plans.outerColumns(correlated), kind == JoinKind.INNER)) {
+      return inner;
+    }
+    OuterDomain domain = new OuterDomain(correlated, outer::read, null, exact);
+    Plan values = domain.rows();
+    Expr condition =
+        Exprs.substitute(
+            ((Plan.Filter) domain.subquery()).condition(),
+            Exprs.pair(domain.variables(), Exprs.refs(values.outputs())));
+    // With columns of its own, the join is not reordered with that of the outer rows.
+    List<Column> keys = domain.newColumns();
+    return inner
+        .withRows(
+            Plans.extend(
+                new Plan.Join(kind, values, inner.rows(), condition),
+                Exprs.refs(values.outputs()),
+                keys))
+        .withConditions(OuterDomain.same(domain.keys(), keys));
   }
 
   private static List<Expr> comparisons(Expr.Any any, CorrelatedSubquery inner) {
@@ -216,9 +244,7 @@ final class SubqueryJoins {
     }
     return Exprs.or(
         Stream.of(outputIsNull, operandIsNull)
-            .map(
-                isNull ->
-                    mark(inner, Stream.concat(conditions.stream(), Stream.of(isNull)).toList()))
+            .map(isNull -> mark(inner.withConditions(Plans.concat(conditions, List.of(isNull)))))
             .toList());
   }
 
@@ -272,7 +298,8 @@ final class SubqueryJoins {
   }
 
   private List<Expr> joinRows(JoinKind kind, Plan plan, Expr condition) {
-    CorrelatedSubquery inner = takeApart(Plans.filter(plan, List.of(condition)));
+    CorrelatedSubquery inner =
+        forDistinctValues(takeApart(Plans.filter(plan, List.of(condition))), JoinKind.INNER);
     if (kind == JoinKind.INNER) {
       outer.join(kind, inner.rows(), inner.conditions(), null);
       return inner.outputs();

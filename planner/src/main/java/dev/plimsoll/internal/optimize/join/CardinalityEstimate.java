@@ -14,6 +14,7 @@ import dev.plimsoll.internal.scan.RowSource;
 import dev.plimsoll.internal.scan.ScanRequest;
 import dev.plimsoll.kernels.LaneOrder;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,13 +97,10 @@ public record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
           of(project.input()).rename(project.expressions(), project.outputs());
       case Plan.Aggregate group -> {
         CardinalityEstimate input = of(group.input());
-        double groups =
-            group.keys().stream()
-                .mapToDouble(key -> input.distinct(key.ref()))
-                .reduce(1, (a, b) -> a * b);
+
         yield input
             .rename(Exprs.refs(group.keys()), group.keyOutputs())
-            .withRows(Math.min(groups, input.rows));
+            .withRows(input.groups(group.keys()));
       }
       case Plan.Join join -> {
         CardinalityEstimate left = of(join.left());
@@ -260,7 +258,12 @@ public record CardinalityEstimate(double rows, Map<Column, Origin> columns) {
     return Double.isFinite(share) ? share : UNKNOWN_SELECTIVITY;
   }
 
-  public double distinct(Expr expr) {
+  public double groups(Collection<Column> keys) {
+    return Math.min(
+        rows, keys.stream().mapToDouble(key -> distinct(key.ref())).reduce(1, (a, b) -> a * b));
+  }
+
+  private double distinct(Expr expr) {
     Origin origin = origin(expr);
     return origin == null ? rows : Math.min(rows, origin.distinct());
   }
