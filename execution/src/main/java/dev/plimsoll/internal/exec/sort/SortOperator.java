@@ -1,5 +1,6 @@
 package dev.plimsoll.internal.exec.sort;
 
+import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.domain.Domain;
@@ -8,6 +9,7 @@ import dev.plimsoll.internal.exec.Execution;
 import dev.plimsoll.internal.exec.Operator;
 import dev.plimsoll.internal.exec.rows.RowSequence;
 import dev.plimsoll.internal.exec.rows.RowStore;
+import dev.plimsoll.internal.exec.stream.RuntimeFilterOperator;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Plan;
 import dev.plimsoll.internal.plan.SortKey;
@@ -20,7 +22,7 @@ import java.util.function.Supplier;
 /** ORDER BY, with the OFFSET and LIMIT that follow it. */
 public final class SortOperator implements Operator {
   /** Beyond this, a top-k's repeated sorts cost more than its threshold saves. */
-  private static final int MAX_TOP_ROWS = 100_000;
+  private static final long MAX_TOP_BATCHES = 25;
 
   private final Plan.Sort plan;
   private final long offset;
@@ -52,16 +54,16 @@ public final class SortOperator implements Operator {
     List<Column> columns = plan.outputs();
     List<DataType> types = new ArrayList<>(columns.stream().map(Column::type).toList());
     List<SortColumn> terms = new ArrayList<>(SortKey.terms(plan.keys(), columns));
-    boolean top = end <= MAX_TOP_ROWS && !terms.isEmpty();
+    boolean top =
+        end <= MAX_TOP_BATCHES * Math.min(execution.settings().batchRows(), Batch.DEFAULT_ROWS)
+            && !terms.isEmpty();
     if (top) {
       types.add(DataType.BIGINT);
       terms.add(SortColumn.ascending(columns.size()));
     }
     RowStore store = new RowStore(types, execution);
     RowSequence rows =
-        end == offset
-            ? new RowSequence()
-            : top ? collectTop(store, terms) : store.collect(input.open());
+        end == offset ? new RowSequence() : top ? collectTop(store, terms) : collect(store, terms);
     return new BucketMorsels(
         store,
         SortBuckets.covering(store, rows, terms, offset, end),
@@ -75,11 +77,28 @@ public final class SortOperator implements Operator {
     TopK top = new TopK(store, terms, (int) end);
     int key = terms.getFirst().column();
     input.restrict(key, top::firstKeyDomain);
-    // Testing strings can cost more than the joins and filters that it would spare.
-    if (execution.settings().useOptimizer()
-        && store.types().get(key).layout() == Layout.FIXED_WIDTH) {
+    if (filtersBy(key)) {
       input.pushFilter(key, new DomainFilter(top::firstKeyDomain));
     }
     return top.collect(input.open());
+  }
+
+  private RowSequence collect(RowStore store, List<SortColumn> terms) {
+    if (end == Long.MAX_VALUE || terms.isEmpty() || !filtersBy(terms.getFirst().column())) {
+      return store.collect(input.open());
+    }
+    CoarseThreshold threshold = new CoarseThreshold(terms.getFirst(), end);
+    int key = terms.getFirst().column();
+    input.restrict(key, threshold::firstKeyDomain);
+    Operator filtered =
+        RuntimeFilterOperator.of(
+            input, key, new DomainFilter(threshold::firstKeyDomain), execution);
+    return store.collect(filtered.open(), threshold::note);
+  }
+
+  /** Testing strings can cost more than the work that it would spare. */
+  private boolean filtersBy(int key) {
+    return execution.settings().useOptimizer()
+        && plan.outputs().get(key).type().layout() == Layout.FIXED_WIDTH;
   }
 }

@@ -20,6 +20,7 @@ import dev.plimsoll.internal.scan.BatchStream;
 import dev.plimsoll.internal.scan.Morsels;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
@@ -65,6 +66,31 @@ class SortOperatorTest {
         5,
         Table.execution(3, 1 << 30, 100, directory),
         "latest");
+  }
+
+  @Test
+  void findsADeepPageOfInputThatFollowsTheOrder() {
+    Column x = new Column("x", DataType.DOUBLE);
+    Column id = new Column("id", DataType.BIGINT);
+    for (int seed = 0; seed < 120; seed++) {
+      SplittableRandom random = new SplittableRandom(seed);
+      boolean descending = random.nextBoolean();
+      List<List<Object>> rows = new ArrayList<>();
+      for (long row = 0; row < 600; row++) {
+        double value = (row / 20 + random.nextInt(3) - 10) * (descending ? -1 : 1);
+        value = value == 0 && random.nextBoolean() ? -0.0 : value;
+        value = random.nextInt(100) == 0 ? Double.NaN : value;
+        rows.add(Arrays.asList(random.nextInt(30) == 0 ? null : Model.Bits.of(value), -row));
+      }
+      check(
+          new Table(List.of(x, id), rows),
+          List.of(new SortKey(x, descending, random.nextBoolean()), new SortKey(id, false, false))
+              .subList(0, 1 + seed % 2),
+          random.nextInt(100, 300),
+          random.nextInt(1, 40),
+          Table.execution(1 + seed % 3, 1 << 30, 4, directory),
+          "seed " + seed);
+    }
   }
 
   @Test
