@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.optimize;
 
+import dev.plimsoll.internal.optimize.join.CardinalityEstimate;
+import dev.plimsoll.internal.optimize.join.InnerJoins;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
