@@ -1,6 +1,7 @@
 package dev.plimsoll.internal.optimize;
 
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.optimize.join.NullRejection;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;

@@ -106,7 +106,9 @@ record CorrelatedSubquery(Plan rows, List<Expr> conditions, List<Expr> outputs) 
   }
 
   private boolean needsPairs(Expr term) {
-    return Exprs.asComparison(term) != null || (term instanceof Expr.Or && InnerJoins.hasKey(term))
+    boolean joinsByParts =
+        Exprs.asComparison(term) != null || (term instanceof Expr.Or && InnerJoins.hasKey(term));
+    return joinsByParts
         ? Exprs.children(term).stream().anyMatch(this::needsPairs)
         : Exprs.usesAny(term, rows.outputs()) && Exprs.usesOtherThan(term, rows.outputs());
   }

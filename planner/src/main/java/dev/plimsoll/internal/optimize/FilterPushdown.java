@@ -3,6 +3,7 @@ package dev.plimsoll.internal.optimize;
 import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.internal.optimize.join.InnerJoins;
+import dev.plimsoll.internal.optimize.join.NullRejection;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.DomainPredicate;
 import dev.plimsoll.internal.plan.Expr;

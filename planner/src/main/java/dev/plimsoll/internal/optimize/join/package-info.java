@@ -1,4 +1,4 @@
-/** Estimates of rows, and the order of inner joins. */
+/** Estimates of rows, the order of inner joins, and which conditions make a join inner. */
 @NullMarked
 package dev.plimsoll.internal.optimize.join;
 

@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.optimize;
+package dev.plimsoll.internal.optimize.join;
 
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.DomainPredicate;
@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds the columns whose NULLs a condition rejects, so that an outer join need not pad them. */
-final class NullRejection {
+public final class NullRejection {
   private NullRejection() {}
 
   /** Returns columns that are not NULL in any row that passes all the terms. */
-  static List<Column> requiredBy(List<Expr> terms) {
+  public static List<Column> requiredBy(List<Expr> terms) {
     List<Column> columns = new ArrayList<>();
     for (Expr term : terms) {
       DomainPredicate restriction = DomainPredicate.of(term);
@@ -44,7 +44,7 @@ final class NullRejection {
   }
 
   /** Returns what some terms, which must stay above a plan, imply for its outer joins. */
-  static List<Expr> testsFor(List<Expr> terms, Plan plan) {
+  public static List<Expr> testsFor(List<Expr> terms, Plan plan) {
     return requiredBy(terms).stream()
         .distinct()
         .filter(column -> isPadded(column, plan))
