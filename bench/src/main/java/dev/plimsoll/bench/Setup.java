@@ -13,11 +13,16 @@ import dev.plimsoll.bench.suite.SweepSuite;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** What every part of the report is run with. */
 record Setup(Options options, int runs) {
   static final int THREADS = 2;
+
+  /** Some shapes are quadratic in DuckDB, and would take it hours. */
+  private static final int PATIENCE_SECONDS = 4;
 
   Setup(Options options) {
     this(options, options.number("--runs"));
@@ -59,7 +64,21 @@ record Setup(Options options, int runs) {
   List<Timing> race(DataSet data, TableSource source) throws SQLException, IOException {
     try (Peer ours = data.plimsoll(source, THREADS);
         Peer theirs = data.duckDb(source, THREADS)) {
-      Race race = new Race(data, source, data.queries(source), ours, theirs);
+      List<Suite.Query> queries = new ArrayList<>();
+      for (Suite.Query query : data.queries(source)) {
+        if (theirs.finishes(query.sql(), PATIENCE_SECONDS)) {
+          queries.add(query);
+        } else {
+          System.err.printf(
+              Locale.ROOT,
+              "Left out %s at %,d rows: DuckDB takes over %d s, and Plimsoll %.0f ms.%n",
+              query.name(),
+              data.rows(),
+              PATIENCE_SECONDS,
+              ours.time(query.sql()));
+        }
+      }
+      Race race = new Race(data, source, queries, ours, theirs);
       Agreement.require(race.differences());
       race.warmUp(warmUpSeconds());
       return race.measure(runs);
