@@ -34,6 +34,8 @@ final class Functions {
     FAILS,
     /** A NULL argument does not simply give NULL. */
     SEES_NULL,
+    /** Its arguments cannot hold a subquery. */
+    NO_SUBQUERY,
     /** DuckDB means something else by it. */
     OWN
   }
@@ -142,6 +144,7 @@ final class Functions {
               (type, x) ->
                   type.fit().apply(((BigInteger) x.get(0)).multiply((BigInteger) x.get(1))),
               Trait.FAILS,
+              Trait.NO_SUBQUERY,
               Trait.OWN),
           entry(
               "(%s %% 3)::INTEGER",

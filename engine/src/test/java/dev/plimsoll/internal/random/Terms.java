@@ -51,11 +51,13 @@ record Terms(Draft draft) {
 
   Term call(Term first, Scope scope) {
     Type type = first.type();
+    boolean isPlain = !first.sql().contains("SELECT");
     Functions.Entry function =
         draft.dice.pick(
             Functions.ALL.stream()
                 .filter(entry -> entry.takes().test(type))
                 .filter(entry -> scope.mayFail() || !entry.traits().contains(Functions.Trait.FAILS))
+                .filter(entry -> isPlain || !entry.traits().contains(Functions.Trait.NO_SUBQUERY))
                 .toList());
     draft.portableIf(!function.traits().contains(Functions.Trait.OWN));
     List<Term> arguments = new ArrayList<>(List.of(first));

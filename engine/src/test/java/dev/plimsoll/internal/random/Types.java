@@ -316,6 +316,10 @@ final class Types {
                       unitNanos == DAY ? RoundingMode.FLOOR : RoundingMode.HALF_UP)
                   .toBigInteger()
                   .multiply(unit);
+          // At the ends of the range, the nearest is the last that the type holds.
+          if (nanos.abs().compareTo(end) < 0) {
+            rounded = rounded.min(end.subtract(unit)).max(unit.subtract(end));
+          }
           return ((Moment) value).isInfinite()
               ? value
               : rounded.abs().compareTo(end) < 0 ? new Moment(rounded) : null;
