@@ -38,9 +38,17 @@ final class TimestampCasts {
       return chain(inUtc(from, local), local, moving(raw -> zone.toInstant(to, raw)));
     }
     if (from.isTimestamp() && from.tick() < to.tick()) {
-      CastRule rounding =
-          new CastRule(true, run -> run.result(run.map(raw -> CivilDate.toTick(to, raw))));
-      return chain(inUtc(from, DataType.TIMESTAMP), DataType.TIMESTAMP, rounding);
+      // Finer digits are dropped towards 1970. Rounding them first could make a tie.
+      long perMicro = from.unitsPerSecond() / to.unitsPerSecond();
+      return new CastRule(
+          true,
+          run ->
+              run.result(
+                  run.map(
+                      raw ->
+                          CivilDate.isInfinite(from, raw)
+                              ? raw
+                              : CivilDate.toTick(to, raw / perMicro))));
     }
     return null;
   }
