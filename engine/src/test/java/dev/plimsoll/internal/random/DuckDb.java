@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** DuckDB as a second opinion on the model, where its dialect means the same. */
 final class DuckDb implements AutoCloseable {
@@ -42,7 +43,12 @@ final class DuckDb implements AutoCloseable {
   static boolean comparesAlike(Type left, Type right) {
     return left.equals(right)
         || (left.isFloat() && right.isFloat())
-        || (!left.hasFloat() && !right.hasFloat() && !left.family().contains("moment"));
+        || Stream.of(left, right)
+            .noneMatch(
+                type ->
+                    type.hasFloat()
+                        || type.family().contains("moment")
+                        || type.name().contains("DECIMAL(38,38)"));
   }
 
   /** Returns false if a value has stepped out of its type's range, which is narrower there. */

@@ -60,6 +60,9 @@ record Terms(Draft draft) {
                 .filter(entry -> isPlain || !entry.traits().contains(Functions.Trait.NO_SUBQUERY))
                 .toList());
     draft.portableIf(!function.traits().contains(Functions.Trait.OWN));
+    // DuckDB's least and greatest put 36 hours below a day.
+    draft.portableIf(
+        !(type.name().equals("INTERVAL") && function.template().matches("(least|greatest).*")));
     List<Term> arguments = new ArrayList<>(List.of(first));
     while (arguments.size() < function.arity()) {
       arguments.add(sameType(first, scope));

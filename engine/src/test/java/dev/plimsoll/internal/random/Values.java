@@ -125,7 +125,15 @@ final class Values {
   /** The order of min, max and quantiles, in which -0.0 is just below 0.0. */
   static int rank(Object left, Object right) {
     int order = compare(left, right);
-    return order != 0 ? order : compareZeros(left, right);
+    return order != 0 ? order : compareBits(left, right);
+  }
+
+  private static int compareBits(Object left, Object right) {
+    return left instanceof Real real
+        ? Long.compare(real.bits, ((Real) right).bits)
+        : left instanceof List<?> list
+            ? compareLists(list, (List<?>) right, Values::compareBits)
+            : 0;
   }
 
   /** Orders two equal values by the signs of their zeros. */
