@@ -112,6 +112,12 @@ public final class StarExpansion {
       throw BindErrors.invalid("*COLUMNS can only stand among arguments, or in a list")
           .at(expression.position());
     }
+    if (expression instanceof Expression.Columns columns
+        && columns.selector() != null
+        && hasColumns(columns.selector())) {
+      throw BindErrors.invalid("COLUMNS cannot be used to choose the columns of a star or COLUMNS")
+          .at(columns.selector().position());
+    }
     if (expression instanceof Expression.InList in) {
       return new Expression.InList(
           unpacked(in.operand()),

@@ -109,6 +109,12 @@ public record Clause(
         .toList();
   }
 
+  /** Returns the clause whose scope has the columns of FROM: this one, or that around a lambda. */
+  Clause outsideLambdas() {
+    Clause outer = environment.outer();
+    return outer != null && name.equals(LambdaBinder.PLACE) ? outer.outsideLambdas() : this;
+  }
+
   /** Returns a clause with the same scope that allows no aggregates or window functions. */
   Clause perRow(String place) {
     return new Clause(environment, place, scope, aliases, null, null, null);

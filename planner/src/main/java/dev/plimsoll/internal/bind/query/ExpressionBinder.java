@@ -63,8 +63,8 @@ final class ExpressionBinder {
     return switch (expression) {
       case Expression.Name name -> NameBinder.bind(name, clause);
       case Expression.Positional column ->
-          NameBinder.column(column.index(), clause, column.position());
-      case Expression.Ordinal column -> NameBinder.ordinal(column, clause);
+          NameBinder.column(column.index(), clause.outsideLambdas(), column.position());
+      case Expression.Ordinal column -> NameBinder.ordinal(column, clause.outsideLambdas());
       case Expression.Columns _ ->
           throw BindErrors.invalid("COLUMNS is not allowed in " + clause.name());
       case Expression.WholeRow row ->

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds a call of a list function that takes a lambda. */
 record LambdaBinder(Clause clause, Expression.Call call) {
+  static final String PLACE = "a lambda";
+
   BoundTerm bind(LambdaFunction function, List<Expression> arguments) {
     boolean reduces = function == LambdaFunction.LIST_REDUCE;
     CallArguments.requireCount(call, 2, reduces ? 3 : 2);
@@ -117,11 +119,8 @@ record LambdaBinder(Clause clause, Expression.Call call) {
 
   /** The parameters hide the names around them, as a subquery's columns do. */
   private BoundTerm body(Expression.Lambda lambda, List<Column> variables) {
-    if (Expressions.parts(lambda.body()).stream()
-        .anyMatch(
-            part -> part instanceof Expression.Subquery || part instanceof Expression.Ordinal)) {
-      throw BindErrors.unsupported(
-              "A lambda cannot hold a subquery or a column number; use a named column")
+    if (Expressions.parts(lambda.body()).stream().anyMatch(Expression.Subquery.class::isInstance)) {
+      throw BindErrors.unsupported("A lambda cannot hold a subquery; use a named column")
           .at(lambda.position());
     }
     Map<String, Environment.MacroArgument> visible =
@@ -131,7 +130,7 @@ record LambdaBinder(Clause clause, Expression.Call call) {
         .environment()
         .inMacro(visible)
         .inside(clause)
-        .clause("a lambda", Scope.of("", variables))
+        .clause(PLACE, Scope.of("", variables))
         .term(lambda.body());
   }
 }

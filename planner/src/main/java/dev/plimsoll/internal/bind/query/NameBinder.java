@@ -53,7 +53,10 @@ final class NameBinder {
     List<Expression> parts = Expressions.parts(expression);
     for (Clause level = clause; level != null; level = level.environment().outer()) {
       for (Expression part : parts) {
+        boolean byPlace =
+            part instanceof Expression.Positional || part instanceof Expression.Ordinal;
         if (part instanceof Expression.Subquery
+            || (byPlace && level.equals(clause.outsideLambdas()))
             || (part instanceof Expression.Name name
                 && (level.scope().find(name.parts()) != null
                     || level.aliases().indexOf(name.parts().getFirst()) >= 0))) {
