@@ -25,7 +25,7 @@ final class SqlTarget implements Target {
   /** These would reach outside the database or the transaction, or validly run for a long time. */
   private static final Pattern LEFT_OUT =
       Pattern.compile(
-          "(?is)^(COPY|SET|RESET|BEGIN|COMMIT|ROLLBACK).*|.*(\\.(csv|parquet|arrow|json)|read_|RECURSIVE|(range|series|repeat|pad) ?\\(.*(\\d{4}|\\de)).*");
+          "(?is)^(COPY|SET|RESET|BEGIN|COMMIT|ROLLBACK).*|.*(\\.(csv|parquet|arrow|json)|read_|RECURSIVE|(range|series|counting|repeat|pad) ?\\(.*(\\d{4}|\\de)).*");
 
   private static final List<String> EDGES =
       List.of(
