@@ -21,32 +21,39 @@ public final class ValueOrder {
   /** Strings up to this long are handled as two words. */
   private static final int SHORT_BYTES = 16;
 
+  /** What tells equal values apart. Under the last two, so do the parts of an interval. */
+  private enum TieBreak {
+    NONE,
+    SIGN_OF_ZERO,
+    BITS
+  }
+
   private ValueOrder() {}
 
   /** Compares by value: the zeros tie. */
   public static int compare(Vector left, int leftRow, Vector right, int rightRow) {
-    return compare(left, leftRow, right, rightRow, false);
+    return compare(left, leftRow, right, rightRow, TieBreak.NONE);
   }
 
-  private static int compare(Vector left, int leftRow, Vector right, int rightRow, boolean byBits) {
+  private static int compare(Vector left, int leftRow, Vector right, int rightRow, TieBreak ties) {
     if (Vector.isNullAt(left, leftRow) || Vector.isNullAt(right, rightRow)) {
       return Boolean.compare(left.isNull(leftRow), right.isNull(rightRow));
     }
-    return compareValues(left, leftRow, right, rightRow, byBits);
+    return compareValues(left, leftRow, right, rightRow, ties);
   }
 
   private static int compareValues(
-      Vector left, int leftRow, Vector right, int rightRow, boolean byBits) {
+      Vector left, int leftRow, Vector right, int rightRow, TieBreak ties) {
     return switch (left) {
       case FixedWidthVector values ->
           compareRaw(
               values.type().order(),
               values.longs()[leftRow],
               ((FixedWidthVector) right).longs()[rightRow],
-              byBits);
+              ties);
       case WideVector wide -> {
         int byValue = wideKey(wide, leftRow).compareTo(wideKey((WideVector) right, rightRow));
-        yield byValue == 0 && byBits
+        yield byValue == 0 && ties != TieBreak.NONE
             ? wide.get(leftRow).compareTo(((WideVector) right).get(rightRow))
             : byValue;
       }
@@ -64,7 +71,7 @@ public final class ValueOrder {
                 other.elements(),
                 other.offset(rightRow),
                 Math.min(list.length(leftRow), other.length(rightRow)),
-                byBits);
+                ties);
         yield sign != 0 ? sign : Integer.compare(list.length(leftRow), other.length(rightRow));
       }
       case StructVector struct -> {
@@ -76,21 +83,26 @@ public final class ValueOrder {
                   leftRow,
                   ((StructVector) right).members().get(i),
                   rightRow,
-                  byBits);
+                  ties);
         }
         yield sign;
       }
     };
   }
 
-  private static int compareRaw(LaneOrder order, long left, long right, boolean byBits) {
+  private static int compareRaw(LaneOrder order, long left, long right, TieBreak ties) {
     int byValue = order.compare(left, right);
-    return byValue == 0 && byBits ? Long.compare(left, right) : byValue;
+    if (byValue != 0 || ties == TieBreak.NONE) {
+      return byValue;
+    }
+    return ties == TieBreak.BITS
+        ? Long.compare(left, right)
+        : Long.compare(order.rank(left), order.rank(right));
   }
 
   /** Compares so many elements of two lists. */
   private static int compareElements(
-      Vector left, int leftAt, Vector right, int rightAt, int count, boolean byBits) {
+      Vector left, int leftAt, Vector right, int rightAt, int count, TieBreak ties) {
     int sign = 0;
     if (left instanceof FixedWidthVector one
         && right instanceof FixedWidthVector other
@@ -98,23 +110,23 @@ public final class ValueOrder {
         && other.presence() == null) {
       LaneOrder order = one.type().order();
       for (int i = 0; sign == 0 && i < count; i++) {
-        sign = compareRaw(order, one.longs()[leftAt + i], other.longs()[rightAt + i], byBits);
+        sign = compareRaw(order, one.longs()[leftAt + i], other.longs()[rightAt + i], ties);
       }
     } else {
       for (int i = 0; sign == 0 && i < count; i++) {
-        sign = compare(left, leftAt + i, right, rightAt + i, byBits);
+        sign = compare(left, leftAt + i, right, rightAt + i, ties);
       }
     }
     return sign;
   }
 
   /**
-   * Compares by value and breaks a tie by the bits, -0.0 first: a choice among equals that no row
-   * order changes.
+   * Compares by value and breaks a tie, -0.0 first: a choice among equals that no row order
+   * changes. NaNs still tie, so a chosen value goes through {@link Vectors#canonicalizeNans}.
    */
   public static int compareStrictly(Vector left, int leftRow, Vector right, int rightRow) {
-    int byValue = compare(left, leftRow, right, rightRow, false);
-    return byValue != 0 ? byValue : compare(left, leftRow, right, rightRow, true);
+    int byValue = compare(left, leftRow, right, rightRow, TieBreak.NONE);
+    return byValue != 0 ? byValue : compare(left, leftRow, right, rightRow, TieBreak.SIGN_OF_ZERO);
   }
 
   /** Returns {@link #compareStrictly} for the rows of one vector, as a sort calls it. */
@@ -127,17 +139,14 @@ public final class ValueOrder {
     if (vector instanceof FixedWidthVector values && values.presence() == null) {
       LaneOrder order = values.type().order();
       long[] raw = values.longs();
-      return (left, right) -> {
-        int byValue = order.compare(raw[left], raw[right]);
-        return byValue != 0 ? byValue : Long.compare(raw[left], raw[right]);
-      };
+      return (left, right) -> Long.compare(order.rank(raw[left]), order.rank(raw[right]));
     }
     return (left, right) -> compareStrictly(vector, left, vector, right);
   }
 
   /** Returns whether two rows have the same bits. */
   public static boolean identical(Vector left, int leftRow, Vector right, int rightRow) {
-    return compare(left, leftRow, right, rightRow, true) == 0;
+    return compare(left, leftRow, right, rightRow, TieBreak.BITS) == 0;
   }
 
   public static int compareBytes(byte[] leftHeap, long leftSpan, byte[] rightHeap, long rightSpan) {

@@ -210,18 +210,32 @@ public final class Vectors {
    * Overwrites each float of a vector that the caller made with the one that stands for its equals.
    */
   public static Vector canonicalize(Vector vector) {
+    overwriteFloats(vector, true);
+    return vector;
+  }
+
+  /** Like {@link #canonicalize}, but zeros keep their signs. */
+  public static Vector canonicalizeNans(Vector vector) {
+    overwriteFloats(vector, false);
+    return vector;
+  }
+
+  private static void overwriteFloats(Vector vector, boolean zerosToo) {
     switch (vector) {
       case FixedWidthVector(DataType type, int size, long[] _, long[] values) -> {
-        LaneOrder order = type.order();
-        for (int row = 0; row < size; row++) {
-          values[row] = order.canonical(values[row]);
+        if (type.isFloat()) {
+          for (int row = 0; row < size; row++) {
+            long lane = values[row];
+            values[row] =
+                zerosToo || LaneOrder.isNaN(lane) ? LaneOrder.FLOAT.canonical(lane) : lane;
+          }
         }
       }
-      case ListVector list -> canonicalize(list.elements());
-      case StructVector struct -> struct.members().forEach(Vectors::canonicalize);
+      case ListVector list -> overwriteFloats(list.elements(), zerosToo);
+      case StructVector struct ->
+          struct.members().forEach(member -> overwriteFloats(member, zerosToo));
       case WideVector _, BytesVector _ -> {}
     }
-    return vector;
   }
 
   /** Returns a copy that borrows nothing. */

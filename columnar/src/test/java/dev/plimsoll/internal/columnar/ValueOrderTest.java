@@ -94,6 +94,13 @@ class ValueOrderTest {
     };
   }
 
+  /** Makes all NaNs alike. */
+  private static Object oneNan(Object value) {
+    return value instanceof List<?> items
+        ? items.stream().map(ValueOrderTest::oneNan).toList()
+        : value instanceof Double number && number.isNaN() ? (Object) Double.NaN : value;
+  }
+
   /** With {@code bits}, values that tie are told apart by how they are stored. */
   private static int expected(Object left, Object right, boolean bits) {
     if (left == null || right == null) {
@@ -137,7 +144,7 @@ class ValueOrderTest {
           int byBits = expected(lefts.get(i), rights.get(j), true);
           assertEquals(byValue, Integer.signum(ValueOrder.compare(left, i, right, j)));
           assertEquals(
-              byValue != 0 ? byValue : byBits,
+              byValue != 0 ? byValue : expected(oneNan(lefts.get(i)), oneNan(rights.get(j)), true),
               Integer.signum(ValueOrder.compareStrictly(left, i, right, j)));
           assertEquals(byBits == 0, ValueOrder.identical(left, i, right, j));
           assertEquals(byValue == 0, ValueOrder.hash(left, i) == ValueOrder.hash(right, j));

@@ -4,16 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.plimsoll.error.ErrorCode;
 import dev.plimsoll.error.PlimsollException;
-import dev.plimsoll.internal.columnar.CanIgnoreReturnValue;
 import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Field;
-import dev.plimsoll.internal.columnar.FixedWidthVector;
-import dev.plimsoll.internal.columnar.ListVector;
-import dev.plimsoll.internal.columnar.StructVector;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.function.Signature;
 import dev.plimsoll.internal.function.cast.Casts;
@@ -95,7 +90,8 @@ public record JavaScalar(
       DataType given =
           array instanceof Object[] ? result : requireNonNull(JavaArrays.plainType(array));
       Vector[] values = {JavaArrays.slice(array, new Field("", given), 0, count, zone, workspace)};
-      return canonicalNans(
+      // Processors differ in the NaN that arithmetic gives.
+      return Vectors.canonicalizeNans(
           Casts.resolve(given, result, false, zone)
               .bodies()
               .get()
@@ -112,21 +108,5 @@ public record JavaScalar(
               + Objects.requireNonNullElse(failure.getMessage(), failure),
           failure);
     }
-  }
-
-  /** Processors differ in the NaN that arithmetic gives. */
-  @CanIgnoreReturnValue
-  private static Vector canonicalNans(Vector vector) {
-    if (vector instanceof FixedWidthVector floats && floats.type().isFloat()) {
-      long[] raw = floats.longs();
-      for (int row = 0; row < floats.size(); row++) {
-        raw[row] = RowLoops.raw(RowLoops.real(raw[row]));
-      }
-    } else if (vector instanceof ListVector list) {
-      canonicalNans(list.elements());
-    } else if (vector instanceof StructVector struct) {
-      struct.members().forEach(JavaScalar::canonicalNans);
-    }
-    return vector;
   }
 }

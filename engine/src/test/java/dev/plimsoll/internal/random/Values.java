@@ -125,15 +125,7 @@ final class Values {
   /** The order of min, max and quantiles, in which -0.0 is just below 0.0. */
   static int rank(Object left, Object right) {
     int order = compare(left, right);
-    return order != 0 ? order : compareBits(left, right);
-  }
-
-  private static int compareBits(Object left, Object right) {
-    return left instanceof Real real
-        ? Long.compare(real.bits, ((Real) right).bits)
-        : left instanceof List<?> list
-            ? compareLists(list, (List<?>) right, Values::compareBits)
-            : 0;
+    return order != 0 ? order : compareZeros(left, right);
   }
 
   /** Orders two equal values by the signs of their zeros. */
@@ -197,7 +189,11 @@ final class Values {
 
   /** Returns a float that an aggregate chose, whose NaN is the canonical one. */
   static Object computed(Object value) {
-    return value instanceof Real real ? Real.of(real.value(), real.width) : value;
+    return switch (value) {
+      case Real real -> Real.of(real.value(), real.width);
+      case List<?> list -> list.stream().map(Values::computed).toList();
+      case null, default -> value;
+    };
   }
 
   /** Returns what two results must share: exact numbers by value, and floats by bits. */

@@ -8,6 +8,7 @@ import dev.plimsoll.internal.text.Zone;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,17 @@ public record ScalarFunction(
               second.apply(
                   new Vector[] {first.apply(in, size, rows, workspace)}, size, rows, workspace);
         });
+  }
+
+  /** Like {@link #then}, for a step that keeps the type. */
+  public ScalarFunction finishedBy(UnaryOperator<Vector> step) {
+    return then(
+        new ScalarFunction(
+            name,
+            List.of(result),
+            result,
+            Behavior.TOTAL,
+            () -> (in, _, _, _) -> step.apply(in[0])));
   }
 
   /** Returns the zone that {@link #in} named, or else UTC. */

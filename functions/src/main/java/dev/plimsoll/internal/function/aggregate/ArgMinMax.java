@@ -358,7 +358,10 @@ final class ArgMinMax extends ArrayAccumulator {
     for (int i = 0; i < count; i++) {
       groups[i] = firstGroup + i;
     }
-    return kept.gather(0, groups, count, workspace);
+    Vector best = kept.gather(0, groups, count, workspace);
+    return rule.isOrdered() || !best.type().holdsFloat()
+        ? best
+        : Vectors.canonicalizeNans(Vectors.copy(best));
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.WideVector;
 import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.sort.RowSort;
@@ -43,7 +44,7 @@ record Quantiles(List<BigDecimal> fractions, boolean continuous, boolean asList)
 
   /** The values of one group, which are brought into order only as far as is needed. */
   interface Ranked {
-    /** Appends the value that has {@code index} values before it, with all of its bits. */
+    /** Appends the value that has {@code index} values before it. */
     void appendAt(int index, VectorBuilder out);
 
     /** Returns a raw value or an unscaled decimal, for interpolation. */
@@ -73,7 +74,13 @@ record Quantiles(List<BigDecimal> fractions, boolean continuous, boolean asList)
   record RankedRows(Vector values, IntUnaryOperator rows) implements Ranked {
     @Override
     public void appendAt(int index, VectorBuilder out) {
-      out.append(values, rows.applyAsInt(index));
+      int row = rows.applyAsInt(index);
+      if (values.type().holdsFloat()) {
+        Vector picked = new VectorBuilder(values.type(), 1).append(values, row).build();
+        out.append(Vectors.canonicalizeNans(picked), 0);
+      } else {
+        out.append(values, row);
+      }
     }
 
     @Override

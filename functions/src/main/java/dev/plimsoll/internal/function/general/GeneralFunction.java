@@ -9,6 +9,7 @@ import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
+import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.Coercions;
 import dev.plimsoll.internal.function.RowLoops;
@@ -90,20 +91,22 @@ public enum GeneralFunction implements ScalarDefinition {
       return call.batch(type, (in, _, _, workspace) -> extremeLongs(in, sign > 0, workspace));
     }
     return call.rows(
-        type,
-        row -> {
-          Vector best = row.vector(0);
-          for (int i = 1; i < row.count(); i++) {
-            if (!row.isNull(i)
-                && (best.isNull(row.index)
-                    || Integer.signum(
-                            ValueOrder.compareStrictly(row.vector(i), row.index, best, row.index))
-                        == sign)) {
-              best = row.vector(i);
-            }
-          }
-          row.put(best, row.index);
-        });
+            type,
+            row -> {
+              Vector best = row.vector(0);
+              for (int i = 1; i < row.count(); i++) {
+                if (!row.isNull(i)
+                    && (best.isNull(row.index)
+                        || Integer.signum(
+                                ValueOrder.compareStrictly(
+                                    row.vector(i), row.index, best, row.index))
+                            == sign)) {
+                  best = row.vector(i);
+                }
+              }
+              row.put(best, row.index);
+            })
+        .finishedBy(Vectors::canonicalizeNans);
   }
 
   private static Vector extremeLongs(Vector[] in, boolean greatest, Workspace workspace) {

@@ -165,14 +165,7 @@ public final class Lists {
   }
 
   private static ScalarFunction canonical(ScalarFunction function) {
-    DataType type = function.result();
-    return function.then(
-        new ScalarFunction(
-            "canonical",
-            List.of(type),
-            type,
-            ScalarFunction.Behavior.TOTAL,
-            () -> (in, _, _, _) -> Vectors.canonicalize(in[0])));
+    return function.finishedBy(Vectors::canonicalize);
   }
 
   /**

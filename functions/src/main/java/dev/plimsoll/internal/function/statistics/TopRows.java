@@ -2,13 +2,11 @@ package dev.plimsoll.internal.function.statistics;
 
 import dev.plimsoll.internal.columnar.Batch;
 import dev.plimsoll.internal.columnar.DataType;
-import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
-import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.sort.NormalizedKeys;
 import dev.plimsoll.internal.sort.RowSort;
@@ -30,7 +28,7 @@ final class TopRows extends ListedRows {
   private final int limit;
   private final SortColumn key;
 
-  /** What breaks a tie between keys. If the key is the value itself, its bits do. */
+  /** What breaks a tie between keys. If the key is the value itself, the sign of zero does. */
   private final List<SortColumn> ties = new ArrayList<>();
 
   private final List<DataType> types;
@@ -229,13 +227,8 @@ final class TopRows extends ListedRows {
         out.endList(rows.length);
       }
     }
-    Vector lists = out.build();
-    if (ties.isEmpty() && types.getFirst().isFloat()) {
-      // As in min and max, a NaN is the canonical one.
-      long[] values = RowLoops.longs(((ListVector) lists).elements());
-      Arrays.setAll(values, i -> RowLoops.raw(RowLoops.real(values[i])));
-    }
-    return lists;
+    // As in min and max, a NaN is the canonical one.
+    return ties.isEmpty() ? Vectors.canonicalizeNans(out.build()) : out.build();
   }
 
   @Override
