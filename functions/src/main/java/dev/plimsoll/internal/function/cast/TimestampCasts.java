@@ -19,15 +19,11 @@ final class TimestampCasts {
   static @Nullable CastRule find(DataType from, DataType to, Zone zone) {
     boolean crosses = !zone.isUtc() && from.isZoned() != to.isZoned();
     if (crosses && to.id() == TypeId.DATE) {
-      return new CastRule(
-          true,
-          run ->
-              run.result(
-                  run.map(
-                      raw ->
-                          CivilDate.isInfinite(from, raw)
-                              ? Long.signum(raw) * CivilDate.INFINITE_DATE
-                              : zone.localDay(from, raw))));
+      return total(
+          raw ->
+              CivilDate.isInfinite(from, raw)
+                  ? Long.signum(raw) * CivilDate.INFINITE_DATE
+                  : zone.localDay(from, raw));
     }
     if (crosses && from.isZoned()) {
       DataType local = from.withoutZone();
@@ -40,15 +36,8 @@ final class TimestampCasts {
     if (from.isTimestamp() && from.tick() < to.tick()) {
       // Finer digits are dropped towards 1970. Rounding them first could make a tie.
       long perMicro = from.unitsPerSecond() / to.unitsPerSecond();
-      return new CastRule(
-          true,
-          run ->
-              run.result(
-                  run.map(
-                      raw ->
-                          CivilDate.isInfinite(from, raw)
-                              ? raw
-                              : CivilDate.toTick(to, raw / perMicro))));
+      return total(
+          raw -> CivilDate.isInfinite(from, raw) ? raw : CivilDate.toTick(to, raw / perMicro));
     }
     return null;
   }
@@ -67,6 +56,10 @@ final class TimestampCasts {
                 run.rows,
                 run.lenient,
                 run.workspace));
+  }
+
+  private static CastRule total(RawFunction convert) {
+    return new CastRule(true, run -> run.result(run.map(convert)));
   }
 
   private static CastRule moving(RawFunction move) {

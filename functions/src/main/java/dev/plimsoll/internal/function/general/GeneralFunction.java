@@ -12,6 +12,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.Vectors;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.Coercions;
+import dev.plimsoll.internal.function.Row;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.function.Signature;
@@ -90,23 +91,22 @@ public enum GeneralFunction implements ScalarDefinition {
     if (type.layout() == Layout.FIXED_WIDTH) {
       return call.batch(type, (in, _, _, workspace) -> extremeLongs(in, sign > 0, workspace));
     }
-    return call.rows(
-            type,
-            row -> {
-              Vector best = row.vector(0);
-              for (int i = 1; i < row.count(); i++) {
-                if (!row.isNull(i)
-                    && (best.isNull(row.index)
-                        || Integer.signum(
-                                ValueOrder.compareStrictly(
-                                    row.vector(i), row.index, best, row.index))
-                            == sign)) {
-                  best = row.vector(i);
-                }
-              }
-              row.put(best, row.index);
-            })
+    return call.rows(type, row -> row.put(extremeArgument(row, sign), row.index))
         .finishedBy(Vectors::canonicalizeNans);
+  }
+
+  private static Vector extremeArgument(Row row, int sign) {
+    Vector best = row.vector(0);
+    for (int i = 1; i < row.count(); i++) {
+      if (!row.isNull(i)
+          && (best.isNull(row.index)
+              || Integer.signum(
+                      ValueOrder.compareStrictly(row.vector(i), row.index, best, row.index))
+                  == sign)) {
+        best = row.vector(i);
+      }
+    }
+    return best;
   }
 
   private static Vector extremeLongs(Vector[] in, boolean greatest, Workspace workspace) {

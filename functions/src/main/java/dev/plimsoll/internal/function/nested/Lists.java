@@ -146,11 +146,11 @@ public final class Lists {
   /** Keeps the first of each value but NULL. As in SELECT DISTINCT, 0.0 stands for both zeros. */
   static ScalarFunction distinct(Call call) {
     DataType list = parameter(call, 0);
-    return canonical(
-        PickedLists.of(
+    return PickedLists.of(
             call.takes(list).total(),
             list.element(),
-            (row, out) -> pickDistinct(row, _ -> true, out)));
+            (row, out) -> pickDistinct(row, _ -> true, out))
+        .finishedBy(Vectors::canonicalize);
   }
 
   /** Picks the first of each value but NULL that passes a test. */
@@ -162,10 +162,6 @@ public final class Lists {
         out.add(i);
       }
     }
-  }
-
-  private static ScalarFunction canonical(ScalarFunction function) {
-    return function.finishedBy(Vectors::canonicalize);
   }
 
   /**
@@ -194,7 +190,9 @@ public final class Lists {
               }
             });
     DataType result = DataType.list(left.isInteger() && right.isFloat() ? DataType.DOUBLE : left);
-    return canonical(common.then(Casts.resolve(common.result(), result, false)));
+    return common
+        .then(Casts.resolve(common.result(), result, false))
+        .finishedBy(Vectors::canonicalize);
   }
 
   static ScalarFunction flatten(Call call) {
