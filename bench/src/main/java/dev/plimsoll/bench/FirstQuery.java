@@ -25,7 +25,7 @@ import org.duckdb.DuckDBDriver;
  */
 final class FirstQuery {
   /** The sweep's first query of each kind. */
-  private static final String QUERIES = ".*-1";
+  static final String QUERIES = ".*-1";
 
   private static final int MAX_RUNS = 3;
 
@@ -48,30 +48,30 @@ final class FirstQuery {
 
   static List<Timing> measure(Setup setup) throws Exception {
     DataSet data = setup.sweep();
+    List<Timing> results = new ArrayList<>();
+    for (TableSource source : TableSource.values()) {
+      results.addAll(measure(setup, data, source, data.queries(source, QUERIES)));
+    }
+    return results;
+  }
+
+  static List<Timing> measure(
+      Setup setup, DataSet data, TableSource source, List<Suite.Query> queries) throws Exception {
     String launcher = setup.options().text("--launcher");
     // The launcher prepares its cache on its first run.
     Processes.run(launcher, "sql", "SELECT 1");
+    data.plimsoll(source, Setup.THREADS).close();
+    String duckFile = data.duckDbFile(source, Setup.THREADS).toString();
+    String database = data.database(source).toString();
     List<Timing> results = new ArrayList<>();
-    for (TableSource source : TableSource.values()) {
-      data.plimsoll(source, Setup.THREADS).close();
-      String duckFile = data.duckDbFile(source, Setup.THREADS).toString();
-      String database = data.database(source).toString();
-      for (Suite.Query query : data.queries(source, QUERIES)) {
-        Times ours = new Times();
-        Times theirs = new Times();
-        for (int run = 0; run < Math.min(MAX_RUNS, setup.runs()); run++) {
-          ours.add(Processes.run(launcher, "sql", "--db", database, query.sql()));
-          theirs.add(duckDb(duckFile, query.sql()));
-        }
-        results.add(
-            new Timing(
-                data.suite().name(),
-                source.label(),
-                data.rows(),
-                query.name(),
-                ours.median(),
-                theirs.median()));
+    for (Suite.Query query : queries) {
+      Times ours = new Times();
+      Times theirs = new Times();
+      for (int run = 0; run < Math.min(MAX_RUNS, setup.runs()); run++) {
+        ours.add(Processes.run(launcher, "sql", "--db", database, query.sql()));
+        theirs.add(duckDb(duckFile, query.sql()));
       }
+      results.add(data.timing(source, query, ours.median(), theirs.median()));
     }
     return results;
   }

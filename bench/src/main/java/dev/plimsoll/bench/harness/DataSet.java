@@ -100,6 +100,10 @@ public record DataSet(Suite suite, long rows, Path folder) {
     return queries(source).stream().filter(query -> query.name().matches(names)).toList();
   }
 
+  public Timing timing(TableSource source, Suite.Query query, double ours, double theirs) {
+    return new Timing(suite.name(), source.label(), rows, query.name(), ours, theirs);
+  }
+
   /** Returns DuckDB's database file, which it writes unless it is there. */
   public Path duckDbFile(TableSource source, int threads) throws SQLException {
     Path file = folder.resolve(database(source).getFileName() + ".duckdb");

@@ -25,15 +25,7 @@ public final class FirstRuns {
     List<Double> ours = inNewJvm("jdbc:plimsoll:" + data.database(source), threads, warmUp, texts);
     List<Double> theirs = inNewJvm(data.duckDbUrl(source, threads), threads, false, texts);
     return IntStream.range(0, texts.size())
-        .mapToObj(
-            i ->
-                new Timing(
-                    data.suite().name(),
-                    source.label(),
-                    data.rows(),
-                    queries.get(i).name(),
-                    ours.get(i),
-                    theirs.get(i)))
+        .mapToObj(i -> data.timing(source, queries.get(i), ours.get(i), theirs.get(i)))
         .toList();
   }
 

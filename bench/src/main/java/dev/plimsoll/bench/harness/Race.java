@@ -65,14 +65,7 @@ public record Race(
     }
     return IntStream.range(0, times.length)
         .mapToObj(
-            i ->
-                new Timing(
-                    data.suite().name(),
-                    source.label(),
-                    data.rows(),
-                    queries.get(i).name(),
-                    times[i][0].median(),
-                    times[i][1].median()))
+            i -> data.timing(source, queries.get(i), times[i][0].median(), times[i][1].median()))
         .toList();
   }
 }

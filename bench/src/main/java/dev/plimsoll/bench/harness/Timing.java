@@ -13,6 +13,10 @@ public record Timing(
     return new Timing(suite, source, rows, query, ours, millis);
   }
 
+  public Timing withOurs(double millis) {
+    return new Timing(suite, source, rows, query, millis, theirs);
+  }
+
   public static double geometricMean(List<Timing> results) {
     return Math.exp(
         results.stream()
