@@ -255,6 +255,8 @@ final class Functions {
               (_, x) -> Values.compare(x.get(0), x.get(1)) == 0,
               Trait.SEES_NULL),
           entry("(json_object('k', %s) ->> 'k')", TEXT, SAME, (_, x) -> x.getFirst()),
+          entry("(json_array(1, %s)[1] ->> '$')", TEXT, SAME, (_, x) -> x.getFirst()),
+          real("multiply(%s, %s)", (x, y) -> x * y),
           entry("url_decode(url_encode(%s))", TEXT, SAME, (_, x) -> x.getFirst()),
           entry("[%s, %s][2]", ANY, SAME, (_, x) -> x.get(1), Trait.SEES_NULL),
           entry("{'x': %s}.x", ANY, SAME, (_, x) -> x.getFirst(), Trait.SEES_NULL));

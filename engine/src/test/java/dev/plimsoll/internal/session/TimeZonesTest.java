@@ -71,6 +71,7 @@ class TimeZonesTest {
           "t + INTERVAL 1 MONTH",
           "t + INTERVAL '1 day 1 hour'",
           "t - INTERVAL '1 day 1 hour'",
+          "t + INTERVAL '-1 day 2 hour'",
           "t - TIMESTAMPTZ '2017-06-01 12:00'",
           "age(t, TIMESTAMPTZ '2017-01-31 12:00')",
           "date_diff('day', TIMESTAMPTZ '2017-06-01 12:00', t)",

@@ -113,7 +113,7 @@ public final class DateArithmetic {
 
   /**
    * Adds an interval to an instant: months and days by the zone's calendar, and the rest as elapsed
-   * time. As in DuckDB, a negative time comes before the days.
+   * time. As in DuckDB, the time comes before the days if any part is negative.
    */
   public static long add(DataType type, long instant, Interval interval, Zone zone) {
     if (zone.isUtc() || CivilDate.isInfinite(type, instant)) {
@@ -126,9 +126,10 @@ public final class DateArithmetic {
                 type,
                 add(type, zone.toLocal(type, instant), new Interval(interval.months(), 0, 0)));
     long elapsed = Math.floorDiv(interval.nanos(), nanosPerUnit(type));
-    moved = finite(type, Math.addExact(moved, Math.min(elapsed, 0)));
+    long early = (interval.months() | interval.days() | elapsed) < 0 ? elapsed : 0;
+    moved = finite(type, Math.addExact(moved, early));
     return finite(
-        type, Math.addExact(addDays(type, moved, interval.days(), zone), Math.max(elapsed, 0)));
+        type, Math.addExact(addDays(type, moved, interval.days(), zone), elapsed - early));
   }
 
   /** Keeps the time on the clock, and the offset too where that time occurs twice. */

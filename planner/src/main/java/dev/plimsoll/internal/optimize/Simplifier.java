@@ -32,6 +32,8 @@ final class Simplifier {
           simplifyAll(Exprs.substitute(let.body(), Map.of(let.variable(), let.value())));
       case Expr.And and ->
           and.terms().contains(Expr.FALSE) ? Expr.FALSE : fold(Exprs.and(and.terms()));
+      case Expr.Or or when or.terms().contains(Expr.FALSE) ->
+          simplifyOr(or.terms().stream().filter(term -> !term.equals(Expr.FALSE)).toList());
       case Expr.Or or ->
           or.terms().contains(Expr.TRUE)
               ? Expr.TRUE
@@ -43,6 +45,10 @@ final class Simplifier {
           Exprs.nullOf(compare.type());
       default -> fold(expr);
     };
+  }
+
+  private Expr simplifyOr(List<Expr> terms) {
+    return terms.size() > 1 ? simplify(new Expr.Or(terms)) : Exprs.or(terms);
   }
 
   private Expr simplifyAll(Expr expr) {

@@ -138,6 +138,13 @@ public sealed interface Plan {
       Expr tolerance,
       Expr condition)
       implements Plan {
+    public AsofJoin {
+      List<Expr> bounds = Exprs.conjuncts(tolerance);
+      condition =
+          Exprs.and(
+              Exprs.conjuncts(condition).stream().filter(test -> !bounds.contains(test)).toList());
+    }
+
     /** Creates an inner or LEFT join on equal keys alone. */
     public AsofJoin(
         boolean outer,

@@ -40,7 +40,7 @@ final class Fill implements WindowFunction {
 
   private final Vector keys;
 
-  /** The places that have a value and a finite key. */
+  /** The places whose value and key are finite. */
   private final RankSelectBitmap anchors;
 
   Fill(WindowCall call, WindowRows rows) {
@@ -53,7 +53,7 @@ final class Fill implements WindowFunction {
     keys = order == null ? key : order.sorted(key);
     long[] mask = new long[Masks.words(rows.size())];
     for (int place = 0; place < rows.size(); place++) {
-      mask[place >>> 6] |= (!values.isNull(place) && isFinite(keys, place) ? 1L : 0L) << place;
+      mask[place >>> 6] |= (isFinite(values, place) && isFinite(keys, place) ? 1L : 0L) << place;
     }
     anchors = new RankSelectBitmap(mask, rows.size(), rows.workers());
   }
@@ -112,9 +112,7 @@ final class Fill implements WindowFunction {
       return true;
     }
     Int128 value =
-        isFinite(values, before) && isFinite(values, after) && Double.isFinite(share)
-            ? onLine(units(values, before), units(values, after), share)
-            : null;
+        Double.isFinite(share) ? onLine(units(values, before), units(values, after), share) : null;
     if (value == null || !fits(value)) {
       return false;
     }
@@ -145,9 +143,15 @@ final class Fill implements WindowFunction {
     return RowLoops.raw(type.id() == TypeId.FLOAT ? (double) (float) value : value);
   }
 
-  /** Between the two it truncates, and beyond them it rounds the step. Null means too large. */
+  /**
+   * Between the two it truncates, and beyond them it rounds the step from the smaller. Null means
+   * too large.
+   */
   private static @Nullable Int128 onLine(Int128 from, Int128 to, double share) {
     boolean between = share >= 0 && share <= 1;
+    if (!between && from.compareTo(to) > 0) {
+      return onLine(to, from, 1 - share);
+    }
     double step = (double) (to.low() - from.low()) * share;
     if (isSmall(from) && isSmall(to) && Math.abs(step) < EXACT) {
       return Int128.of(

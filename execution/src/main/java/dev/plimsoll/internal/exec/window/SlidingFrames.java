@@ -45,19 +45,23 @@ final class SlidingFrames implements WindowAggregates.OverFrames {
   public Vector aggregate(FrameBatch frames, Workspace workspace) {
     results.clear();
     for (int i = 0; i < frames.count(); i++) {
+      // A row that moves between pieces leaves before it enters, so no state holds it twice.
       for (int piece = 0; piece < frames.pieces(); piece++) {
-        moveTo(
+        shrinkTo(
             piece,
             frames.starts()[piece][i],
             frames.ends()[piece][i],
             restarts && frames.pieces() == 1);
+      }
+      for (int piece = 0; piece < frames.pieces(); piece++) {
+        growTo(piece, frames.starts()[piece][i], frames.ends()[piece][i]);
       }
       state.appendResult(results);
     }
     return results.build();
   }
 
-  private void moveTo(int piece, int nextStart, int nextEnd, boolean mayRestart) {
+  private void shrinkTo(int piece, int nextStart, int nextEnd, boolean mayRestart) {
     int start = starts[piece];
     int end = ends[piece];
     if (nextStart >= end || nextEnd <= start) {
@@ -73,10 +77,15 @@ final class SlidingFrames implements WindowAggregates.OverFrames {
     for (int row = end - 1; row >= nextEnd; row--) {
       remove(row, row + 1);
     }
-    for (int row = start - 1; row >= nextStart; row--) {
+    starts[piece] = start;
+    ends[piece] = end;
+  }
+
+  private void growTo(int piece, int nextStart, int nextEnd) {
+    for (int row = starts[piece] - 1; row >= nextStart; row--) {
       add(row, row + 1);
     }
-    add(end, nextEnd);
+    add(ends[piece], nextEnd);
     starts[piece] = nextStart;
     ends[piece] = nextEnd;
   }

@@ -49,7 +49,7 @@ final class WindowAggregates {
     }
     // A value enters by one row and leaves by another, which a state that sees row order would
     // notice.
-    if (!input.function().ordered() && slides(input, frames)) {
+    if (!input.function().ordered() && slides(input)) {
       return () -> over(frames, new SlidingFrames(distinct.input(), distinct::newSliding, false));
     }
     OverFrames afresh = distinct.eachAfresh();
@@ -71,7 +71,7 @@ final class WindowAggregates {
               totals.aggregate(frames.of(from, count, workspace), workspace));
     }
     SegmentTree tree = new SegmentTree(input);
-    return slides(input, frames)
+    return slides(input)
         ? () -> over(frames, PrefixSumFrames.before(slidingOrMerged(input, tree), input))
         : () -> over(frames, new MergedFrames(input, tree, null));
   }
@@ -98,9 +98,9 @@ final class WindowAggregates {
     return over(frames, new MergedFrames(input, new SegmentTree(input), earlier));
   }
 
-  private static boolean slides(AggregateInput input, Frames frames) {
-    // A state that sees row order takes rows only at the ends of one range.
-    boolean suits = !input.function().ordered() || (input.keys().isEmpty() && !frames.exclude());
+  private static boolean slides(AggregateInput input) {
+    // A state that sees row order knows only that of the rows' numbers.
+    boolean suits = !input.function().ordered() || input.keys().isEmpty();
     return suits && input.newAccumulator(0).sliding() != null;
   }
 

@@ -165,7 +165,7 @@ public interface Accumulator extends AggregateResults {
     void addState(int group, ByteBuffer in);
   }
 
-  /** The state of one window frame, which rows enter and leave at its ends, at little cost. */
+  /** The state of one window frame, which rows enter and leave in any order, at little cost. */
   interface Sliding {
     void add(Vector[] arguments, int row);
 

@@ -7,13 +7,13 @@ import dev.plimsoll.internal.columnar.FixedWidthVector;
 import dev.plimsoll.internal.columnar.ValueOrder;
 import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The commonest value; among equally common ones, the first in row order. */
@@ -74,7 +74,7 @@ final class Mode implements ValueCollector.Finisher {
   /** A value in a frame, with its rows in ascending order. */
   private static final class Tally {
     final Vector values;
-    final Deque<Integer> rows = new ArrayDeque<>(1);
+    final NavigableSet<Integer> rows = new TreeSet<>();
     int place;
 
     /** Grows with the count, and then falls with the first row: the mode has the greatest. */
@@ -101,11 +101,7 @@ final class Mode implements ValueCollector.Finisher {
         tally.place = heap.size();
         heap.add(tally);
       }
-      if (tally.rows.isEmpty() || row > tally.rows.getLast()) {
-        tally.rows.addLast(row);
-      } else {
-        tally.rows.addFirst(row);
-      }
+      tally.rows.add(row);
       sift(tally, tally.place);
     }
 
@@ -116,11 +112,7 @@ final class Mode implements ValueCollector.Finisher {
       }
       RowKey key = new RowKey(arguments[0], row);
       Tally tally = requireNonNull(tallies.get(key));
-      if (row == tally.rows.getFirst()) {
-        tally.rows.removeFirst();
-      } else {
-        tally.rows.removeLast();
-      }
+      tally.rows.remove(row);
       if (!tally.rows.isEmpty()) {
         sift(tally, tally.place);
         return;

@@ -8,6 +8,7 @@ import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.aggregate.GroupValues;
 import dev.plimsoll.internal.function.aggregate.QuickSelect;
+import dev.plimsoll.internal.function.aggregate.SortedFrame;
 import dev.plimsoll.kernels.LaneOrder;
 
 /** The median of the distances from the median, of floats or of times. */
@@ -23,46 +24,61 @@ final class MedianDeviation extends GroupValues {
     seal();
     VectorBuilder out =
         new VectorBuilder(input.isFloat() ? DataType.DOUBLE : DataType.INTERVAL, count);
+    LaneOrder order = input.order();
     for (int group = firstGroup; group < firstGroup + count; group++) {
-      long[] copy = copyOf(group);
-      if (copy.length == 0) {
+      long[] ranks = copyOf(group);
+      if (ranks.length == 0) {
         out.appendNull();
-      } else if (input.isFloat()) {
-        out.appendRaw(RowLoops.raw(ofFloats(copy)));
-      } else {
-        appendOfTimes(copy, out);
+        continue;
       }
+      for (int i = 0; i < ranks.length; i++) {
+        ranks[i] = order.rank(ranks[i]);
+      }
+      long median = median(ranks);
+      for (int i = 0; i < ranks.length; i++) {
+        ranks[i] = distance(ranks[i], median);
+      }
+      append(median(ranks), out);
     }
     return out.build();
   }
 
-  private static double ofFloats(long[] ranks) {
-    LaneOrder order = LaneOrder.FLOAT;
-    for (int i = 0; i < ranks.length; i++) {
-      ranks[i] = order.rank(ranks[i]);
-    }
-    double median = medianOfFloats(ranks);
-    for (int i = 0; i < ranks.length; i++) {
-      ranks[i] =
-          order.rank(RowLoops.raw(Math.abs(RowLoops.real(order.laneOfRank(ranks[i])) - median)));
-    }
-    return medianOfFloats(ranks);
+  private long median(long[] ranks) {
+    QuickSelect selection = new QuickSelect(ranks, ranks.length);
+    long low = selection.select((ranks.length - 1) / 2);
+    return midpoint(low, ranks.length % 2 == 0 ? selection.select(ranks.length / 2) : low);
   }
 
-  private static double medianOfFloats(long[] ranks) {
-    long[] middle = middle(ranks);
-    double low = RowLoops.real(LaneOrder.FLOAT.laneOfRank(middle[0]));
-    double high = RowLoops.real(LaneOrder.FLOAT.laneOfRank(middle[1]));
-    return Double.isFinite(low + high) ? (low + high) / 2 : low / 2 + high / 2;
+  private static double real(long rank) {
+    return RowLoops.real(LaneOrder.FLOAT.laneOfRank(rank));
   }
 
-  /** A distance may need all 64 bits, so it is ranked with its top bit flipped. */
-  private void appendOfTimes(long[] times, VectorBuilder out) {
-    long median = medianOfIntegers(times);
-    for (int i = 0; i < times.length; i++) {
-      times[i] = (Math.max(times[i], median) - Math.min(times[i], median)) ^ Long.MIN_VALUE;
+  private static long rank(double value) {
+    return LaneOrder.FLOAT.rank(RowLoops.raw(value));
+  }
+
+  /** Takes two ranks in order, and returns one. */
+  private long midpoint(long low, long high) {
+    if (!input.isFloat()) {
+      return high - ((high - low) >>> 1);
     }
-    long units = medianOfIntegers(times) ^ Long.MIN_VALUE;
+    double sum = real(low) + real(high);
+    return rank(Double.isFinite(sum) ? sum / 2 : real(low) / 2 + real(high) / 2);
+  }
+
+  /** A distance of times may need all 64 bits, so it is ranked with its top bit flipped. */
+  private long distance(long rank, long median) {
+    return input.isFloat()
+        ? rank(Math.abs(real(rank) - real(median)))
+        : (Math.max(rank, median) - Math.min(rank, median)) ^ Long.MIN_VALUE;
+  }
+
+  private void append(long distance, VectorBuilder out) {
+    if (input.isFloat()) {
+      out.appendRaw(RowLoops.raw(real(distance)));
+      return;
+    }
+    long units = distance ^ Long.MIN_VALUE;
     long nanosPerUnit = 1_000_000_000L / input.unitsPerSecond();
     long unitsPerDay = Interval.NANOS_PER_DAY / nanosPerUnit;
     out.appendWide(
@@ -73,15 +89,47 @@ final class MedianDeviation extends GroupValues {
             .pack());
   }
 
-  private static long medianOfIntegers(long[] ranks) {
-    long[] middle = middle(ranks);
-    return middle[1] - ((middle[1] - middle[0]) >>> 1);
+  @Override
+  public Sliding sliding() {
+    return new Frame();
   }
 
-  /** Returns the two middle ranks, or the one twice. */
-  private static long[] middle(long[] ranks) {
-    QuickSelect selection = new QuickSelect(ranks, ranks.length);
-    long low = selection.select((ranks.length - 1) / 2);
-    return new long[] {low, ranks.length % 2 == 0 ? selection.select(ranks.length / 2) : low};
+  /** The half of the values that is nearest to the median is a run in their order. */
+  private final class Frame extends SortedFrame {
+    /** Where that run starts. It moves little from one frame to the next. */
+    private int first;
+
+    private long median;
+
+    Frame() {
+      super(input);
+    }
+
+    @Override
+    protected void append(int count, VectorBuilder out) {
+      int half = (count + 1) / 2;
+      median = midpoint(rankAt(half - 1), rankAt(count / 2));
+      if (input.isFloat() && !Double.isFinite(real(median))) {
+        out.appendDouble(Double.NaN);
+        return;
+      }
+      first = Math.min(first, count - half);
+      while (first > 0 && distanceAt(first - 1) < distanceAt(first + half - 1)) {
+        first--;
+      }
+      while (first + half < count && distanceAt(first + half) < distanceAt(first)) {
+        first++;
+      }
+      long low = Math.max(distanceAt(first), distanceAt(first + half - 1));
+      long next =
+          Math.min(
+              first > 0 ? distanceAt(first - 1) : Long.MAX_VALUE,
+              first + half < count ? distanceAt(first + half) : Long.MAX_VALUE);
+      MedianDeviation.this.append(midpoint(low, count % 2 == 0 ? next : low), out);
+    }
+
+    private long distanceAt(int index) {
+      return distance(rankAt(index), median);
+    }
   }
 }

@@ -6,8 +6,8 @@ import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.internal.function.aggregate.GroupValues;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -41,8 +41,7 @@ final class Products extends GroupValues {
     return new Sliding() {
       private final Product product = new Product();
 
-      // The rows of the frame, in ascending order.
-      private final Deque<Integer> rows = new ArrayDeque<>();
+      private final Set<Integer> rows = new HashSet<>();
 
       private long[] column = {};
 
@@ -53,11 +52,7 @@ final class Products extends GroupValues {
         }
         column = RowLoops.longs(arguments[0]);
         product.multiply(column, row, row + 1);
-        if (rows.isEmpty() || row > rows.getLast()) {
-          rows.addLast(row);
-        } else {
-          rows.addFirst(row);
-        }
+        rows.add(row);
       }
 
       @Override
@@ -66,11 +61,7 @@ final class Products extends GroupValues {
           return;
         }
         product.divide(column[row]);
-        if (row == rows.getFirst()) {
-          rows.removeFirst();
-        } else {
-          rows.removeLast();
-        }
+        rows.remove(row);
       }
 
       @Override

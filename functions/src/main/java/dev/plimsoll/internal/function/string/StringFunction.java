@@ -9,6 +9,7 @@ import static dev.plimsoll.internal.function.Signature.args;
 
 import dev.plimsoll.internal.columnar.BytesVector;
 import dev.plimsoll.internal.columnar.DataType;
+import dev.plimsoll.internal.columnar.Layout;
 import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.columnar.Vector;
@@ -204,7 +205,15 @@ public enum StringFunction implements ScalarDefinition {
   }
 
   private static ScalarFunction join(Call call, boolean separated) {
-    return call.castingAll(VARCHAR).total().rows(VARCHAR, row -> Strings.join(row, separated));
+    DataType[] types = new DataType[call.count()];
+    Arrays.setAll(
+        types,
+        i -> separated && i > 0 && isFlatList(call.type(i)) ? DataType.list(VARCHAR) : VARCHAR);
+    return call.casting(types).total().rows(VARCHAR, row -> Strings.join(row, separated));
+  }
+
+  private static boolean isFlatList(DataType type) {
+    return type.id() == TypeId.LIST && type.element().layout() != Layout.LIST;
   }
 
   private static ScalarFunction changeCase(Call call, boolean upper) {

@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.function.string;
 
+import dev.plimsoll.internal.columnar.BytesVector;
+import dev.plimsoll.internal.columnar.ListVector;
 import dev.plimsoll.internal.columnar.Span;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.domain.Domain;
@@ -101,15 +103,35 @@ public final class Strings {
     }
     boolean started = false;
     for (int i = separated ? 1 : 0; i < row.count(); i++) {
-      if (!row.isNull(i)) {
-        if (separated && started) {
+      if (row.isNull(i)) {
+        continue;
+      }
+      if (row.vector(i) instanceof ListVector list) {
+        started = joinElements(row, (BytesVector) list.elements(), i, started);
+        continue;
+      }
+      if (separated && started) {
+        row.copyToText(0);
+      }
+      row.copyToText(i);
+      started = true;
+    }
+    row.putText();
+  }
+
+  /** Appends a list's strings, and returns whether the result has any piece yet. */
+  private static boolean joinElements(Row row, BytesVector strings, int list, boolean hadAny) {
+    boolean started = hadAny;
+    for (int at = row.start(list); at < row.end(list); at++) {
+      if (!strings.isNull(at)) {
+        if (started) {
           row.copyToText(0);
         }
-        row.copyToText(i);
+        row.text.append(strings.heap(), strings.offset(at), strings.length(at));
         started = true;
       }
     }
-    row.putText();
+    return started;
   }
 
   static void replace(Row row) {

@@ -108,7 +108,9 @@ public final class BindContext {
 
   /** Returns the definitions of a macro for a call at a position, or null if there is none. */
   public @Nullable List<Macro> macro(String name, int position) {
-    String text = catalog.macro(name);
+    String own = catalog.macro(name);
+    String builtIn = BuiltinMacros.definition(name);
+    String text = own != null || builtIn == null || functions().find(name) != null ? own : builtIn;
     return text == null
         ? null
         : parsedMacros.computeIfAbsent(

@@ -5,6 +5,7 @@ import dev.plimsoll.internal.bind.coercion.BoundTerm;
 import dev.plimsoll.internal.bind.coercion.ComparisonBinder;
 import dev.plimsoll.internal.bind.coercion.NumericLiteral;
 import dev.plimsoll.internal.bind.coercion.TermCoercion;
+import dev.plimsoll.internal.bind.coercion.TryBinder;
 import dev.plimsoll.internal.bind.context.BindContext;
 import dev.plimsoll.internal.bind.context.BindErrors;
 import dev.plimsoll.internal.bind.expand.SessionCalls;

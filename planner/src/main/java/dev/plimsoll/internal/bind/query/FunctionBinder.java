@@ -107,6 +107,11 @@ final class FunctionBinder {
   }
 
   BoundTerm call(String name, List<BoundTerm> arguments) {
+    if ((name.equals("list_extract") || name.equals("struct_extract"))
+        && arguments.size() == 2
+        && arguments.getFirst().type().id() == TypeId.JSON) {
+      return call("json_extract", List.of(arguments.getFirst(), asJsonStep(arguments.getLast())));
+    }
     try {
       return resolve(name, arguments);
     } catch (PlimsollException failure) {
@@ -119,6 +124,13 @@ final class FunctionBinder {
       }
       throw failure;
     }
+  }
+
+  /** Quotes a written key that would read as a path. */
+  private static BoundTerm asJsonStep(BoundTerm key) {
+    return key instanceof BoundTerm.Text(String text) && text.matches("(?s)([$/].*)?")
+        ? new BoundTerm.Text("/" + text.replace("~", "~0").replace("/", "~1"))
+        : key;
   }
 
   /**

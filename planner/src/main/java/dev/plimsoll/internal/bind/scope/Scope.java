@@ -3,7 +3,9 @@ package dev.plimsoll.internal.bind.scope;
 import dev.plimsoll.error.PlimsollException;
 import dev.plimsoll.internal.bind.coercion.BoundTerm;
 import dev.plimsoll.internal.bind.context.BindErrors;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.Names;
+import dev.plimsoll.internal.columnar.TypeId;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.sql.Identifier;
 import java.util.ArrayList;
@@ -135,8 +137,9 @@ public final class Scope {
       }
     }
     int index = indexOf(null, parts.getFirst());
+    DataType type = index < 0 ? null : entries.get(index).column.type();
     boolean takesFields =
-        index >= 0 && (parts.size() == 1 || entries.get(index).column.type().isNested());
+        type != null && (parts.size() == 1 || type.isNested() || type.id() == TypeId.JSON);
     return takesFields ? new Match(index, parts.subList(1, parts.size())) : null;
   }
 

@@ -36,7 +36,6 @@ public final class AsofBinder {
   public Plan join(JoinKind kind, Expr condition) {
     List<Expr> tests = new ArrayList<>(Exprs.conjuncts(condition));
     Expr.Compare time = takeTime(tests);
-    AsofTolerance tolerance = new AsofTolerance(time, right.outputs(), binding.functions());
     List<Column> leftKeys = new ArrayList<>();
     List<Column> rightKeys = new ArrayList<>();
     int nullSafeKeys = 0;
@@ -57,7 +56,11 @@ public final class AsofBinder {
       } else if (Exprs.isVolatile(test)) {
         throw BindErrors.unsupported("A volatile condition of an ASOF join cannot use both sides");
       } else {
-        (tolerance.bounds(test) ? bounds : others).add(overColumns(test));
+        Expr flat = overColumns(test);
+        Expr bound =
+            new AsofTolerance(time, rights.plan().outputs(), binding.functions()).bound(flat);
+        bounds.add(bound == null ? Expr.TRUE : bound);
+        others.add(flat);
       }
     }
 

@@ -1,8 +1,15 @@
 package dev.plimsoll.internal.bind.series;
 
+import static dev.plimsoll.error.PlimsollException.NO_POSITION;
+
 import dev.plimsoll.internal.bind.coercion.ComparisonKeys;
+import dev.plimsoll.internal.bind.coercion.TermCoercion;
+import dev.plimsoll.internal.columnar.DataType;
 import dev.plimsoll.internal.columnar.TypeId;
+import dev.plimsoll.internal.columnar.Value;
+import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.function.FunctionDefinition;
+import dev.plimsoll.internal.function.ScalarFunction;
 import dev.plimsoll.internal.function.catalog.FunctionCatalog;
 import dev.plimsoll.internal.function.datetime.DateFunction;
 import dev.plimsoll.internal.function.datetime.DatePart;
@@ -10,11 +17,16 @@ import dev.plimsoll.internal.function.math.MathFunction;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Recognizes the conditions of an ASOF join that bound the distance between its times, such as
- * {@code l.t - r.t < 5}. The search for a match can stop at the first row that fails one.
+ * Recognizes a condition of an ASOF join that bounds the distance between its times, such as {@code
+ * l.t - r.t < 5}, so that the search for a match can stop.
+ *
+ * <p>A farther row may pass where a nearer one fails: calendars bend the order of times a little,
+ * and infinities make NaN or NULL. The bound then also holds wherever that can happen.
  */
 final class AsofTolerance {
   /** How a value changes as the right row moves away from the left one. */
@@ -38,10 +50,15 @@ final class AsofTolerance {
   private final Trend away;
   private final List<Column> rightColumns;
   private final FunctionCatalog functions;
+  private final CalendarSlack slack = new CalendarSlack();
 
+  /** Where one of these holds, the test's trend tells nothing. */
+  private final List<Expr> doubts = new ArrayList<>();
+
+  /** Takes the comparison of times. It serves one test. */
   AsofTolerance(Expr.Compare time, List<Column> rightColumns, FunctionCatalog functions) {
     this.leftTime = source(time.left());
-    this.rightTime = source(time.right());
+    this.rightTime = unmerged(time.right());
     this.away = time.op().holds(1) ? Trend.FALLS : Trend.RISES;
     this.rightColumns = rightColumns;
     this.functions = functions;
@@ -49,65 +66,205 @@ final class AsofTolerance {
 
   /** Returns a value without the conversions that keep its order. */
   static Expr source(Expr expr) {
-    if (ComparisonKeys.isKey(expr)) {
-      return source(Exprs.children(expr).getFirst());
-    }
-    return expr instanceof Expr.Cast cast
+    return keepsOrder(expr) ? source(Exprs.children(expr).getFirst()) : expr;
+  }
+
+  private static boolean keepsOrder(Expr expr) {
+    return ComparisonKeys.isKey(expr)
+        || (expr instanceof Expr.Cast cast
             && !cast.lenient()
             && ((cast.type().isNumeric() && cast.operand().type().isNumeric())
-                || (cast.type().isMoment() && cast.operand().type().isMoment()))
-        ? source(cast.operand())
-        : expr;
+                || (cast.type().isMoment() && cast.operand().type().isMoment())));
   }
 
-  boolean bounds(Expr test) {
-    if (!(test instanceof Expr.Compare compare) || compare.op().swapped() == compare.op()) {
+  /** Keeps a cast that makes ties, as the join does not put those in their operand's order. */
+  private static Expr unmerged(Expr time) {
+    boolean merges =
+        time instanceof Expr.Cast(Expr operand, DataType type, _, _)
+            && Exprs.withoutWidening(time).equals(time)
+            && operand.type().id() != TypeId.DATE
+            && !(operand.type().isInteger()
+                && (type.id() == TypeId.DECIMAL
+                    || (type.id() == TypeId.DOUBLE && operand.type().integerBits() <= 32)));
+    return keepsOrder(time) && !merges ? unmerged(Exprs.children(time).getFirst()) : time;
+  }
+
+  /**
+   * Returns a condition that holds wherever the test does at that row or a farther one, or null if
+   * none is known. Mostly it is the test, once constants are folded.
+   */
+  @Nullable Expr bound(Expr test) {
+    if (!(test instanceof Expr.Compare written) || written.op().swapped() == written.op()) {
+      return null;
+    }
+    Expr.Compare below = written.op().holds(1) ? written.swapped() : written;
+    if (trend(below.left()).plus(trend(below.right()).negated()) != Trend.RISES) {
+      return null;
+    }
+    List<Expr> exceptions = new ArrayList<>(doubts);
+    exceptions.addAll(slack.relax(test, rightTime, away == Trend.FALLS));
+    if (exceptions.isEmpty()) {
+      return test;
+    }
+    return Exprs.or(List.of(test, Exprs.and(List.of(mayBeLong(below), Exprs.or(exceptions)))));
+  }
+
+  /** A short distance between the times themselves has no exceptions. */
+  private Expr mayBeLong(Expr.Compare below) {
+    Expr limit = source(below.right());
+    if (Exprs.usesAny(limit, rightColumns) || !isDistance(below.left())) {
+      return Expr.TRUE;
+    }
+    return rightTime.type().isMoment()
+        ? CalendarSlack.mayCountDays(limit)
+        : new Expr.Not(call("isfinite", limit));
+  }
+
+  private boolean isDistance(Expr expr) {
+    return isDifferenceOfTimes(expr)
+        || (source(expr) instanceof Expr.Call call
+            && (function(call) == MathFunction.ABS || function(call) == DatePart.EPOCH)
+            && isDistance(call.arguments().getFirst()));
+  }
+
+  private boolean isDifferenceOfTimes(Expr expr) {
+    if (!(source(expr) instanceof Expr.Call call)
+        || !call.function().nameWithoutZone().equals("-")) {
       return false;
     }
-    return trend(compare.left()).plus(trend(compare.right()).negated())
-        == (compare.op().holds(1) ? Trend.FALLS : Trend.RISES);
+    List<Expr> operands = call.arguments().stream().map(AsofTolerance::source).toList();
+    return operands.contains(leftTime) && operands.contains(rightTime);
   }
 
-  private Trend trend(Expr converted) {
-    Expr expr = source(converted);
+  private @Nullable FunctionDefinition function(Expr.Call call) {
+    return functions.find(call.function().nameWithoutZone());
+  }
+
+  private Trend trend(Expr expr) {
     if (expr.equals(rightTime)) {
       return away;
     }
     if (!Exprs.usesAny(expr, rightColumns)) {
       return Trend.STEADY;
     }
+    if (keepsOrder(expr)) {
+      return trend(Exprs.children(expr).getFirst());
+    }
     // A TIME wraps around at midnight.
-    if (!(expr instanceof Expr.Call call) || call.type().id() == TypeId.TIME) {
-      return Trend.UNKNOWN;
-    }
-    List<Expr> arguments = call.arguments();
-    Trend last = trend(arguments.getLast());
+    return expr instanceof Expr.Call call && call.type().id() != TypeId.TIME
+        ? trend(call, call.arguments().getFirst(), call.arguments().getLast())
+        : Trend.UNKNOWN;
+  }
+
+  private Trend trend(Expr.Call call, Expr first, Expr last) {
     String name = call.function().nameWithoutZone();
-    if (arguments.size() == 2 && (name.equals("+") || name.equals("-"))) {
-      return trend(arguments.getFirst()).plus(name.equals("+") ? last : last.negated());
+    boolean binary = call.arguments().size() == 2;
+    if (binary && (name.equals("+") || name.equals("-"))) {
+      return sum(call, trend(first), name.equals("+") ? trend(last) : trend(last).negated());
     }
-    FunctionDefinition function = functions.find(name);
+    if (binary && (name.equals("*") || name.equals("/")) && call.type().isNumeric()) {
+      return isPositiveLiteral(last) ? trend(first) : Trend.UNKNOWN;
+    }
+    if (name.equals("cast") && call.type().isMoment() && first.type().isMoment()) {
+      slack.allowForClocks(call);
+      return ofTime(trend(first));
+    }
+    FunctionDefinition function = function(call);
     if (function == DateFunction.DATE_DIFF || function == DateFunction.DATE_SUB) {
-      return trend(arguments.getFirst()) == Trend.STEADY
-          ? last.plus(trend(arguments.get(1)).negated())
+      Expr start = call.arguments().get(1);
+      slack.allowForCounting(call, function == DateFunction.DATE_SUB);
+      if (!List.of(source(start), source(last)).contains(leftTime)) {
+        doubtInfinite(leftTime);
+      }
+      return trend(first) == Trend.STEADY
+          ? ofTime(trend(last).plus(trend(start).negated()))
           : Trend.UNKNOWN;
     }
     if (function == DatePart.EPOCH
         || function == DateFunction.EPOCH_MS
         || function == DateFunction.EPOCH_US
         || function == DateFunction.EPOCH_NS) {
-      return last;
+      if (last.type().isMoment()) {
+        doubtInfinite(leftTime);
+      }
+      // An interval's seconds count a year as longer than its 12 months.
+      return rightTime.type().id() == TypeId.INTERVAL ? Trend.UNKNOWN : trend(last);
     }
-    return function == MathFunction.ABS && isDifferenceOfTimes(source(arguments.getFirst()))
-        ? Trend.RISES
-        : Trend.UNKNOWN;
+    return function == MathFunction.ABS && isDistance(first) ? magnitude(first) : Trend.UNKNOWN;
   }
 
-  private boolean isDifferenceOfTimes(Expr expr) {
-    if (!(expr instanceof Expr.Call call) || !call.function().nameWithoutZone().equals("-")) {
+  /** Slack is a span of the right side's time, so that must be a date or a timestamp. */
+  private Trend ofTime(Trend trend) {
+    return rightTime.type().isMoment() ? trend : Trend.UNKNOWN;
+  }
+
+  /** A relaxed bound could look past the left time, where the magnitude rises again. */
+  private Trend magnitude(Expr distance) {
+    if (Exprs.any(
+        distance, part -> part instanceof Expr.Call call && !call.function().zone().isUtc())) {
+      doubts.add(Expr.TRUE);
+    }
+    if (rightTime.type().isFloat()) {
+      doubtInfinite(leftTime);
+    }
+    return Trend.RISES;
+  }
+
+  private Trend sum(Expr.Call call, Trend first, Trend second) {
+    Expr moving = call.arguments().get(first == Trend.STEADY ? 1 : 0);
+    Expr steady = call.arguments().get(first == Trend.STEADY ? 0 : 1);
+    Trend trend = first.plus(second);
+    if (!call.type().isFloat() && !call.type().isMoment() && !moving.type().isMoment()) {
+      return trend;
+    }
+    if (first != Trend.STEADY && second != Trend.STEADY) {
+      return Trend.UNKNOWN;
+    }
+    if (moving.type().isMoment()) {
+      if (steady.type().id() == TypeId.INTERVAL) {
+        slack.allowForAdding(call, steady);
+      } else {
+        slack.allowForClocks(call);
+      }
+      return ofTime(trend);
+    }
+    if (!call.type().isFloat()) {
+      return moving.type().id() == TypeId.INTERVAL ? Trend.UNKNOWN : trend;
+    }
+    doubtInfinite(steady);
+    // A NaN stays the greatest value when it is subtracted.
+    if (rightTime.type().isFloat() && first == Trend.STEADY && trend != trend(moving)) {
+      if (away == Trend.RISES) {
+        return Trend.UNKNOWN;
+      }
+      if (!source(steady).equals(leftTime)) {
+        doubts.add(call("isnan", leftTime));
+      }
+    }
+    return trend;
+  }
+
+  private static boolean isPositiveLiteral(Expr expr) {
+    if (!(source(expr) instanceof Expr.Literal(Value value))) {
       return false;
     }
-    List<Expr> operands = call.arguments().stream().map(AsofTolerance::source).toList();
-    return operands.contains(leftTime) && operands.contains(rightTime);
+    Value number = TermCoercion.tryCast(value, DataType.DOUBLE);
+    return number != null
+        && !number.isNull()
+        && number.raw() > 0
+        && Double.isFinite(Double.longBitsToDouble(number.raw()));
+  }
+
+  private void doubtInfinite(Expr value) {
+    if (value.type().isFloat() || value.type().isMoment()) {
+      doubts.add(call("isinf", value));
+    }
+  }
+
+  private Expr call(String name, Expr value) {
+    ScalarFunction function = functions.scalar(name, List.of(Argument.of(value.type())));
+    DataType parameter = function.parameters().getFirst();
+    return new Expr.Call(
+        function, List.of(TermCoercion.cast(value, parameter, false, NO_POSITION)), NO_POSITION);
   }
 }

@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.bind.query;
+package dev.plimsoll.internal.bind.coercion;
 
 import dev.plimsoll.internal.bind.context.BindErrors;
 import dev.plimsoll.internal.plan.Column;
@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Closes the argument of {@code try} over the columns and parameters that it uses. */
-final class TryBinder {
+public final class TryBinder {
   private final List<Column> variables;
   private final List<Expr> operands;
 
@@ -17,7 +17,7 @@ final class TryBinder {
     operands = new ArrayList<>(Exprs.refs(variables));
   }
 
-  static Expr bind(Expr argument) {
+  public static Expr bind(Expr argument) {
     if (Exprs.hasSubquery(argument) || Exprs.isVolatile(argument)) {
       throw BindErrors.invalid(
           "The argument of try cannot hold a subquery or a volatile function. Make it a column first");
