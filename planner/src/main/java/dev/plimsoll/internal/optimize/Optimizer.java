@@ -30,6 +30,9 @@ public final class Optimizer {
     all.add(new Rewrite("extreme partners", ExtremePartners::apply));
     all.add(new Rewrite("eager aggregation", EagerAggregation::apply));
     all.add(new Rewrite("common groupings", CommonGroupings::apply));
+    if (strategy == Strategy.SPECULATIVE) {
+      all.add(new Rewrite("bounded states", BoundedStates::apply));
+    }
     all.add(new Rewrite("common subexpressions", CommonSubexpressions::apply));
     return all;
   }

@@ -10,6 +10,7 @@ import dev.plimsoll.internal.sort.SortColumn;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +95,14 @@ public interface Accumulator extends AggregateResults {
   /** Returns whether it keeps every row, so that most of its work is in finishing. */
   default boolean isHolistic() {
     return false;
+  }
+
+  /**
+   * Returns accumulators of the same function that keep no rows, if there are such. They fail in
+   * finishing where they cannot prove a result.
+   */
+  default @Nullable Supplier<Accumulator> bounded() {
+    return null;
   }
 
   /**

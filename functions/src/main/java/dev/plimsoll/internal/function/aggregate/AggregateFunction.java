@@ -37,6 +37,15 @@ public record AggregateFunction(
         () -> accumulators.get().orderedBy(terms, types));
   }
 
+  /** See {@link Accumulator#bounded}. */
+  public @Nullable AggregateFunction bounded() {
+    Supplier<Accumulator> bounded = ordered ? null : accumulators.get().bounded();
+    return bounded == null
+        ? null
+        : new AggregateFunction(
+            "proved_" + name, parameters, result, false, ignoresDuplicates, statistic, bounded);
+  }
+
   /** Two resolutions of one overload are equal, so that equal calls can be recognized. */
   @Override
   public boolean equals(@Nullable Object other) {

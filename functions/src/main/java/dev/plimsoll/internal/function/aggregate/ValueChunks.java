@@ -29,7 +29,7 @@ final class ValueChunks {
   /** Fewer raw values are quicker to copy than to share. */
   private static final int MIN_SHARED = 32;
 
-  private static final int CACHED_GROUPS = 512;
+  private static final int CACHED_GROUPS = 32;
   private static final int WAITING_ROWS_PER_GROUP = 256;
   private static final int MAX_WAITING_ROWS = 1 << 21;
 

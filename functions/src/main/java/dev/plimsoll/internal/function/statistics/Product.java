@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.function.statistics;
 
+import dev.plimsoll.internal.columnar.VectorBuilder;
+import dev.plimsoll.internal.function.RowLoops;
 import dev.plimsoll.kernels.internal.sum.Estimate;
 import dev.plimsoll.kernels.internal.sum.Superaccumulator;
 import java.math.BigInteger;
@@ -33,8 +35,25 @@ final class Product {
   private long infinities;
   private long nans;
 
-  long count() {
-    return count;
+  void multiply(long bits) {
+    double factor = Double.longBitsToDouble(significand(bits, 1));
+    low = lowOfProduct(high, low, factor);
+    high *= factor;
+    count++;
+    if ((++steps & (RUN - 1)) == 0) {
+      normalize(high, low);
+    }
+  }
+
+  void multiply(Product other) {
+    exponent += other.exponent;
+    steps += other.steps;
+    count += other.count;
+    negatives += other.negatives;
+    zeros += other.zeros;
+    infinities += other.infinities;
+    nans += other.nans;
+    normalize(high * other.high, Math.fma(high, other.low, lowOfProduct(high, low, other.high)));
   }
 
   void multiply(long[] values, int from, int to) {
@@ -86,27 +105,28 @@ final class Product {
   private void multiplyAny(long[] values, int from, int to) {
     long[] significands = new long[to - from];
     for (int i = from; i < to; i++) {
-      long bits = values[i];
-      negatives += bits >>> 63;
-      int field = (int) (bits >>> 52) & 0x7ff;
-      long normal = field == 0 || field == 0x7ff ? unusual(bits, 1) : bits;
-      exponent += ((normal >>> 52) & 0x7ff) - 0x3ff;
-      significands[i - from] = (normal & FRACTION) | ONE;
+      significands[i - from] = significand(values[i], 1);
     }
     multiplyModerate(significands, 0, significands.length);
+  }
+
+  /** Puts a factor's sign and exponent in, or with -1 takes them out. Returns what is left. */
+  private long significand(long bits, int times) {
+    negatives += times * (bits >>> 63);
+    int field = (int) (bits >>> 52) & 0x7ff;
+    long normal = field == 0 || field == 0x7ff ? unusual(bits, times) : bits;
+    exponent += times * (((normal >>> 52) & 0x7ff) - 0x3ff);
+    return (normal & FRACTION) | ONE;
   }
 
   /** Takes out a factor that was put in. */
   void divide(long bits) {
     count--;
     steps++;
-    negatives -= bits >>> 63;
-    int field = (int) (bits >>> 52) & 0x7ff;
-    long normal = field == 0 || field == 0x7ff ? unusual(bits, -1) : bits;
-    exponent -= ((normal >>> 52) & 0x7ff) - 0x3ff;
+    normalize(high, low);
     Estimate quotient =
         new Estimate(high, low, 0)
-            .over(Estimate.of(Double.longBitsToDouble((normal & FRACTION) | ONE)));
+            .over(Estimate.of(Double.longBitsToDouble(significand(bits, -1))));
     normalize(quotient.high(), quotient.low());
   }
 
@@ -147,15 +167,20 @@ final class Product {
     return new Estimate(high, low, 2 * STEP_ERROR * (double) steps).tryRound();
   }
 
-  /** Returns the product. The factors are asked for only if they are needed. */
-  double value(Supplier<long[]> factors) {
+  /** Appends the product, or NULL for that of nothing. It asks for the factors only if it must. */
+  void appendTo(VectorBuilder out, Supplier<long[]> factors) {
+    if (count == 0) {
+      out.appendNull();
+      return;
+    }
+    normalize(high, low);
     double magnitude =
         !isOrdinary()
             ? special()
             : Math.abs(exponent) > OUT_OF_RANGE
                 ? (exponent > 0 ? Double.POSITIVE_INFINITY : 0)
                 : magnitude(factors);
-    return negatives % 2 == 0 ? magnitude : -magnitude;
+    out.appendRaw(RowLoops.raw(negatives % 2 == 0 ? magnitude : -magnitude));
   }
 
   private double magnitude(Supplier<long[]> factors) {

@@ -5,6 +5,7 @@ import dev.plimsoll.internal.columnar.Vector;
 import dev.plimsoll.internal.columnar.VectorBuilder;
 import dev.plimsoll.internal.columnar.Workspace;
 import dev.plimsoll.internal.function.RowLoops;
+import dev.plimsoll.internal.function.aggregate.Accumulator;
 import dev.plimsoll.internal.function.aggregate.GroupValues;
 import java.util.HashSet;
 import java.util.Set;
@@ -23,17 +24,14 @@ final class Products extends GroupValues {
       int group = firstGroup + i;
       Product product = new Product();
       forEachChunk(group, (chunk, size) -> product.multiply(chunk, 0, size));
-      append(product, () -> copyOf(group), out);
+      product.appendTo(out, () -> copyOf(group));
     }
     return out.build();
   }
 
-  private void append(Product product, Supplier<long[]> factors, VectorBuilder out) {
-    if (product.count() == 0) {
-      out.appendNull();
-    } else {
-      out.appendRaw(RowLoops.raw(product.value(factors)));
-    }
+  @Override
+  public Supplier<Accumulator> bounded() {
+    return ProvedProducts::new;
   }
 
   @Override
@@ -51,7 +49,7 @@ final class Products extends GroupValues {
           return;
         }
         column = RowLoops.longs(arguments[0]);
-        product.multiply(column, row, row + 1);
+        product.multiply(column[row]);
         rows.add(row);
       }
 
@@ -66,7 +64,7 @@ final class Products extends GroupValues {
 
       @Override
       public void appendResult(VectorBuilder out) {
-        append(product, () -> rows.stream().mapToLong(row -> column[row]).toArray(), out);
+        product.appendTo(out, () -> rows.stream().mapToLong(row -> column[row]).toArray());
       }
     };
   }
