@@ -1,5 +1,7 @@
 package dev.plimsoll.internal.optimize;
 
+import dev.plimsoll.internal.optimize.aggregate.BoundedStates;
+import dev.plimsoll.internal.optimize.aggregate.EagerAggregation;
 import dev.plimsoll.internal.optimize.join.JoinOrder;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.ConstantFolder;

@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.optimize;
+package dev.plimsoll.internal.optimize.aggregate;
 
 import dev.plimsoll.internal.function.aggregate.AggregateFunction;
 import dev.plimsoll.internal.plan.AggregateCall;
@@ -11,10 +11,10 @@ import java.util.List;
  * Gives an aggregate that would keep every value a small state, which nearly always proves its
  * result. Where it does not, the rows are read again and kept.
  */
-final class BoundedStates {
+public final class BoundedStates {
   private BoundedStates() {}
 
-  static Plan apply(Plan original) {
+  public static Plan apply(Plan original) {
     Plan plan = Plans.mapInputs(original, BoundedStates::apply);
     if (!(plan instanceof Plan.Aggregate grouping) || !isRepeatable(grouping)) {
       return plan;

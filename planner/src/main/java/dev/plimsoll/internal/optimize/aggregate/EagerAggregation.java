@@ -1,4 +1,4 @@
-package dev.plimsoll.internal.optimize;
+package dev.plimsoll.internal.optimize.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Eager aggregation (Yan and Larson, VLDB 1995): groups rows before a join, or before grouping sets
  * repeat them, and merges the groups' states afterwards. States are exact, so no bit changes.
  */
-final class EagerAggregation {
+public final class EagerAggregation {
   /** More states would leave the cache, and cost more than the join that they spare. */
   private static final int MAX_GROUPS = 1 << 14;
 
@@ -51,7 +51,7 @@ final class EagerAggregation {
 
   private EagerAggregation() {}
 
-  static Plan apply(Plan plan) {
+  public static Plan apply(Plan plan) {
     Plan result = Plans.mapInputs(plan, EagerAggregation::apply);
     if (!(result instanceof Plan.Aggregate group)
         || group.keys().isEmpty()
