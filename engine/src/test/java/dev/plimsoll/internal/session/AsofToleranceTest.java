@@ -89,11 +89,12 @@ class AsofToleranceTest {
     for (String tolerance : tolerances) {
       for (String op : List.of(">=", "<=")) {
         String on = "a.k = b.k AND a.t %s b.t AND %s".formatted(op, tolerance);
-        String joined = "SELECT a.t, a.step, b.t FROM a ASOF JOIN b ON %s ORDER BY ALL";
+        String joined =
+            "SELECT a.t, a.step, b.t FROM a ASOF JOIN b ON %s ORDER BY ALL".formatted(on);
         String pairs =
-            "SELECT a.t, a.step, %s(b.t) FROM (SELECT *, row_number() OVER () AS n FROM a) a, b WHERE (%s) IS TRUE GROUP BY a.n, a.t, a.step ORDER BY ALL";
-        if (!Sql.lines(session, pairs.formatted(op.equals(">=") ? "max" : "min", on))
-            .equals(Sql.lines(session, joined.formatted(on)))) {
+            "SELECT a.t, a.step, %s(b.t) FROM (SELECT *, row_number() OVER () AS n FROM a) a, b WHERE (%s) IS TRUE GROUP BY a.n, a.t, a.step ORDER BY ALL"
+                .formatted(op.equals(">=") ? "max" : "min", on);
+        if (!Sql.lines(session, pairs).equals(Sql.lines(session, joined))) {
           wrong.add(on);
         }
       }
