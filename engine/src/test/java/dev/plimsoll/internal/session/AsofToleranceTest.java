@@ -28,7 +28,7 @@ class AsofToleranceTest {
           session,
           """
           CREATE OR REPLACE TABLE b AS
-          SELECT TIMESTAMPTZ '%s' + to_minutes(37 * range) AS t, range // 58 AS k FROM range(116) WHERE range %% 58 < 47;
+          SELECT TIMESTAMPTZ '%s' + to_minutes(37 * range) AS t, range // 58 AS k, t AS place FROM range(116) WHERE range %% 58 < 47;
           CREATE OR REPLACE TABLE a AS SELECT t + step + to_minutes(11) AS t, k, step
           FROM b, (VALUES (INTERVAL 1 DAY), (INTERVAL 1 MONTH), (INTERVAL '-1 day')) v(step)"""
               .formatted(start));
@@ -40,10 +40,15 @@ class AsofToleranceTest {
           "a.t - b.t <= INTERVAL '1 day 10 minutes'",
           "b.t - a.t < INTERVAL 20 MINUTE",
           "abs(epoch(a.t - b.t)) / 60 < 1450",
+          "abs(epoch(a.t - b.t)) <= 87000",
           "date_sub('month', b.t, a.t) < 1",
           "date_diff('hour', b.t, a.t) <= 24",
           "b.t::DATE >= a.t::DATE - 1",
           "b.t::TIMESTAMP >= a.t::TIMESTAMP - INTERVAL 1 DAY");
+      Sql.run(
+          session,
+          "CREATE OR REPLACE TABLE b AS SELECT make_timestamp(epoch_us(t)) AS t, k, make_timestamp(epoch_us(t))::TIMESTAMPTZ AS place FROM b");
+      check("a.t <= b.t + INTERVAL 1 DAY", "epoch(a.t) - epoch(b.t) < 70000");
     }
   }
 
@@ -53,6 +58,7 @@ class AsofToleranceTest {
         session,
         """
         CREATE TABLE b AS SELECT unnest(['-inf', -1e308, -2, 0, 1, 10, 1e308, 'inf', 'nan']::DOUBLE[]) AS t, 0 AS k;
+        CREATE OR REPLACE TABLE b AS SELECT *, t AS place FROM b;
         CREATE TABLE a AS SELECT l.t, l.k, r.t AS step FROM b l, b r""");
     check(
         "a.t - b.t >= -3",
@@ -71,12 +77,18 @@ class AsofToleranceTest {
   void aShortToleranceLeavesNothingElseToTest() {
     Sql.run(
         session,
-        "SET TimeZone = 'America/Anchorage'; CREATE TABLE a AS SELECT now() AS t, 0.5 AS x; CREATE TABLE b AS FROM a");
+        """
+        SET TimeZone = 'America/Anchorage';
+        CREATE TABLE a AS SELECT now() AS t, 0.5 AS x, 1::DECIMAL(18, 3) AS d, 1::DECIMAL(12, 1) AS e, 1::BIGINT AS n;
+        CREATE TABLE b AS FROM a""");
     for (String condition :
         List.of(
             "a.t >= b.t AND a.t - b.t <= INTERVAL 5 MINUTE",
             "a.t >= b.t AND b.t + INTERVAL 5 MINUTE >= a.t",
             "a.t >= b.t AND epoch(a.t - b.t) < 300",
+            "a.t >= b.t AND abs(epoch(a.t - b.t)) < 300",
+            "a.d >= b.e AND a.d - b.e <= 5",
+            "a.n >= b.e AND b.e >= a.n - 5",
             "a.x >= b.x AND abs(a.x - b.x) < 0.5")) {
       String plan = Sql.lines(session, "EXPLAIN FROM a ASOF JOIN b ON " + condition).toString();
       assertTrue(plan.contains("within"), plan);
@@ -90,9 +102,9 @@ class AsofToleranceTest {
       for (String op : List.of(">=", "<=")) {
         String on = "a.k = b.k AND a.t %s b.t AND %s".formatted(op, tolerance);
         String joined =
-            "SELECT a.t, a.step, b.t FROM a ASOF JOIN b ON %s ORDER BY ALL".formatted(on);
+            "SELECT a.t, a.step, b.place FROM a ASOF JOIN b ON %s ORDER BY ALL".formatted(on);
         String pairs =
-            "SELECT a.t, a.step, %s(b.t) FROM (SELECT *, row_number() OVER () AS n FROM a) a, b WHERE (%s) IS TRUE GROUP BY a.n, a.t, a.step ORDER BY ALL"
+            "SELECT a.t, a.step, %s(b.place) FROM (SELECT *, row_number() OVER () AS n FROM a) a, b WHERE (%s) IS TRUE GROUP BY a.n, a.t, a.step ORDER BY ALL"
                 .formatted(op.equals(">=") ? "max" : "min", on);
         if (!Sql.lines(session, pairs).equals(Sql.lines(session, joined))) {
           wrong.add(on);

@@ -34,6 +34,7 @@ import java.util.function.BiFunction;
 public enum JsonFunction implements ScalarDefinition {
   JSON_EXTRACT(args("json, path").alias("json_extract_path")),
   JSON_EXTRACT_STRING(args("json, path").alias("json_extract_path_text")),
+  JSON_VALUE(args("json, path")),
   JSON_EXISTS(args("json, path")),
   JSON_TYPE(args("json, path?")),
   JSON_ARRAY_LENGTH(args("json, path?")),
@@ -62,6 +63,7 @@ public enum JsonFunction implements ScalarDefinition {
     return switch (this) {
       case JSON_EXTRACT, JSON -> atPath(call, DataType.JSON, orNull(JsonReader::appendJson));
       case JSON_EXTRACT_STRING -> atPath(call, VARCHAR, orNull(JsonFunction::text));
+      case JSON_VALUE -> atPath(call, VARCHAR, orNull(JsonFunction::scalar));
       case JSON_EXISTS ->
           atPath(call, BOOLEAN, (_, at, _, out, _) -> out.appendRaw(at < 0 ? 0 : 1));
       case JSON_TYPE ->
@@ -157,6 +159,14 @@ public enum JsonFunction implements ScalarDefinition {
       out.appendNull();
     } else {
       JsonReader.appendText(text, at, to, out, scratch);
+    }
+  }
+
+  private static void scalar(byte[] text, int at, int to, VectorBuilder out, TextBuffer scratch) {
+    if (text[at] == 'n' || text[at] == '{' || text[at] == '[') {
+      out.appendNull();
+    } else {
+      JsonReader.appendJson(text, at, to, out, scratch);
     }
   }
 

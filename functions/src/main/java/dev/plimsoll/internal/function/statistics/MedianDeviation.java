@@ -96,7 +96,7 @@ final class MedianDeviation extends GroupValues {
 
   /** The half of the values that is nearest to the median is a run in their order. */
   private final class Frame extends SortedFrame {
-    /** Where that run starts. It moves little from one frame to the next. */
+    /** Where that run starts. Mostly it moves little from one frame to the next. */
     private int first;
 
     private long median;
@@ -113,19 +113,40 @@ final class MedianDeviation extends GroupValues {
         out.appendDouble(Double.NaN);
         return;
       }
-      first = Math.min(first, count - half);
-      while (first > 0 && distanceAt(first - 1) < distanceAt(first + half - 1)) {
-        first--;
-      }
-      while (first + half < count && distanceAt(first + half) < distanceAt(first)) {
-        first++;
-      }
+      first = findRun(half, count - half);
       long low = Math.max(distanceAt(first), distanceAt(first + half - 1));
       long next =
           Math.min(
               first > 0 ? distanceAt(first - 1) : Long.MAX_VALUE,
               first + half < count ? distanceAt(first + half) : Long.MAX_VALUE);
       MedianDeviation.this.append(midpoint(low, count % 2 == 0 ? next : low), out);
+    }
+
+    /** Gallops from the last start to the first from which a step up brings nothing nearer. */
+    private int findRun(int length, int last) {
+      int low = Math.min(first, last);
+      int high = low;
+      for (int step = 1; low > 0 && !gainsByStep(low - 1, length); step *= 2) {
+        high = low - 1;
+        low = Math.max(0, low - step);
+      }
+      for (int step = 1; high < last && gainsByStep(high, length); step *= 2) {
+        low = high + 1;
+        high = Math.min(last, high + step);
+      }
+      while (low < high) {
+        int middle = (low + high) >>> 1;
+        if (gainsByStep(middle, length)) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      return low;
+    }
+
+    private boolean gainsByStep(int start, int length) {
+      return distanceAt(start + length) < distanceAt(start);
     }
 
     private long distanceAt(int index) {

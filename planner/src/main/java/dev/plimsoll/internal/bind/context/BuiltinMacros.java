@@ -21,13 +21,11 @@ final class BuiltinMacros {
               (a, b) AS CASE
                 WHEN len(a) <> 3 OR len(b) <> 3 THEN error('array_cross_product takes vectors of 3')
                 WHEN a IS NOT NULL AND b IS NOT NULL THEN array_value(
-                  a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1]) END""";
+                  1.0 * a[2] * b[3] - 1.0 * a[3] * b[2],
+                  1.0 * a[3] * b[1] - 1.0 * a[1] * b[3],
+                  1.0 * a[1] * b[2] - 1.0 * a[2] * b[1]) END""";
           case "list_approx_count_distinct" -> "(l) AS list_unique(l)";
           case "reservoir_quantile" -> "(x, fraction, size := 0) AS quantile_disc(x, fraction)";
-          case "json_value" ->
-              """
-              (j, path) AS CASE WHEN json_type(j, path) NOT IN ('ARRAY', 'OBJECT', 'NULL')
-                THEN json_extract(j, path)::VARCHAR END""";
           case "json_group_array" -> "(x) AS to_json(list(x))";
           case "json_group_object" ->
               "(k, x) AS ('{' || string_agg((json_object(k, x)::VARCHAR)[2:-2], ',') || '}')::JSON";

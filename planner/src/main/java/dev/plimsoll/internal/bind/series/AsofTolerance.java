@@ -10,6 +10,7 @@ import dev.plimsoll.internal.columnar.Value;
 import dev.plimsoll.internal.function.Argument;
 import dev.plimsoll.internal.function.FunctionDefinition;
 import dev.plimsoll.internal.function.ScalarFunction;
+import dev.plimsoll.internal.function.cast.Casts;
 import dev.plimsoll.internal.function.catalog.FunctionCatalog;
 import dev.plimsoll.internal.function.datetime.DateFunction;
 import dev.plimsoll.internal.function.datetime.DatePart;
@@ -17,6 +18,8 @@ import dev.plimsoll.internal.function.math.MathFunction;
 import dev.plimsoll.internal.plan.Column;
 import dev.plimsoll.internal.plan.Expr;
 import dev.plimsoll.internal.plan.Exprs;
+import dev.plimsoll.internal.plan.Plans;
+import dev.plimsoll.kernels.Comparison;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,10 +58,25 @@ final class AsofTolerance {
   /** Where one of these holds, the test's trend tells nothing. */
   private final List<Expr> doubts = new ArrayList<>();
 
+  /** Each holds where the right time seems past the left one, and a magnitude rises again. */
+  private final List<Expr> overshoots = new ArrayList<>();
+
+  /** Whether a time is rounded, so that even one that was not moved may seem so. */
+  private boolean rounds;
+
+  /** The right time, or the local time that it is cast from if the test uses that. */
+  private Expr movedTime;
+
   /** Takes the comparison of times. It serves one test. */
   AsofTolerance(Expr.Compare time, List<Column> rightColumns, FunctionCatalog functions) {
     this.leftTime = source(time.left());
     this.rightTime = unmerged(time.right());
+    this.movedTime = rightTime;
+    this.rounds =
+        !unmerged(time.left()).equals(leftTime)
+            || !source(time.right()).equals(rightTime)
+            || ComparisonKeys.mergedSource(time.left()) != null
+            || ComparisonKeys.mergedSource(time.right()) != null;
     this.away = time.op().holds(1) ? Trend.FALLS : Trend.RISES;
     this.rightColumns = rightColumns;
     this.functions = functions;
@@ -79,14 +97,27 @@ final class AsofTolerance {
 
   /** Keeps a cast that makes ties, as the join does not put those in their operand's order. */
   private static Expr unmerged(Expr time) {
-    boolean merges =
-        time instanceof Expr.Cast(Expr operand, DataType type, _, _)
-            && Exprs.withoutWidening(time).equals(time)
-            && operand.type().id() != TypeId.DATE
-            && !(operand.type().isInteger()
-                && (type.id() == TypeId.DECIMAL
-                    || (type.id() == TypeId.DOUBLE && operand.type().integerBits() <= 32)));
+    boolean merges = time instanceof Expr.Cast cast && mayMerge(cast.operand().type(), cast.type());
     return keepsOrder(time) && !merges ? unmerged(Exprs.children(time).getFirst()) : time;
+  }
+
+  private static boolean mayMerge(DataType from, DataType to) {
+    if (from.isMoment()) {
+      return from.isTimestamp()
+          && (!to.isTimestamp()
+              || to.unitsPerSecond() / to.tick() < from.unitsPerSecond() / from.tick());
+    }
+    if (to.isFloat()) {
+      return !Casts.preservesKeys(from, to)
+          && !(from.isInteger() && to.id() == TypeId.DOUBLE && from.integerBits() <= 32);
+    }
+    return from.isFloat() || to.scale() < from.scale();
+  }
+
+  private static boolean changesZone(Expr.Call call) {
+    return call.function().nameWithoutZone().equals("cast")
+        && call.type().isMoment()
+        && call.arguments().getFirst().type().isMoment();
   }
 
   /**
@@ -102,11 +133,17 @@ final class AsofTolerance {
       return null;
     }
     List<Expr> exceptions = new ArrayList<>(doubts);
-    exceptions.addAll(slack.relax(test, rightTime, away == Trend.FALLS));
-    if (exceptions.isEmpty()) {
-      return test;
+    exceptions.addAll(
+        slack.relax(
+            Exprs.or(Plans.concat(List.of(test), overshoots)), movedTime, away == Trend.FALLS));
+    List<Expr> ways = new ArrayList<>(List.of(test));
+    if (rounds) {
+      ways.addAll(overshoots);
     }
-    return Exprs.or(List.of(test, Exprs.and(List.of(mayBeLong(below), Exprs.or(exceptions)))));
+    if (!exceptions.isEmpty()) {
+      ways.add(Exprs.and(List.of(mayBeLong(below), Exprs.or(exceptions))));
+    }
+    return Exprs.or(ways);
   }
 
   /** A short distance between the times themselves has no exceptions. */
@@ -147,6 +184,14 @@ final class AsofTolerance {
     if (!Exprs.usesAny(expr, rightColumns)) {
       return Trend.STEADY;
     }
+    if (rightTime instanceof Expr.Call cast
+        && changesZone(cast)
+        && cast.type().isZoned()
+        && expr.equals(unmerged(cast.arguments().getFirst()))) {
+      slack.allowForClocks(cast);
+      movedTime = expr;
+      return away;
+    }
     if (keepsOrder(expr)) {
       return trend(Exprs.children(expr).getFirst());
     }
@@ -165,7 +210,7 @@ final class AsofTolerance {
     if (binary && (name.equals("*") || name.equals("/")) && call.type().isNumeric()) {
       return isPositiveLiteral(last) ? trend(first) : Trend.UNKNOWN;
     }
-    if (name.equals("cast") && call.type().isMoment() && first.type().isMoment()) {
+    if (changesZone(call)) {
       slack.allowForClocks(call);
       return ofTime(trend(first));
     }
@@ -190,7 +235,9 @@ final class AsofTolerance {
       // An interval's seconds count a year as longer than its 12 months.
       return rightTime.type().id() == TypeId.INTERVAL ? Trend.UNKNOWN : trend(last);
     }
-    return function == MathFunction.ABS && isDistance(first) ? magnitude(first) : Trend.UNKNOWN;
+    return function == MathFunction.ABS && first.type().isNumeric() && isDistance(first)
+        ? magnitude(first)
+        : Trend.UNKNOWN;
   }
 
   /** Slack is a span of the right side's time, so that must be a date or a timestamp. */
@@ -198,15 +245,15 @@ final class AsofTolerance {
     return rightTime.type().isMoment() ? trend : Trend.UNKNOWN;
   }
 
-  /** A relaxed bound could look past the left time, where the magnitude rises again. */
   private Trend magnitude(Expr distance) {
-    if (Exprs.any(
-        distance, part -> part instanceof Expr.Call call && !call.function().zone().isUtc())) {
-      doubts.add(Expr.TRUE);
-    }
+    Expr zero =
+        TermCoercion.cast(new Expr.Literal(Value.of(0L)), distance.type(), false, NO_POSITION);
+    Comparison passed = trend(distance) == Trend.RISES ? Comparison.LESS : Comparison.GREATER;
+    overshoots.add(new Expr.Compare(passed, distance, zero));
     if (rightTime.type().isFloat()) {
       doubtInfinite(leftTime);
     }
+    rounds |= Exprs.any(distance, part -> keepsOrder(part) && unmerged(part).equals(part));
     return Trend.RISES;
   }
 
